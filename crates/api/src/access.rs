@@ -1,0 +1,134 @@
+//! Roles, tokens and browser sign-in.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
+/// The header that a change made with the session cookie must carry, with any value.
+///
+/// A page of another origin cannot set it without a preflight, which the server never grants.
+pub const CSRF_HEADER: &str = "x-hangar-csrf";
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    /// May do everything.
+    Operator,
+    /// May read the catalog.
+    Viewer,
+    /// May report its own machine's checkouts.
+    Machine,
+    /// A coding agent.
+    Agent,
+}
+
+/// A token or a sign-in code. It has no `Display`, and `Debug` masks it.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(transparent)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Secret {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(…)")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NewToken {
+    pub role: Role,
+    /// Unique among the tokens in force.
+    pub label: String,
+    /// The machine that a `machine` token speaks for; the label by default.
+    #[serde(default)]
+    pub machine: Option<String>,
+}
+
+/// A token in force, without its secret.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TokenInfo {
+    pub id: i64,
+    pub label: String,
+    pub role: Role,
+    pub machine: Option<String>,
+    /// Whether it stands for a signed-in browser.
+    pub browser: bool,
+    pub created_at: Timestamp,
+    /// Accurate to five minutes.
+    pub last_used_at: Option<Timestamp>,
+}
+
+/// A new token. Its secret is shown this once.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CreatedToken {
+    pub token: Secret,
+    #[serde(flatten)]
+    pub info: TokenInfo,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TokenList {
+    pub items: Vec<TokenInfo>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NewSigninLink {
+    /// `operator` or `viewer`.
+    pub role: Role,
+    /// Also revoke every older link, and sign out the browsers that used one.
+    #[serde(default)]
+    pub rotate: bool,
+}
+
+/// A way to sign one browser in, once.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct SigninLink {
+    /// `<server>/signin#<code>`. A browser never sends the fragment, so no log holds it.
+    pub link: Secret,
+    pub code: Secret,
+    pub role: Role,
+    pub expires_at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Signin {
+    /// Case, spaces and hyphens do not matter.
+    pub code: Secret,
+}
+
+/// Who the caller is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Session {
+    pub token_id: i64,
+    pub label: String,
+    pub role: Role,
+    pub machine: Option<String>,
+}

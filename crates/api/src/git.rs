@@ -1,0 +1,119 @@
+//! What a checkout's repository says.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// Facts about a repository. A count that could not be read is null, never zero.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct GitFacts {
+    /// Commits reachable from HEAD.
+    pub commits: Option<u32>,
+    /// Commits on any local branch or worktree's HEAD, and on no remote branch.
+    pub unpushed: Option<u32>,
+    /// Tracked paths that differ from HEAD, staged or not.
+    pub uncommitted: Option<u32>,
+    /// Files neither tracked nor ignored.
+    pub untracked: Option<u32>,
+    pub stashes: Option<u32>,
+    /// The main remote's address, without credentials; an SSH address is shown as https.
+    pub remote: Option<String>,
+    /// What the repository calls that remote, such as `origin`.
+    pub remote_name: Option<String>,
+    /// How many remotes are configured.
+    pub remotes: Option<u32>,
+    /// Null when HEAD is detached.
+    pub branch: Option<String>,
+    /// The id of HEAD's commit.
+    pub head: Option<String>,
+    pub upstream: Option<Upstream>,
+    /// Where the unpushed commits are: the current branch, then by count; 20 at most.
+    pub unpushed_branches: Vec<UnpushedBranch>,
+    /// The oldest commit without parents. Null in a shallow clone.
+    pub root_commit: Option<Commit>,
+    /// The project's folder inside the repository, with `/`; empty at its root.
+    pub inner_path: String,
+    /// For a linked worktree, the folder of the repository that it belongs to.
+    pub worktree_of: Option<String>,
+    /// Whether history is cut short, so that counts cover only what was fetched.
+    pub shallow: bool,
+    /// The configured `user.email`.
+    pub email: Option<String>,
+    /// When the project's own folder last got a commit.
+    pub last_commit_at: Option<Timestamp>,
+    /// The last 20 commits, newest first.
+    pub recent_commits: Vec<Commit>,
+    /// Authors by email over the last 2,000 commits, most commits first; 50 at most.
+    pub authors: Vec<Author>,
+    /// Commits that each agent signed, over all of HEAD's history, most first.
+    pub agents: Vec<AgentCommits>,
+    /// Commits that at least one agent signed.
+    pub agent_commits: Option<u32>,
+    pub activity: Option<Activity>,
+}
+
+/// The remote branch that the current branch follows, as last fetched.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Upstream {
+    /// Such as `origin/main`.
+    pub name: String,
+    pub ahead: Option<u32>,
+    pub behind: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct UnpushedBranch {
+    /// Null for a detached HEAD whose commits no branch holds.
+    pub name: Option<String>,
+    /// The id of its newest commit.
+    pub tip: String,
+    /// Its commits that no remote branch has. Branches may share them.
+    pub commits: u32,
+    /// When the oldest of those was made.
+    pub oldest_at: Timestamp,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Commit {
+    pub id: String,
+    /// The message's first line, cut at 200 characters.
+    pub subject: String,
+    pub author: String,
+    pub email: String,
+    /// The committer's date.
+    pub at: Timestamp,
+    /// The agents that signed it. None means unsigned, not human.
+    #[serde(default)]
+    pub agents: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Author {
+    pub name: String,
+    /// In lower case.
+    pub email: String,
+    pub commits: u32,
+    /// The agent that this address belongs to, if any.
+    #[serde(default)]
+    pub agent: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct AgentCommits {
+    /// Such as `claude`, `codex` or `copilot`.
+    pub id: String,
+    pub commits: u32,
+}
+
+/// Commits per week, for up to a year.
+///
+/// In a scan it ends with the newest commit's week, so that time passing is no change.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Activity {
+    /// The Monday (UTC) of the last week counted.
+    pub last_week: Date,
+    /// One count a week, oldest first.
+    pub commits: Vec<u32>,
+}

@@ -1,0 +1,45 @@
+//! The types that travel between the scanner, the server, the CLI and the SPA.
+//!
+//! This crate does no I/O and builds for wasm. Its JSON is a public contract: a field may be
+//! added, with a default, but is never renamed or removed. Readers ignore fields they do not know.
+
+pub mod access;
+pub mod agents;
+pub mod git;
+pub mod ingest;
+pub mod machines;
+pub mod projects;
+pub mod refusal;
+pub mod risk;
+pub mod scan;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// The release that this crate belongs to.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The most items that one page of a list holds.
+pub const MAX_PAGE_SIZE: u32 = 500;
+
+/// One page of a list.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// How many items match, on all pages together.
+    pub total: u32,
+    /// The `cursor` of the next page; null on the last.
+    pub next: Option<String>,
+}
+
+/// The reply of a server that can reach its database.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ServerHealth {
+    /// Always `hangar`, which tells this server from another program on its port.
+    pub service: String,
+    pub version: String,
+}
+
+impl ServerHealth {
+    pub const SERVICE: &str = "hangar";
+}

@@ -1,0 +1,45 @@
+//! The body of every reply that is not a success.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+use utoipa::ToSchema;
+
+/// Why a request was refused, and what to do about it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Refusal {
+    pub code: RefusalCode,
+    /// The cause, in English.
+    pub error: String,
+    /// The next step, in English.
+    pub hint: String,
+    /// Whether the same request may succeed later.
+    pub retryable: bool,
+    /// The part of the request at fault, such as `projects[2].git.commits`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RefusalCode {
+    InvalidInput,
+    /// A scan document newer than the server.
+    UnsupportedFormat,
+    /// The token is missing, unknown or revoked.
+    Unauthenticated,
+    /// A sign-in code that is unknown, used or expired.
+    InvalidCode,
+    WrongRole,
+    /// A change asked for with the session cookie by a page of another origin.
+    CrossSite,
+    NotFound,
+    MethodNotAllowed,
+    LabelTaken,
+    TooLarge,
+    DatabaseUnavailable,
+    Internal,
+    /// A code from a newer server.
+    #[serde(other)]
+    Other,
+}

@@ -1,0 +1,204 @@
+//! The scan document: what `hangar scan --json` prints and `POST /api/ingest` takes.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use utoipa::ToSchema;
+
+use crate::git::GitFacts;
+use crate::risk::{Backup, Risk};
+
+/// The version of the scan document that this release writes, and the newest that it reads.
+pub const SCAN_FORMAT: u32 = 1;
+
+/// The largest icon, before base64.
+pub const MAX_ICON_BYTES: usize = 64 * 1024;
+
+/// `P` is [`Checkout`], except in a reader that decodes each project on its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ScanDocument<P = Checkout> {
+    pub format: u32,
+    /// When the scan began; the time of arrival if null. An older scan never overwrites a newer.
+    #[serde(default)]
+    pub scanned_at: Option<Timestamp>,
+    /// The host's name. Used only with an operator's token, since a machine's token names its own.
+    #[serde(default)]
+    pub machine: Option<String>,
+    #[serde(default)]
+    pub os: Os,
+    /// The folders searched.
+    #[serde(default)]
+    pub roots: Vec<Root>,
+    /// Every checkout found, by path.
+    pub projects: Vec<P>,
+    /// Paths of checkouts that this scan found and sent in earlier requests.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sent_earlier: Vec<String>,
+}
+
+/// The kind of system that was scanned, which decides how paths and commands are written.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Os {
+    Linux,
+    Macos,
+    Windows,
+    #[default]
+    #[serde(other)]
+    Other,
+}
+
+impl Os {
+    /// The system that this program was built for.
+    pub fn current() -> Self {
+        std::env::consts::OS.parse().unwrap_or_default()
+    }
+}
+
+/// A folder that was searched for projects.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Root {
+    /// Absolute, with links resolved.
+    pub path: String,
+    /// How many levels below it were searched.
+    pub depth: u32,
+    /// What the search could not read; each `file` is absolute. Nothing there is marked missing.
+    #[serde(default)]
+    pub problems: Vec<Problem>,
+}
+
+/// One project folder on one machine.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Checkout {
+    /// Absolute, with links resolved. A byte that is not UTF-8 is written `\xNN`.
+    pub path: String,
+    pub name: String,
+    /// The project's own words; null when it has none worth showing.
+    #[serde(default)]
+    pub description: Option<String>,
+    /// The file that the description came from.
+    #[serde(default)]
+    pub description_file: Option<String>,
+    #[serde(default)]
+    pub icon: Option<Icon>,
+    /// Largest share first.
+    #[serde(default)]
+    pub languages: Vec<Language>,
+    /// Null when the files could not be listed.
+    #[serde(default)]
+    pub files: Option<FileCount>,
+    /// For a project without commits, when its newest file was written.
+    #[serde(default)]
+    pub modified_at: Option<Timestamp>,
+    /// Null without a repository, or when `git_skipped`.
+    #[serde(default)]
+    pub git: Option<GitFacts>,
+    /// Whether `--no-git` left the repository, if there is one, unread.
+    #[serde(default)]
+    pub git_skipped: bool,
+    /// Derived from `git`; the server works it out anew.
+    #[serde(default)]
+    pub backup: Backup,
+    /// Worst first. Derived from `git`; the server works them out anew.
+    #[serde(default)]
+    pub risks: Vec<Risk>,
+    #[serde(default)]
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Icon {
+    /// The file that it came from, relative to the project.
+    pub file: String,
+    pub media_type: IconType,
+    /// The image in base64, 64 KiB at most once decoded.
+    pub data: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
+pub enum IconType {
+    #[serde(rename = "image/png")]
+    #[strum(serialize = "image/png")]
+    Png,
+    #[serde(rename = "image/jpeg")]
+    #[strum(serialize = "image/jpeg")]
+    Jpeg,
+    #[serde(rename = "image/webp")]
+    #[strum(serialize = "image/webp")]
+    Webp,
+    #[serde(rename = "image/svg+xml")]
+    #[strum(serialize = "image/svg+xml")]
+    Svg,
+    #[serde(rename = "image/x-icon")]
+    #[strum(serialize = "image/x-icon")]
+    Ico,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Language {
+    pub name: String,
+    pub bytes: u64,
+    /// Its part of the code, from 0 to 1. HTML, stylesheets, shell and SQL count a quarter.
+    pub share: f64,
+}
+
+/// The files that git tracks or would track.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FileCount {
+    pub count: u32,
+    /// Whether listing stopped at its limit.
+    pub truncated: bool,
+}
+
+/// Something that could not be read. Whatever depended on it is unknown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Problem {
+    #[serde(default)]
+    pub code: ProblemCode,
+    /// Relative to the project, with `/`.
+    pub file: String,
+    /// The cause, in English.
+    pub message: String,
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ProblemCode {
+    UnreadableFolder,
+    UnreadableFile,
+    MalformedFile,
+    UnreadableRepository,
+    SymlinkLoop,
+    /// A documented limit was reached.
+    OverLimit,
+    #[default]
+    #[serde(other)]
+    Other,
+}

@@ -1,1 +1,37 @@
+//! This machine's Hangar home, its private PostgreSQL and its background server.
+//!
+//! Nothing here speaks SQL, deletes data or loosens the permissions of a folder that it did not
+//! create. A process is signalled only once its command line shows that it belongs to this home.
 
+mod config;
+mod error;
+mod files;
+mod home;
+mod log;
+pub mod postgres;
+mod process;
+pub mod server;
+
+pub use config::{Config, DEFAULT_PORT, DatabaseKind};
+pub use error::Error;
+pub use home::{Home, HomeLock, TokenFile};
+
+/// Receives what the user should know as it happens: a slow step, or a repair.
+pub type Notify<'a> = &'a (dyn Fn(&str) + Sync);
+
+/// The host's name without its domain.
+pub fn machine_name() -> String {
+    let host = gethostname::gethostname();
+    let host = host.to_string_lossy();
+    host.split('.').find(|label| !label.is_empty()).unwrap_or("localhost").to_owned()
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn random_hex<const BYTES: usize>() -> std::io::Result<String> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
+    Ok(hex(&bytes))
+}

@@ -1,0 +1,213 @@
+//! The folder that holds this machine's Hangar files.
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+use hangar_api::access::Secret;
+
+use crate::postgres::{self, Cluster};
+use crate::{Config, Error, Notify, files, process};
+
+const LOCK_FILE: &str = "up.lock";
+const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+
+/// What a file manager or a new volume leaves in a folder that is otherwise empty.
+const LITTER: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"];
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    path: PathBuf,
+}
+
+/// The sole right to start and stop a home's processes. It ends when dropped, or with the process.
+#[derive(Debug)]
+pub struct HomeLock {
+    _file: File,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenFile {
+    Operator,
+    Machine,
+}
+
+impl TokenFile {
+    pub const ALL: [Self; 2] = [Self::Operator, Self::Machine];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Operator => "operator-token",
+            Self::Machine => "machine-token",
+        }
+    }
+}
+
+impl Home {
+    /// The given folder, else `~/.hangar`. Creates nothing.
+    pub fn locate(flag: Option<PathBuf>) -> Result<Self, Error> {
+        let path = match flag.filter(|path| !path.as_os_str().is_empty()) {
+            Some(path) => path,
+            None => env::home_dir().ok_or(Error::NoHomeFolder)?.join(".hangar"),
+        };
+        Ok(Self { path: std::path::absolute(path)? })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether Hangar has worked in this folder.
+    pub fn exists(&self) -> bool {
+        let marks = [LOCK_FILE, TokenFile::Operator.name(), TokenFile::Machine.name()];
+        marks.iter().any(|name| self.path.join(name).exists()) || self.cluster().is_recorded()
+    }
+
+    /// Refuses a folder that holds the user's own things, or another account's home.
+    pub fn check_usable(&self) -> Result<(), Error> {
+        let is_occupied = match fs_err::read_dir(&self.path) {
+            Ok(entries) => {
+                entries.flatten().any(|entry| !LITTER.iter().any(|name| entry.file_name() == *name))
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+            Err(error) => return Err(error.into()),
+        };
+        if is_occupied && !self.exists() {
+            return Err(Error::NotAHome(self.path.clone()));
+        }
+        if files::is_foreign(&self.path.join(LOCK_FILE)) {
+            return Err(Error::ForeignHome(self.path.clone()));
+        }
+        Ok(())
+    }
+
+    /// Creates the home if need be, locks it, and hides it from git.
+    pub fn lock(&self, notify: Notify) -> Result<HomeLock, Error> {
+        self.check_usable()?;
+        // Root's database runs as another account, which must pass through.
+        files::create_folder(&self.path, if postgres::is_root() { 0o711 } else { 0o700 })?;
+        let file = files::open_append(&self.path.join(LOCK_FILE))?.into_file();
+        let try_lock = || match file.try_lock() {
+            Ok(()) => Some(Ok(())),
+            Err(TryLockError::WouldBlock) => None,
+            Err(TryLockError::Error(error)) => Some(Err(error)),
+        };
+        try_lock()
+            .or_else(|| {
+                notify("Waiting for another `hangar up` or `hangar down` to finish");
+                process::poll(LOCK_PATIENCE, try_lock)
+            })
+            .ok_or_else(|| Error::Busy(self.path.clone()))??;
+        self.hide_from_git()?;
+        Ok(HomeLock { _file: file })
+    }
+
+    pub fn is_hidden_from_git(&self) -> bool {
+        let rules = files::read_text(&self.path.join(".gitignore"));
+        rules.ok().flatten().is_some_and(|rules| rules.lines().next_back() == Some("*"))
+    }
+
+    fn hide_from_git(&self) -> io::Result<()> {
+        if self.is_hidden_from_git() {
+            return Ok(());
+        }
+        let path = self.path.join(".gitignore");
+        let rules = files::read_text(&path)?.map(|rules| rules + "\n").unwrap_or_default();
+        files::write_line(&path, &(rules + "*"))
+    }
+
+    pub fn config_path(&self) -> PathBuf {
+        self.path.join("config.json")
+    }
+
+    /// `None` until an `up` has succeeded.
+    pub fn config(&self) -> Result<Option<Config>, Error> {
+        if self.exists() { files::read_json(&self.config_path()) } else { Ok(None) }
+    }
+
+    pub fn save_config(&self, config: &Config, _lock: &HomeLock) -> Result<(), Error> {
+        Ok(files::write_json(&self.config_path(), config)?)
+    }
+
+    /// The address of the server that `up` last started.
+    pub fn server_url(&self) -> Result<Option<String>, Error> {
+        Ok(self.config()?.map(|config| config.url()))
+    }
+
+    pub fn token_path(&self, file: TokenFile) -> PathBuf {
+        self.path.join(file.name())
+    }
+
+    /// `None` if the file is missing or empty.
+    pub fn read_token(&self, file: TokenFile) -> Result<Option<Secret>, Error> {
+        Ok(files::read_text(&self.token_path(file))?.map(Secret::from))
+    }
+
+    /// Whether other accounts may read the token.
+    pub fn is_token_exposed(&self, file: TokenFile) -> bool {
+        files::is_shared(&self.token_path(file))
+    }
+
+    pub fn save_token(&self, file: TokenFile, token: &Secret, _: &HomeLock) -> Result<(), Error> {
+        Ok(files::write_line(&self.token_path(file), token.expose())?)
+    }
+
+    /// The private PostgreSQL, which may not exist yet.
+    pub fn cluster(&self) -> Cluster {
+        Cluster::at(self.path.join("postgres"))
+    }
+
+    /// The connection string of the private PostgreSQL, if this home has one.
+    pub fn database_url(&self) -> Result<Option<Secret>, Error> {
+        self.cluster().url(postgres::DATABASE)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scratch() -> (tempfile::TempDir, Home) {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::locate(Some(folder.path().into())).unwrap();
+        (folder, home)
+    }
+
+    #[test]
+    fn a_folder_of_the_users_is_left_alone() {
+        let (folder, home) = scratch();
+        fs_err::write(folder.path().join("config.json"), "[1]").unwrap();
+        assert!(matches!(home.lock(&|_| ()), Err(Error::NotAHome(_))));
+        assert_eq!(home.config().unwrap(), None);
+        assert_eq!(fs_err::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_rule_that_exposes_a_token_is_overruled_and_kept() {
+        let (folder, home) = scratch();
+        drop(home.lock(&|_| ()).unwrap());
+        let rules = folder.path().join(".gitignore");
+        fs_err::write(&rules, "*\n!operator-token\n").unwrap();
+        home.lock(&|_| ()).unwrap();
+        assert_eq!(fs_err::read_to_string(rules).unwrap(), "*\n!operator-token\n*\n");
+    }
+
+    #[test]
+    fn a_config_is_read_by_its_format() {
+        let (_folder, home) = scratch();
+        let lock = home.lock(&|_| ()).unwrap();
+        let config = Config { port: 5000, roots: vec!["/código".into()], ..Config::default() };
+        home.save_config(&config, &lock).unwrap();
+        assert_eq!(home.config().unwrap(), Some(config));
+
+        let read = |text: &str| {
+            fs_err::write(home.config_path(), text).unwrap();
+            home.config()
+        };
+        assert_eq!(read("\0\0\n").unwrap(), None);
+        assert_eq!(read("\u{feff}{\"format\": 1, \"x\": 2}").unwrap(), Some(Config::default()));
+        assert!(matches!(read(r#"{"format": 2, "port": []}"#), Err(Error::NewerFormat { .. })));
+        assert!(matches!(read(r#"{"format": 1, "port": []}"#), Err(Error::InvalidFile { .. })));
+    }
+}

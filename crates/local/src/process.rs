@@ -1,0 +1,135 @@
+//! Finding, ending and detaching processes.
+//!
+//! A process id alone proves nothing, since the system reuses it. Callers judge a [`Process`] by
+//! its arguments.
+
+use std::ffi::{OsStr, OsString};
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, Signal, System, UpdateKind};
+
+/// A live process. What the system keeps from this account is empty.
+pub struct Process {
+    pub pid: u32,
+    pub arguments: Vec<OsString>,
+    pub folder: Option<PathBuf>,
+}
+
+impl Process {
+    pub fn all() -> io::Result<Vec<Self>> {
+        Self::read(ProcessesToUpdate::All)
+    }
+
+    pub fn with_id(pid: u32) -> io::Result<Option<Self>> {
+        Ok(Self::read(ProcessesToUpdate::Some(&[Pid::from_u32(pid)]))?.pop())
+    }
+
+    fn read(which: ProcessesToUpdate) -> io::Result<Vec<Self>> {
+        let details = ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always);
+        let system = snapshot(which, details)?;
+        let processes = system.processes().values().map(|process| Self {
+            pid: process.pid().as_u32(),
+            arguments: process.cmd().to_vec(),
+            folder: process.cwd().map(PathBuf::from),
+        });
+        // One that has exited and awaits its parent has no arguments.
+        Ok(processes.filter(|process| !process.arguments.is_empty()).collect())
+    }
+
+    /// The value that a variable had when the process started.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        self.inspect(|process| {
+            let mut entries = process.environ().iter().map(OsString::as_os_str);
+            let value = |entry| OsStr::to_str(entry)?.strip_prefix(name)?.strip_prefix('=');
+            entries.find_map(value).map(str::to_owned)
+        })?
+    }
+
+    /// Asks it to finish. Windows has no such request, so there it is killed.
+    pub fn terminate(&self) {
+        self.inspect(|process| process.kill_with(Signal::Term).unwrap_or_else(|| process.kill()));
+    }
+
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        self.inspect(|process| process.kill_with(Signal::Interrupt));
+    }
+
+    pub fn kill(&self) {
+        self.inspect(sysinfo::Process::kill);
+    }
+
+    pub fn exits_within(&self, patience: Duration) -> bool {
+        poll(patience, || self.inspect(|_| ()).is_none().then_some(())).is_some()
+    }
+
+    /// Runs `look` if the id still stands for this process.
+    fn inspect<T>(&self, look: impl FnOnce(&sysinfo::Process) -> T) -> Option<T> {
+        let pid = Pid::from_u32(self.pid);
+        let details = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always);
+        let system = snapshot(ProcessesToUpdate::Some(&[pid]), details).ok()?;
+        system.process(pid).filter(|process| process.cmd() == self.arguments).map(look)
+    }
+}
+
+fn snapshot(which: ProcessesToUpdate, details: ProcessRefreshKind) -> io::Result<System> {
+    let unlisted = |error| io::Error::other(format!("failed to list processes: {error}"));
+    let mut system = System::new().map_err(unlisted)?;
+    let details = details.with_cmd(UpdateKind::Always).without_tasks();
+    system.refresh_processes_specifics(which, true, details);
+    Ok(system)
+}
+
+/// Calls `attempt` until it gives a value or `patience` runs out.
+pub fn poll<T>(patience: Duration, mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + patience;
+    loop {
+        let outcome = attempt();
+        if outcome.is_some() || Instant::now() >= deadline {
+            return outcome;
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Keeps the files that this process inherited from its children. A background child that held
+/// a pipe open would keep whoever reads it waiting for ever.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no safe call takes a descriptor that nothing here owns")]
+pub fn withhold_inherited_files() {
+    use nix::libc::{F_SETFD, FD_CLOEXEC, fcntl};
+
+    let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let descriptors = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    for descriptor in descriptors.filter(|&descriptor| descriptor > 2) {
+        // SAFETY: setting this flag touches no memory, and fails harmlessly on a closed descriptor.
+        unsafe { fcntl(descriptor, F_SETFD, FD_CLOEXEC) };
+    }
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "the standard library cannot yet stop handle inheritance")]
+pub fn withhold_inherited_files() {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
+
+    for handle in
+        [io::stdin().as_raw_handle(), io::stdout().as_raw_handle(), io::stderr().as_raw_handle()]
+    {
+        // SAFETY: clearing this flag touches no memory, and fails harmlessly on a null handle.
+        unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, 0) };
+    }
+}
+
+/// Gives a child a hidden console of its own, so that it outlives the terminal. On Unix the child
+/// does the same for itself, by starting a session.
+#[cfg(windows)]
+pub fn hide_console(command: &mut std::process::Command) {
+    const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;
+    std::os::windows::process::CommandExt::creation_flags(command, flags);
+}

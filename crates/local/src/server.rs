@@ -1,0 +1,177 @@
+//! The server that `hangar up` leaves running in the background.
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, UNIX_EPOCH};
+use std::{env, io, thread};
+
+use hangar_api::access::Secret;
+
+use crate::log::{self, Bookmark};
+use crate::process::{self, Process};
+use crate::{Error, Home, HomeLock, files};
+
+/// The hidden command that the server runs as: `hangar <COMMAND> --home HOME --port PORT`.
+/// A running server is recognised by these arguments, so every later release must know them.
+pub const COMMAND: &str = "serve-detached";
+
+/// Tells one build of the binary from the next, in the server's environment.
+const BUILD_VARIABLE: &str = "HANGAR_BUILD";
+
+const START_PATIENCE: Duration = Duration::from_secs(60);
+const STOP_PATIENCE: Duration = Duration::from_secs(15);
+const LOG_CHECK_INTERVAL: Duration = Duration::from_secs(10);
+
+pub fn url(port: u16) -> String {
+    format!("http://{}", address(port))
+}
+
+pub fn log_path(home: &Home) -> PathBuf {
+    home.path().join("server.log")
+}
+
+/// Refuses a port that a server could not listen on.
+pub fn check_port(port: u16) -> Result<(), Error> {
+    // Outside Linux, binding loopback succeeds beside a program that listens on every address.
+    if is_listening(port) {
+        return Err(Error::PortTaken(port));
+    }
+    match TcpListener::bind(address(port)) {
+        Ok(_) => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::AddrInUse => Err(Error::PortTaken(port)),
+        Err(cause) => Err(Error::PortRefused { port, cause }),
+    }
+}
+
+/// The server's own first step: leaves the terminal's session, and keeps its log within bounds.
+pub fn detach(home: &Home) {
+    // This fails only in a process that someone started by hand, which may keep its terminal.
+    #[cfg(unix)]
+    let _ = nix::unistd::setsid();
+    let log = log_path(home);
+    thread::spawn(move || {
+        loop {
+            thread::sleep(LOG_CHECK_INTERVAL);
+            // There is nowhere to report a log that cannot be written.
+            let _ = log::trim(&log);
+        }
+    });
+}
+
+/// A home's running server.
+pub struct Server {
+    process: Process,
+    port: u16,
+}
+
+impl Server {
+    /// Looks among the running processes, so there is no pid file to go stale or to get lost.
+    pub fn find(home: &Home) -> Result<Option<Self>, Error> {
+        Ok(Process::all()?.into_iter().find_map(|process| {
+            let [_, command, _, folder, _, port, ..] = &process.arguments[..] else { return None };
+            if command != COMMAND {
+                return None;
+            }
+            // Its working folder follows a home that was moved.
+            let folder = process.folder.as_deref().unwrap_or(Path::new(folder));
+            let port = port.to_str()?.parse().ok()?;
+            files::is_same(folder, home.path()).then_some(Self { process, port })
+        }))
+    }
+
+    /// Starts this binary as the server, and returns once it listens.
+    pub fn start(home: &Home, port: u16, database: &Secret, _: &HomeLock) -> Result<Self, Error> {
+        let log = log_path(home);
+        log::trim(&log)?;
+        let bookmark = Bookmark::at_end(&log);
+        let output = files::open_append(&log)?.into_file();
+
+        let mut command = Command::new(env::current_exe()?);
+        command.args([COMMAND, "--home"]).arg(home.path()).args(["--port", &port.to_string()]);
+        command.env("DATABASE_URL", database.expose()).env(BUILD_VARIABLE, build());
+        command.env_remove("HANGAR_TOKEN").current_dir(home.path());
+        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+        #[cfg(windows)]
+        process::hide_console(&mut command);
+        process::withhold_inherited_files();
+        let mut child = command.spawn()?;
+
+        let listens = process::poll(START_PATIENCE, || match child.try_wait() {
+            Ok(None) => is_listening(port).then_some(true),
+            _ => Some(false),
+        });
+        if listens == Some(true)
+            && let Ok(Some(process)) = Process::with_id(child.id())
+        {
+            return Ok(Self { process, port });
+        }
+        child.kill()?;
+        child.wait()?;
+        Err(Error::ServerFailed { log, output: log::excerpt(&bookmark.added()) })
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.pid
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+
+    /// Whether it runs the binary that this process does.
+    pub fn is_current_build(&self) -> bool {
+        self.process.variable(BUILD_VARIABLE) == Some(build())
+    }
+
+    /// The connection string that it was started with, which no file holds.
+    pub fn database_url(&self) -> Option<Secret> {
+        self.process.variable("DATABASE_URL").map(Secret::from)
+    }
+
+    /// What sets it apart from the server that [`Self::start`] would start now, if anything.
+    pub fn difference(&self, port: u16, database: &Secret) -> Option<&'static str> {
+        const PUBLIC_URL: &str = "HANGAR_PUBLIC_URL";
+        if self.port != port {
+            Some("the port has changed")
+        } else if self.database_url().as_ref() != Some(database) {
+            Some("the database has changed")
+        } else if !self.is_current_build() {
+            Some("the hangar program has changed")
+        } else if self.process.variable(PUBLIC_URL) != env::var(PUBLIC_URL).ok() {
+            Some("HANGAR_PUBLIC_URL has changed")
+        } else {
+            None
+        }
+    }
+
+    /// Lets it finish its requests, and returns once it has exited and freed its port.
+    pub fn stop(self, _: &HomeLock) -> Result<(), Error> {
+        self.process.terminate();
+        if !self.process.exits_within(STOP_PATIENCE) {
+            // All its state is in the database, so this loses nothing that was acknowledged.
+            self.process.kill();
+            if !self.process.exits_within(STOP_PATIENCE) {
+                return Err(Error::StillRunning { what: "The server", pid: self.pid() });
+            }
+        }
+        // A process loses its arguments a moment before its sockets.
+        process::poll(Duration::from_secs(1), || (!is_listening(self.port)).then_some(()));
+        Ok(())
+    }
+}
+
+fn address(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
+}
+
+fn is_listening(port: u16) -> bool {
+    TcpStream::connect_timeout(&address(port), Duration::from_millis(250)).is_ok()
+}
+
+/// The version and the file's date: a build from source changes only the latter.
+fn build() -> String {
+    let modified = env::current_exe().and_then(|binary| binary.metadata()?.modified());
+    let age = modified.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    format!("{}+{}", hangar_api::VERSION, age.unwrap_or_default().as_millis())
+}

@@ -1,0 +1,86 @@
+//! `cargo xtask`: installs and tests Hangar on a machine that has only Rust.
+//!
+//! It has no dependencies, so that it builds in a moment and before anything is set up.
+
+mod packages;
+#[path = "../../crates/local/src/postgres/installed.rs"]
+mod postgres;
+mod shell;
+mod toolchain;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use packages::Tool;
+use shell::{Outcome, run};
+use toolchain::Toolchain;
+
+const USAGE: &str = "\
+Usage: cargo xtask <TASK>
+
+  up [ARGS]     Build and install `hangar`, then run `hangar up ARGS`
+  test [ARGS]   Set up what the tests need, then run `cargo test ARGS` on the workspace
+  setup         Set up what the tests and the linters need";
+
+fn main() -> ExitCode {
+    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
+    let outcome = match arguments.split_first() {
+        Some((task, rest)) if task == "up" => up(rest),
+        Some((task, rest)) if task == "test" => test(rest),
+        Some((task, [])) if task == "setup" => setup(),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    outcome.unwrap_or_else(|message| {
+        eprintln!("error: {message}");
+        ExitCode::FAILURE
+    })
+}
+
+fn up(arguments: &[OsString]) -> Outcome<ExitCode> {
+    let toolchain = Toolchain::with_wasm()?;
+    let root = install_root()?;
+    let binary = root.join("bin/hangar").with_extension(env::consts::EXE_EXTENSION);
+
+    // Windows lets the binary of a running server be renamed, but not replaced.
+    let previous = binary.with_extension("old");
+    let is_set_aside = cfg!(windows) && fs::rename(&binary, &previous).is_ok();
+    let mut install = toolchain.command("cargo");
+    let installed = run(install.args(["install", "--locked", "--path", "cli", "--root"]).arg(root));
+    if is_set_aside && installed.is_err() {
+        let _ = fs::rename(previous, &binary);
+    }
+    installed?;
+
+    shell::hand_over(Command::new(binary).arg("up").args(arguments))
+}
+
+fn test(arguments: &[OsString]) -> Outcome<ExitCode> {
+    let toolchain = Toolchain::with_wasm()?;
+    packages::ensure(&Tool::FOR_TESTS)?;
+    let mut test = toolchain.command("cargo");
+    shell::hand_over(test.args(["test", "--workspace", "--locked"]).args(arguments))
+}
+
+fn setup() -> Outcome<ExitCode> {
+    Toolchain::with_wasm()?.ensure_linters()?;
+    packages::ensure(&[&Tool::FOR_TESTS[..], &[Tool::Shellcheck]].concat())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The folder whose `bin` receives the binary.
+fn install_root() -> Outcome<PathBuf> {
+    let named = ["CARGO_INSTALL_ROOT", "CARGO_HOME"].into_iter().find_map(env::var_os);
+    let root = named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    root.and_then(|root| std::path::absolute(root).ok())
+        .ok_or_else(|| "There is no home folder to install into. Set CARGO_INSTALL_ROOT".into())
+}
+
+fn workspace() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}

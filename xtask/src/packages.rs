@@ -1,0 +1,147 @@
+//! The programs that the tests drive, and the system's package manager that installs them.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::postgres;
+use crate::shell::{Outcome, ask, is_on_path, run};
+
+/// In the order of [`Manager::packages`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    PostgreSQL,
+    Git,
+    Chromium,
+    ChromeDriver,
+    Shellcheck,
+}
+
+impl Tool {
+    pub const FOR_TESTS: [Self; 4] =
+        [Self::PostgreSQL, Self::Git, Self::Chromium, Self::ChromeDriver];
+
+    fn is_installed(self) -> bool {
+        match self {
+            Self::PostgreSQL => !postgres::folders().is_empty(),
+            Self::Git => is_on_path("git"),
+            Self::Chromium => {
+                let places = [
+                    "/Applications/Google Chrome.app",
+                    "/Applications/Chromium.app",
+                    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+                ];
+                ["chromium", "chromium-browser", "google-chrome"].into_iter().any(is_on_path)
+                    || places.iter().any(|place| Path::new(place).exists())
+            }
+            Self::ChromeDriver => is_on_path("chromedriver"),
+            Self::Shellcheck => is_on_path("shellcheck"),
+        }
+    }
+}
+
+struct Manager {
+    /// The program, and its arguments before a package's name.
+    install: &'static [&'static str],
+    /// Its arguments to fetch the list of packages, where installing does not.
+    refresh: Option<&'static str>,
+    needs_root: bool,
+    /// A name for each [`Tool`].
+    packages: [&'static str; 5],
+}
+
+const MANAGERS: [Manager; 7] = [
+    Manager {
+        install: &["apt-get", "install", "--yes", "--no-install-recommends"],
+        refresh: Some("update"),
+        needs_root: true,
+        packages: ["postgresql", "git", "chromium", "chromium-driver", "shellcheck"],
+    },
+    Manager {
+        install: &["dnf", "install", "--assumeyes"],
+        refresh: None,
+        needs_root: true,
+        packages: ["postgresql-server", "git", "chromium", "chromedriver", "ShellCheck"],
+    },
+    Manager {
+        install: &["zypper", "--non-interactive", "install"],
+        refresh: None,
+        needs_root: true,
+        packages: ["postgresql-server", "git", "chromium", "chromedriver", "ShellCheck"],
+    },
+    Manager {
+        install: &["pacman", "--sync", "--needed", "--noconfirm"],
+        refresh: None,
+        needs_root: true,
+        packages: ["postgresql", "git", "chromium", "chromium", "shellcheck"],
+    },
+    Manager {
+        install: &["apk", "add"],
+        refresh: Some("update"),
+        needs_root: true,
+        packages: ["postgresql", "git", "chromium", "chromium-chromedriver", "shellcheck"],
+    },
+    Manager {
+        install: &["brew", "install"],
+        refresh: None,
+        needs_root: false,
+        packages: ["postgresql@17", "git", "google-chrome", "chromedriver", "shellcheck"],
+    },
+    Manager {
+        install: &["winget", "install", "--exact", "--id"],
+        refresh: None,
+        needs_root: false,
+        packages: [
+            "PostgreSQL.PostgreSQL.17",
+            "Git.Git",
+            "Google.Chrome",
+            "Chromium.ChromeDriver",
+            "koalaman.shellcheck",
+        ],
+    },
+];
+
+/// Installs those of `tools` that are missing.
+pub fn ensure(tools: &[Tool]) -> Outcome {
+    let missing = || tools.iter().copied().filter(|tool| !tool.is_installed());
+    if missing().next().is_none() {
+        return Ok(());
+    }
+    let advice = |cause: String| {
+        let names: Vec<_> = missing().map(|tool| format!("{tool:?}")).collect();
+        format!("{cause}. Put these on PATH and try again: {}", names.join(", "))
+    };
+
+    let manager = MANAGERS
+        .iter()
+        .find(|manager| is_on_path(manager.install[0]))
+        .ok_or_else(|| advice("This system has no package manager that Hangar knows".into()))?;
+    if let Some(refresh) = manager.refresh {
+        // One unreachable source fails the refresh, yet the others may hold all that is needed.
+        let _ = run(manager.command().map_err(advice)?.arg(refresh));
+    }
+    for tool in missing() {
+        let mut install = manager.command().map_err(advice)?;
+        install.args(&manager.install[1..]).arg(manager.packages[tool as usize]);
+        run(&mut install).map_err(advice)?;
+    }
+    match missing().next() {
+        None => Ok(()),
+        Some(_) => Err(advice("The installed programs may need a new terminal to be found".into())),
+    }
+}
+
+impl Manager {
+    fn command(&self) -> Outcome<Command> {
+        let program = self.install[0];
+        if !self.needs_root || ask(Command::new("id").arg("-u")).as_deref() == Some("0") {
+            let mut command = Command::new(program);
+            command.env("DEBIAN_FRONTEND", "noninteractive");
+            return Ok(command);
+        }
+        let elevator = ["sudo", "doas"].into_iter().find(|name| is_on_path(name));
+        let mut command =
+            Command::new(elevator.ok_or(format!("`{program}` needs root, and there is no sudo"))?);
+        command.arg(program);
+        Ok(command)
+    }
+}

@@ -1,1 +1,31 @@
-fn main() {}
+//! Hangar's web app. It shows what the server says: it holds no business rule, and never builds
+//! HTML from a string.
+
+mod access;
+mod api;
+mod catalog;
+mod i18n;
+mod machines;
+mod navigation;
+mod problems;
+mod project;
+mod risk;
+mod route;
+mod settings;
+mod shell;
+mod theme;
+mod ui;
+
+use yew::prelude::*;
+use yew_router::BrowserRouter;
+
+#[component]
+fn App() -> Html {
+    navigation::use_link_clicks();
+    html! { <BrowserRouter><access::Gate /></BrowserRouter> }
+}
+
+fn main() {
+    i18n::activate(i18n::Language::preferred());
+    yew::Renderer::<App>::new().render();
+}

@@ -1,0 +1,87 @@
+## The Projects screen
+
+catalog-title = Projects
+catalog-search = Search projects
+catalog-search-hint = Search by name, language or folder
+catalog-matches =
+    { $count ->
+        [one] { $count } project
+       *[other] { $count } projects
+    }
+catalog-no-match = No project matches
+catalog-no-match-hint = Try fewer words, or remove a filter.
+catalog-clear = Show all
+catalog-empty = No projects yet
+catalog-empty-hint = Scan the folder that holds your code. Projects appear here as soon as it is done.
+catalog-empty-elsewhere = Is your code on another machine than the server? An operator can create its token in Settings.
+
+## Totals
+
+summary-states = Activity
+summary-active =
+    { $count ->
+        [one] active in the last 60 days
+       *[other] active in the last 60 days
+    }
+summary-unbacked-title = Unbacked work
+summary-unbacked =
+    { $count ->
+        [one] project has work that no remote holds
+       *[other] projects have work that no remote holds
+    }
+summary-see-risks = See what is at risk
+summary-agents = Signed by agents
+summary-agent-commits =
+    { $total ->
+        [one] of { $total } commit
+       *[other] of { $total } commits
+    }
+summary-no-commits = No commits have been read.
+summary-languages = Projects by language
+
+## Filters, order and layout
+
+filters = Filters
+filter-all = All
+filter-attention = Needs attention
+filter-language = Language
+filter-any-language = Any language
+filter-agent = Agent
+filter-any-agent = Any agent
+filter-machine = Machine
+filter-any-machine = Any machine
+sort = Order
+sort-relevance = Best match
+sort-recent = Last touched
+sort-name = Name
+sort-risk = Worst risk
+sort-commits = Most commits
+layout = Layout
+layout-grid = Grid
+layout-list = List
+
+## States
+
+state-active = Active
+state-paused = Paused
+state-dormant = Dormant
+state-no-git = No git
+state-no-commits = No commits
+state-unknown = History unknown
+
+## Cards
+
+no-description = No description
+card-missing = Folder not found
+card-problems =
+    { $count ->
+        [one] { $count } thing could not be read
+       *[other] { $count } things could not be read
+    }
+card-agent =
+    { $count ->
+        [one] { $agent } signed { $count } commit
+       *[other] { $agent } signed { $count } commits
+    }
+preview = Preview
+preview-open = Open project

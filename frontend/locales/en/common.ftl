@@ -1,0 +1,104 @@
+## Words that every screen uses
+
+loading = Loading
+unknown = Unknown
+just-now = just now
+cancel = Cancel
+close = Close
+retry = Try again
+copy = Copy
+copied = Copied
+copy-blocked = Copy it by hand
+show-more = Show more
+shown-of-total = { $shown } of { $total }
+and-more = and { $count } more
+commits =
+    { $count ->
+        [one] { $count } commit
+       *[other] { $count } commits
+    }
+commits-unknown = commits not counted
+files =
+    { $count ->
+        [one] { $count } file
+       *[other] { $count } files
+    }
+files-at-least = at least { $count } files
+files-unknown = files not counted
+scanned = scanned { $when }
+
+## Navigation
+
+skip-to-content = Skip to content
+nav-label = Main
+nav-find = Find
+nav-unbacked =
+    { $count ->
+        [one] { $count } project has unbacked work
+       *[other] { $count } projects have unbacked work
+    }
+palette-label = Find a project or screen
+palette-results = Results
+palette-screens = Screens
+palette-nothing = Nothing matches “{ $text }”.
+palette-key-move = Move
+palette-key-open = Open
+not-found-title = Nothing here
+not-found-page = No page has this address.
+not-found-project = The catalog has no project “{ $slug }”.
+not-found-back = Go to Projects
+
+## Errors
+
+error-title = This could not be loaded
+error-unreachable = The server did not answer. Check your connection, and that Hangar is running.
+error-unexpected = The server’s reply was not understood. Reload the page, in case Hangar was updated.
+error-invalid-input = The server did not accept that. Correct it and try again.
+error-unauthenticated = This browser is no longer signed in. Sign in again.
+error-invalid-code = That code is wrong, used or expired. Get a new one.
+error-wrong-role = Your role does not allow this. Sign in as an operator.
+error-cross-site = The request seemed to come from another site. Open Hangar at its own address.
+error-not-found = It no longer exists. Reload the page.
+error-label-taken = Another token has that name. Choose a different one.
+error-too-large = That is too large for the server. Shorten it.
+error-database-unavailable = The server cannot reach its database. Try again in a moment.
+error-internal = Something failed on the server. Its log has the cause.
+
+## Settings
+
+settings-title = Settings
+settings-browser = This browser
+settings-browser-about = These choices stay on this device.
+settings-language = Language
+settings-theme = Theme
+settings-signed-in = Signed in · { $role }
+theme-system = System
+theme-light = Light
+theme-dark = Dark
+
+## Machines
+
+machines-title = Machines
+machines-about = Where your projects are, and which folders were searched.
+machines-none = No machine has reported yet.
+machine-never-scanned = not scanned yet
+machine-checkouts =
+    { $count ->
+        [one] { $count } checkout
+       *[other] { $count } checkouts
+    }
+unread-folders =
+    { $count ->
+        [one] { $count } folder could not be searched. Projects in it may be missing here.
+       *[other] { $count } folders could not be searched. Projects in them may be missing here.
+    }
+
+## What a scan could not read
+
+problem-unreadable-folder = Unreadable folder
+problem-unreadable-file = Unreadable file
+problem-malformed-file = Malformed file
+problem-unreadable-repository = Unreadable repository
+problem-symlink-loop = Loop of links
+problem-over-limit = Over a limit
+problem-other = Not read

@@ -1,0 +1,85 @@
+## A project's page
+
+tabs-label = Project
+tab-overview = Overview
+tab-activity = Activity
+description-from = From { $file }
+touched = Touched { $when }
+open-remote = Open remote
+languages-title = Languages
+languages-other = Others
+languages-none = No source code was recognised.
+languages-unknown = Unknown: the files could not be listed.
+problems-title = Could not be read
+problems-note = Whatever depends on these is shown as unknown.
+
+## Activity
+
+weeks-title = Commits per week
+weeks-busiest = busiest week: { $count }
+weeks-no-git = This folder has no repository, so it has no history.
+weeks-no-commits = The repository has no commits yet.
+weeks-unknown = Unknown: the history was not read.
+commits-in-weeks =
+    { $count ->
+        [one] { $count } commit in the last { $weeks } weeks
+       *[other] { $count } commits in the last { $weeks } weeks
+    }
+week-commits =
+    { $count ->
+        [one] Week of { $date }: { $count } commit
+       *[other] Week of { $date }: { $count } commits
+    }
+shallow-note = This is a shallow clone: counts cover only the history that was fetched.
+see-activity = See all activity
+commits-title = Recent commits
+agents-title = Commits per agent
+agents-share =
+    { $total ->
+        [one] Agents signed { $share } of { $total } commit
+       *[other] Agents signed { $share } of { $total } commits
+    }
+agents-none =
+    { $total ->
+        [one] No agent signed its one commit.
+       *[other] No agent signed any of its { $total } commits.
+    }
+agents-unsigned = Unsigned
+agents-unsigned-note = Unsigned does not mean human: an agent may leave no signature.
+authors-title = Authors
+authors-note = Counted over the last 2,000 commits at most.
+history-title = Scan history
+history-scan = Scan
+history-unpushed = Unpushed
+history-uncommitted = Uncommitted
+history-untracked = Untracked
+history-note = Only scans that found a change are listed. In the catalog since { $date }.
+
+## Repository
+
+repository-title = Repository
+fact-remote = Remote
+fact-no-remote = None
+fact-branch = Branch
+fact-upstream = Upstream
+fact-inner-path = Folder inside it
+fact-commits = Commits
+fact-first-commit = First commit
+fact-last-commit = Last commit
+fact-stashes = Stashes
+fact-email = Commits as
+detached-at = Detached at { $commit }
+upstream-level = level, as last fetched
+upstream-distance = { $ahead } ahead, { $behind } behind
+
+## Checkouts
+
+checkouts-title = Checkouts
+checkout-live = Live
+checkout-live-note = This page shows the facts of this checkout.
+checkout-missing = Missing
+checkout-missing-since = Not found since { $date }. These are its last known facts.
+checkout-worktree = Worktree
+checkout-worktree-of = A worktree of { $path }
+checkout-shallow = Shallow
+checkout-git-skipped = Git not read

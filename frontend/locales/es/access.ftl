@@ -1,0 +1,44 @@
+## Signing in
+
+signin-title = Iniciar sesión
+signin-heading = Inicia sesión en Hangar
+signin-code = Código o enlace de un solo uso
+signin-how = Para obtener uno, ejecuta esto donde funciona Hangar:
+signin-how-compose = O bien, con Docker Compose:
+sign-out = Cerrar sesión
+
+## Roles
+
+role = Rol
+role-operator = Operador
+role-viewer = Lector
+role-machine = Equipo
+role-agent = Agente
+
+## Sign-in links
+
+link-title = Iniciar sesión en otro sitio
+link-about = Un enlace da acceso a un solo navegador, como el de tu teléfono. Un lector puede ver el catálogo; un operador, además, gestiona los accesos.
+link-create = Crear un enlace
+link-ready = Este enlace sirve una sola vez. Caduca: { $expiry }.
+link-code = O escribe este código en la pantalla de inicio de sesión:
+
+## Tokens
+
+tokens-title = Tokens
+tokens-about = Cada equipo, script y navegador con acceso. El token de un equipo solo puede enviar los proyectos de ese equipo.
+token-label = Nombre
+token-machine-name = Nombre del equipo
+token-create = Crear token
+token-ready = Copia ahora el token de «{ $label }». No se volverá a mostrar.
+token-scan-line = En ese equipo, ejecuta esto con la carpeta que contiene tus proyectos:
+token-done = Listo
+token-this-browser = Este navegador
+token-created = creado el { $date }
+token-used = usado { $when }
+token-unused = nunca usado
+token-revoke = Revocar
+token-revoke-named = Revocar { $label }
+token-revoke-question = ¿Revocar «{ $label }»?
+token-revoke-effect = Lo que lo use perderá el acceso al instante. No se puede deshacer.
+token-revoke-own = Este navegador lo usa, así que se cerrará tu sesión.

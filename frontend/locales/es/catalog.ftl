@@ -1,0 +1,87 @@
+## The Projects screen
+
+catalog-title = Proyectos
+catalog-search = Buscar proyectos
+catalog-search-hint = Busca por nombre, lenguaje o carpeta
+catalog-matches =
+    { $count ->
+        [one] { $count } proyecto
+       *[other] { $count } proyectos
+    }
+catalog-no-match = Ningún proyecto coincide
+catalog-no-match-hint = Prueba con menos palabras o quita algún filtro.
+catalog-clear = Mostrar todo
+catalog-empty = Aún no hay proyectos
+catalog-empty-hint = Analiza la carpeta que contiene tu código. Los proyectos aparecerán aquí en cuanto termine.
+catalog-empty-elsewhere = ¿Tu código no está en el mismo equipo que el servidor? Un operador puede crear su token en Ajustes.
+
+## Totals
+
+summary-states = Actividad
+summary-active =
+    { $count ->
+        [one] activo en los últimos 60 días
+       *[other] activos en los últimos 60 días
+    }
+summary-unbacked-title = Trabajo sin respaldo
+summary-unbacked =
+    { $count ->
+        [one] proyecto tiene trabajo que no está en ningún remoto
+       *[other] proyectos tienen trabajo que no está en ningún remoto
+    }
+summary-see-risks = Ver qué está en riesgo
+summary-agents = Firmados por agentes
+summary-agent-commits =
+    { $total ->
+        [one] de { $total } commit
+       *[other] de { $total } commits
+    }
+summary-no-commits = No se ha leído ningún commit.
+summary-languages = Proyectos por lenguaje
+
+## Filters, order and layout
+
+filters = Filtros
+filter-all = Todo
+filter-attention = Requiere atención
+filter-language = Lenguaje
+filter-any-language = Todo lenguaje
+filter-agent = Agente
+filter-any-agent = Todo agente
+filter-machine = Equipo
+filter-any-machine = Todo equipo
+sort = Orden
+sort-relevance = Más relevantes
+sort-recent = Más recientes
+sort-name = Nombre
+sort-risk = Mayor riesgo
+sort-commits = Más commits
+layout = Vista
+layout-grid = Cuadrícula
+layout-list = Lista
+
+## States
+
+state-active = Activo
+state-paused = En pausa
+state-dormant = Inactivo
+state-no-git = Sin git
+state-no-commits = Sin commits
+state-unknown = Historial desconocido
+
+## Cards
+
+no-description = Sin descripción
+card-missing = Carpeta no encontrada
+card-problems =
+    { $count ->
+        [one] No se pudo leer { $count } elemento
+       *[other] No se pudieron leer { $count } elementos
+    }
+card-agent =
+    { $count ->
+        [one] { $agent } firmó { $count } commit
+       *[other] { $agent } firmó { $count } commits
+    }
+preview = Vista previa
+preview-open = Abrir proyecto

@@ -1,0 +1,104 @@
+## Words that every screen uses
+
+loading = Cargando
+unknown = Se desconoce
+just-now = ahora mismo
+cancel = Cancelar
+close = Cerrar
+retry = Reintentar
+copy = Copiar
+copied = Copiado
+copy-blocked = Cópialo a mano
+show-more = Mostrar más
+shown-of-total = { $shown } de { $total }
+and-more = y { $count } más
+commits =
+    { $count ->
+        [one] { $count } commit
+       *[other] { $count } commits
+    }
+commits-unknown = commits sin contar
+files =
+    { $count ->
+        [one] { $count } archivo
+       *[other] { $count } archivos
+    }
+files-at-least = al menos { $count } archivos
+files-unknown = archivos sin contar
+scanned = analizado { $when }
+
+## Navigation
+
+skip-to-content = Saltar al contenido
+nav-label = Principal
+nav-find = Buscar
+nav-unbacked =
+    { $count ->
+        [one] { $count } proyecto tiene trabajo sin respaldo
+       *[other] { $count } proyectos tienen trabajo sin respaldo
+    }
+palette-label = Buscar proyecto o pantalla
+palette-results = Resultados
+palette-screens = Pantallas
+palette-nothing = Nada coincide con «{ $text }».
+palette-key-move = Moverse
+palette-key-open = Abrir
+not-found-title = Aquí no hay nada
+not-found-page = Ninguna página tiene esta dirección.
+not-found-project = El catálogo no tiene ningún proyecto «{ $slug }».
+not-found-back = Ir a Proyectos
+
+## Errors
+
+error-title = No se pudo cargar
+error-unreachable = El servidor no respondió. Comprueba tu conexión y que Hangar esté en marcha.
+error-unexpected = No se entendió la respuesta del servidor. Recarga la página, por si Hangar se ha actualizado.
+error-invalid-input = El servidor no lo aceptó. Corrígelo e inténtalo de nuevo.
+error-unauthenticated = Este navegador ya no tiene sesión. Vuelve a iniciarla.
+error-invalid-code = Ese código es incorrecto, ya se usó o ha caducado. Pide uno nuevo.
+error-wrong-role = Tu rol no lo permite. Inicia sesión como operador.
+error-cross-site = La petición parecía venir de otro sitio. Abre Hangar en su propia dirección.
+error-not-found = Ya no existe. Recarga la página.
+error-label-taken = Otro token ya tiene ese nombre. Elige uno distinto.
+error-too-large = Es demasiado grande para el servidor. Acórtalo.
+error-database-unavailable = El servidor no puede conectar con su base de datos. Inténtalo de nuevo en un momento.
+error-internal = Algo falló en el servidor. La causa está en su registro.
+
+## Settings
+
+settings-title = Ajustes
+settings-browser = Este navegador
+settings-browser-about = Estas preferencias se quedan en este dispositivo.
+settings-language = Idioma
+settings-theme = Tema
+settings-signed-in = Sesión iniciada · { $role }
+theme-system = Sistema
+theme-light = Claro
+theme-dark = Oscuro
+
+## Machines
+
+machines-title = Equipos
+machines-about = Dónde están tus proyectos y en qué carpetas se buscó.
+machines-none = Ningún equipo ha enviado datos todavía.
+machine-never-scanned = aún sin analizar
+machine-checkouts =
+    { $count ->
+        [one] { $count } copia de trabajo
+       *[other] { $count } copias de trabajo
+    }
+unread-folders =
+    { $count ->
+        [one] No se pudo buscar en { $count } carpeta. Puede que falten sus proyectos.
+       *[other] No se pudo buscar en { $count } carpetas. Puede que falten sus proyectos.
+    }
+
+## What a scan could not read
+
+problem-unreadable-folder = Carpeta ilegible
+problem-unreadable-file = Archivo ilegible
+problem-malformed-file = Archivo mal formado
+problem-unreadable-repository = Repositorio ilegible
+problem-symlink-loop = Bucle de enlaces
+problem-over-limit = Supera un límite
+problem-other = Sin leer

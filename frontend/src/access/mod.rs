@@ -1,0 +1,44 @@
+//! Signing in, and the credentials that an operator hands out.
+
+mod gate;
+mod new_token;
+mod signin;
+mod signin_link;
+mod tokens;
+
+use hangar_api::access::Role;
+use yew::prelude::*;
+
+pub use self::gate::Gate;
+pub use self::new_token::NewTokenForm;
+pub use self::signin_link::SigninLinkForm;
+pub use self::tokens::Tokens;
+use crate::i18n::t;
+use crate::ui::Select;
+
+pub fn role_name(role: Role) -> String {
+    match role {
+        Role::Operator => t!("role-operator"),
+        Role::Viewer => t!("role-viewer"),
+        Role::Machine => t!("role-machine"),
+        Role::Agent => t!("role-agent"),
+    }
+}
+
+fn role_field(roles: &[Role], chosen: &UseStateHandle<Role>) -> Html {
+    let options: Vec<_> = roles.iter().map(|role| (role.to_string(), role_name(*role))).collect();
+    let setter = chosen.setter();
+    let onchange = move |value: String| value.parse().into_iter().for_each(|role| setter.set(role));
+    html! {
+        <label class="field">
+            {t!("role")}
+            <Select
+                class="input"
+                label={t!("role")}
+                {options}
+                value={chosen.to_string()}
+                {onchange}
+            />
+        </label>
+    }
+}

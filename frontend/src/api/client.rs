@@ -1,0 +1,94 @@
+//! Requests and replies.
+
+use std::marker::PhantomData;
+
+use gloo::events::EventListener;
+pub use gloo::net::http::Method;
+use gloo::net::http::RequestBuilder;
+use gloo::timers::callback::Timeout;
+use gloo::utils::window;
+use hangar_api::access::CSRF_HEADER;
+use hangar_api::refusal::RefusalCode;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use web_sys::{AbortController, Event};
+
+use super::{ApiError, cache};
+
+const SESSION_ENDED: &str = "hangar:session-ended";
+const TIMEOUT_MS: u32 = 30_000;
+
+/// An address that answers with a `T`.
+pub struct Get<T> {
+    pub(super) address: String,
+    reply: PhantomData<T>,
+}
+
+impl<T: DeserializeOwned> Get<T> {
+    pub(super) fn new(address: impl Into<String>) -> Self {
+        Self { address: address.into(), reply: PhantomData }
+    }
+
+    pub async fn send(self) -> Result<T, ApiError> {
+        decode(&exchange(Method::GET, &self.address, None).await?)
+    }
+}
+
+pub async fn post<T: DeserializeOwned>(
+    address: &str,
+    body: &impl Serialize,
+) -> Result<T, ApiError> {
+    let body = serde_json::to_string(body).map_err(ApiError::unexpected)?;
+    decode(&exchange(Method::POST, address, Some(body)).await?)
+}
+
+/// A change with no body either way.
+pub async fn command(method: Method, address: &str) -> Result<(), ApiError> {
+    exchange(method, address, None).await.map(drop)
+}
+
+fn decode<T: DeserializeOwned>(body: &str) -> Result<T, ApiError> {
+    serde_json::from_str(body).map_err(ApiError::unexpected)
+}
+
+async fn exchange(method: Method, address: &str, body: Option<String>) -> Result<String, ApiError> {
+    let abort = AbortController::new().ok();
+    let signal = abort.as_ref().map(AbortController::signal);
+    let _deadline = abort.map(|abort| Timeout::new(TIMEOUT_MS, move || abort.abort()));
+
+    let mut builder = RequestBuilder::new(address).abort_signal(signal.as_ref());
+    if method != Method::GET {
+        builder = builder.method(method).header(CSRF_HEADER, "1");
+    }
+    let request = match body {
+        Some(json) => builder.header("content-type", "application/json").body(json),
+        None => builder.build(),
+    };
+    let request = request.map_err(ApiError::unexpected)?;
+    let reply = request.send().await.map_err(|_| ApiError::Unreachable)?;
+    let text = reply.text().await.map_err(|_| ApiError::Unreachable)?;
+    if reply.ok() {
+        return Ok(text);
+    }
+    let error = ApiError::from_reply(reply.status(), &text);
+    if reply.status() == 401 && !error.is(RefusalCode::InvalidCode) {
+        end_session();
+    }
+    Err(error)
+}
+
+pub fn end_session() {
+    cache::clear();
+    announce(SESSION_ENDED);
+}
+
+/// Calls back on signing out, and whenever the server says that this browser is not signed in.
+pub fn on_session_end(callback: impl Fn() + 'static) -> EventListener {
+    EventListener::new(&window(), SESSION_ENDED, move |_| callback())
+}
+
+pub fn announce(event: &str) {
+    if let Ok(event) = Event::new(event) {
+        let _ = window().dispatch_event(&event);
+    }
+}

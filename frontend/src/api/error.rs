@@ -1,0 +1,81 @@
+//! Why a request failed, in the reader's language.
+
+use std::fmt::Display;
+
+use hangar_api::refusal::{Refusal, RefusalCode};
+
+use crate::i18n::t;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ApiError {
+    Unreachable,
+    Refused(Refusal),
+    /// A reply that is not Hangar's, such as a proxy's error page, or not this release's.
+    Unexpected(String),
+}
+
+impl ApiError {
+    pub(super) fn unexpected(cause: impl Display) -> Self {
+        Self::Unexpected(cause.to_string())
+    }
+
+    pub(super) fn from_reply(status: u16, body: &str) -> Self {
+        match serde_json::from_str(body) {
+            Ok(refusal) => Self::Refused(refusal),
+            // A proxy answers so for a server that is down.
+            Err(_) if (502..=504).contains(&status) => Self::Unreachable,
+            Err(_) => Self::Unexpected(format!("HTTP {status}")),
+        }
+    }
+
+    pub fn is(&self, code: RefusalCode) -> bool {
+        matches!(self, Self::Refused(refusal) if refusal.code == code)
+    }
+
+    /// The cause and the next step.
+    pub fn message(&self) -> String {
+        let code = match self {
+            Self::Unreachable => return t!("error-unreachable"),
+            Self::Unexpected(_) => return t!("error-unexpected"),
+            Self::Refused(refusal) => refusal.code,
+        };
+        match code {
+            RefusalCode::InvalidInput => t!("error-invalid-input"),
+            RefusalCode::Unauthenticated => t!("error-unauthenticated"),
+            RefusalCode::InvalidCode => t!("error-invalid-code"),
+            RefusalCode::WrongRole => t!("error-wrong-role"),
+            RefusalCode::CrossSite => t!("error-cross-site"),
+            RefusalCode::NotFound => t!("error-not-found"),
+            RefusalCode::LabelTaken => t!("error-label-taken"),
+            RefusalCode::TooLarge => t!("error-too-large"),
+            RefusalCode::DatabaseUnavailable => t!("error-database-unavailable"),
+            RefusalCode::Internal => t!("error-internal"),
+            RefusalCode::UnsupportedFormat | RefusalCode::MethodNotAllowed | RefusalCode::Other => {
+                t!("error-unexpected")
+            }
+        }
+    }
+
+    /// The server's own words, in English, where they can add to the message.
+    pub fn detail(&self) -> Option<&str> {
+        match self {
+            Self::Unreachable => None,
+            Self::Refused(_) if self.is(RefusalCode::InvalidCode) => None,
+            Self::Refused(refusal) => Some(&refusal.error),
+            Self::Unexpected(detail) => Some(detail),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_is_told_from_a_proxys_page() {
+        let refusal = r#"{"code":"database_unavailable","error":"","hint":"","retryable":true}"#;
+        assert!(ApiError::from_reply(503, refusal).is(RefusalCode::DatabaseUnavailable));
+        assert_eq!(ApiError::from_reply(502, "<h1>Bad Gateway</h1>"), ApiError::Unreachable);
+        assert_eq!(ApiError::from_reply(418, "").detail(), Some("HTTP 418"));
+    }
+}

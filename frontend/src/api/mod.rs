@@ -1,0 +1,71 @@
+//! The server's routes, and the hooks that load them. No other module makes a request.
+
+mod cache;
+mod client;
+mod error;
+mod paged;
+mod remote;
+
+use hangar_api::Page;
+use hangar_api::access::{
+    CreatedToken, NewSigninLink, NewToken, Session, Signin, SigninLink, TokenList,
+};
+use hangar_api::machines::MachineList;
+use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
+use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
+
+pub use self::client::{Get, on_session_end};
+pub use self::error::ApiError;
+pub use self::paged::{Listed, Paged, use_paged};
+pub use self::remote::{Action, Remote, refresh, use_action, use_remote};
+use crate::navigation::with_query;
+
+pub fn session() -> Get<Session> {
+    Get::new("/api/session")
+}
+
+pub fn overview() -> Get<Overview> {
+    Get::new("/api/overview")
+}
+
+pub fn projects(query: &ProjectQuery) -> Get<Page<ProjectCard>> {
+    Get::new(with_query("/api/projects", query))
+}
+
+pub fn project(slug: &str) -> Get<Project> {
+    Get::new(format!("/api/projects/{}", String::from(js_sys::encode_uri_component(slug))))
+}
+
+pub fn risks(query: &RiskQuery) -> Get<Page<CheckoutAtRisk>> {
+    Get::new(with_query("/api/risks", query))
+}
+
+pub fn machines() -> Get<MachineList> {
+    Get::new("/api/machines")
+}
+
+pub fn tokens() -> Get<TokenList> {
+    Get::new("/api/tokens")
+}
+
+pub async fn sign_in(code: String) -> Result<Session, ApiError> {
+    client::post("/api/signin", &Signin { code: code.into() }).await
+}
+
+pub async fn sign_out() -> Result<(), ApiError> {
+    client::command(client::Method::POST, "/api/signout").await?;
+    client::end_session();
+    Ok(())
+}
+
+pub async fn create_token(token: NewToken) -> Result<CreatedToken, ApiError> {
+    client::post("/api/tokens", &token).await
+}
+
+pub async fn revoke_token(id: i64) -> Result<(), ApiError> {
+    client::command(client::Method::DELETE, &format!("/api/tokens/{id}")).await
+}
+
+pub async fn create_signin_link(link: NewSigninLink) -> Result<SigninLink, ApiError> {
+    client::post("/api/signin-links", &link).await
+}

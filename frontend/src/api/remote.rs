@@ -1,0 +1,166 @@
+//! The state of something that the server was asked for.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::utils::window;
+use serde::de::DeserializeOwned;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use super::{ApiError, Get, cache, client};
+
+const REFRESH: &str = "hangar:refresh";
+
+#[derive(PartialEq)]
+pub enum Remote<T> {
+    Loading,
+    Failed(ApiError),
+    Ready(Rc<T>),
+}
+
+impl<T> Remote<T> {
+    pub fn ready(&self) -> Option<&Rc<T>> {
+        match self {
+            Self::Ready(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+// Deriving it would ask for `T: Clone`.
+impl<T> Clone for Remote<T> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Loading => Self::Loading,
+            Self::Failed(error) => Self::Failed(error.clone()),
+            Self::Ready(value) => Self::Ready(value.clone()),
+        }
+    }
+}
+
+impl<T> From<Result<Rc<T>, ApiError>> for Remote<T> {
+    fn from(result: Result<Rc<T>, ApiError>) -> Self {
+        result.map_or_else(Self::Failed, Self::Ready)
+    }
+}
+
+/// Loads everything on screen again.
+pub fn refresh() {
+    client::announce(REFRESH);
+}
+
+/// Counts the reasons to load again: [`refresh`], and coming back from a terminal or from offline.
+#[hook]
+fn use_refreshes() -> u32 {
+    let refreshes = use_state(|| 0_u32);
+    use_effect_with(refreshes.setter(), |setter| {
+        let count = Rc::new(Cell::new(0));
+        let listeners = [REFRESH, "focus", "online"].map(|event| {
+            let (setter, count) = (setter.clone(), count.clone());
+            EventListener::new(&window(), event, move |_| {
+                count.set(count.get() + 1);
+                setter.set(count.get());
+            })
+        });
+        move || drop(listeners)
+    });
+    *refreshes
+}
+
+/// Runs `load` for each new address and each refresh. A reply that a later request has overtaken
+/// is dropped.
+#[hook]
+pub(super) fn use_loader<T, F>(address: String, load: fn(String) -> F) -> Remote<T>
+where
+    T: 'static,
+    F: Future<Output = Result<Rc<T>, ApiError>> + 'static,
+{
+    let latest = use_state(|| None::<((String, u32), Remote<T>)>);
+    let request = (address, use_refreshes());
+    let setter = latest.setter();
+    use_effect_with(request.clone(), move |request| {
+        let is_wanted = Rc::new(Cell::new(true));
+        let (request, still_wanted) = (request.clone(), is_wanted.clone());
+        spawn_local(async move {
+            let result = load(request.0.clone()).await;
+            if still_wanted.get() {
+                if let Ok(value) = &result {
+                    cache::put(&request.0, value.clone());
+                }
+                setter.set(Some((request, result.into())));
+            }
+        });
+        move || is_wanted.set(false)
+    });
+    let cached = cache::get(&request.0).map(Remote::Ready);
+    match &*latest {
+        Some((asked, failed @ Remote::Failed(_))) if *asked == request => failed.clone(),
+        Some(((address, _), Remote::Failed(_))) if *address == request.0 => Remote::Loading,
+        Some(((address, _), ready)) if *address == request.0 => cached.unwrap_or(ready.clone()),
+        _ => cached.unwrap_or(Remote::Loading),
+    }
+}
+
+#[hook]
+pub fn use_remote<T>(request: Get<T>) -> Remote<T>
+where
+    T: DeserializeOwned + 'static,
+{
+    use_loader(request.address, |address| async { Get::new(address).send().await.map(Rc::new) })
+}
+
+/// A change that the user may ask for, and how the last attempt went.
+pub struct Action<T>(UseStateHandle<Option<Remote<T>>>);
+
+#[hook]
+pub fn use_action<T>() -> Action<T>
+where
+    T: 'static,
+{
+    Action(use_state(|| None))
+}
+
+impl<T: 'static> Action<T> {
+    /// Sends the request, unless one is under way. Success refreshes the screen.
+    pub fn run(&self, request: impl Future<Output = Result<T, ApiError>> + 'static) {
+        if self.is_running() {
+            return;
+        }
+        let state = self.0.setter();
+        state.set(Some(Remote::Loading));
+        spawn_local(async move {
+            let result = request.await.map(Rc::new);
+            if result.is_ok() {
+                refresh();
+            }
+            state.set(Some(result.into()));
+        });
+    }
+
+    pub fn reset(&self) {
+        self.0.set(None);
+    }
+
+    pub fn is_running(&self) -> bool {
+        matches!(*self.0, Some(Remote::Loading))
+    }
+
+    pub fn outcome(&self) -> Option<&Rc<T>> {
+        self.0.as_ref()?.ready()
+    }
+
+    pub fn error(&self) -> Option<&ApiError> {
+        match &*self.0 {
+            Some(Remote::Failed(error)) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl<T> Clone for Action<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,156 @@
+//! The projects, as tiles or as rows.
+
+use std::rc::Rc;
+
+use hangar_api::agents::agent_name;
+use hangar_api::projects::ProjectCard;
+use hangar_api::risk::Backup;
+use yew::prelude::*;
+
+use super::listing::Layout;
+use super::preview::Preview;
+use crate::api::Listed;
+use crate::i18n::t;
+use crate::project::labels::language_color;
+use crate::risk;
+use crate::route::project_address;
+use crate::ui::{self, Avatar, Icon, Roving, charts, use_roving};
+
+const MOST_LANGUAGES: usize = 3;
+
+#[derive(Properties, PartialEq)]
+pub struct CardsProps {
+    pub list: Rc<Listed<ProjectCard>>,
+    pub layout: Layout,
+}
+
+#[component]
+pub fn Cards(CardsProps { list, layout }: &CardsProps) -> Html {
+    let Roving { list: node, current, select, onkeydown } = use_roving(list.items.len());
+    let cards = list.items.iter().enumerate().map(|(index, card)| {
+        html! {
+            <Card
+                card={card.clone()}
+                layout={*layout}
+                {index}
+                is_current={index == current}
+                select={&select}
+            />
+        }
+    });
+    let is_list = *layout == Layout::List;
+    html! {
+        <div class={is_list.then_some("with-preview")}>
+            <ul
+                id="projects"
+                ref={node}
+                class={if is_list { "project-rows" } else { "grid" }}
+                {onkeydown}
+            >
+                {for cards}
+            </ul>
+            if let Some(card) = list.items.get(current).filter(|_| is_list) {
+                <Preview card={card.clone()} />
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct CardProps {
+    card: Rc<ProjectCard>,
+    layout: Layout,
+    index: usize,
+    is_current: bool,
+    select: Callback<usize>,
+}
+
+#[component]
+fn Card(props: &CardProps) -> Html {
+    let CardProps { card, layout, index, is_current, select } = props;
+    let (index, is_row) = (*index, *layout == Layout::List);
+    html! {
+        <li>
+            <a
+                class={if is_row { "project-row" } else { "card tile" }}
+                href={project_address(&card.slug)}
+                tabindex={if *is_current { "0" } else { "-1" }}
+                onfocus={select.reform(move |_| index)}
+                onmousemove={is_row.then(|| select.reform(move |_| index))}
+            >
+                {identity(card)}
+                if is_row {
+                    {status(card)}
+                    <span class="note touched">{card.touched_at.map(ui::time)}</span>
+                } else {
+                    {stack(card)}
+                    <div class="tile-foot">{status(card)}{pulse(card)}</div>
+                }
+            </a>
+        </li>
+    }
+}
+
+pub fn identity(card: &ProjectCard) -> Html {
+    html! {
+        <div class="identity">
+            <Avatar name={card.name.clone()} image={card.icon.clone()} />
+            <div class="grow">
+                <h3 dir="auto">{&card.name}</h3>
+                if let Some(description) = &card.description {
+                    <p dir="auto">{description}</p>
+                } else {
+                    <p class="unknown">{t!("no-description")}</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+fn stack(card: &ProjectCard) -> Html {
+    html! {
+        <div class="chips">
+            for language in card.languages.iter().take(MOST_LANGUAGES) {
+                <span class="chip">{charts::dot(language_color(language))}{language}</span>
+            }
+            if let Some((agent, others)) = card.agents.split_first() {
+                <span
+                    class="chip"
+                    title={t!("card-agent", agent = agent_name(&agent.id), count = agent.commits)}
+                >
+                    {Icon::Spark.view()}
+                    {agent_name(&agent.id)}
+                    if !others.is_empty() {
+                        {format!(" +{}", others.len())}
+                    }
+                </span>
+            }
+        </div>
+    }
+}
+
+/// The one thing most worth knowing about the project.
+fn status(card: &ProjectCard) -> Html {
+    let (tone, text) = match (&card.risk, card.backup) {
+        _ if card.checkouts == 0 => (Some("warn"), t!("card-missing")),
+        (Some(worst), Backup::Unbacked) => (risk::tone(worst.level), risk::brief(worst)),
+        _ if card.problems > 0 => (Some("warn"), t!("card-problems", count = card.problems)),
+        (_, Backup::Unknown | Backup::Unbacked) => (None, t!("backup-unknown")),
+        (Some(behind), Backup::Pushed) => (None, risk::brief(behind)),
+        (None, Backup::Pushed) => (None, t!("backup-pushed")),
+    };
+    html! {
+        <span class="status note facts">
+            <span class={tone}>{text}</span>
+            if let Some(at) = card.touched_at.filter(|_| tone.is_none()) {
+                {ui::time(at)}
+            }
+        </span>
+    }
+}
+
+fn pulse(card: &ProjectCard) -> Option<Html> {
+    let weeks = card.pulse.as_ref()?;
+    let commits: u64 = weeks.iter().copied().map(u64::from).sum();
+    Some(charts::sparkline(weeks, t!("commits-in-weeks", count = commits, weeks = weeks.len())))
+}

@@ -1,0 +1,134 @@
+//! Numbers, dates and lists, written by the browser's `Intl`.
+
+use std::cell::RefCell;
+
+use jiff::Timestamp;
+use js_sys::Intl::{DateTimeFormat, ListFormat, NumberFormat, RelativeTimeFormat};
+use js_sys::{Array, Date, Function, JSON, Object};
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::t;
+
+/// Making one is slow, so each is made once per language.
+struct Formats {
+    number: Function,
+    percent: Function,
+    date: Function,
+    date_time: Function,
+    utc_date: Function,
+    utc_month: Function,
+    relative: RelativeTimeFormat,
+    list: ListFormat,
+}
+
+thread_local! {
+    static FORMATS: RefCell<Formats> = RefCell::new(Formats::new("en"));
+}
+
+impl Formats {
+    fn new(locale: &str) -> Self {
+        let locales = Array::of1(&locale.into());
+        let options =
+            |json| JSON::parse(json).map_or_else(|_| Object::new(), JsCast::unchecked_into);
+        let number = |json| NumberFormat::new(&locales, &options(json)).format();
+        let date = |json| DateTimeFormat::new(&locales, &options(json)).format();
+        Self {
+            number: number("{}"),
+            percent: number(r#"{"style":"percent"}"#),
+            date: date(r#"{"dateStyle":"medium"}"#),
+            date_time: date(r#"{"dateStyle":"medium","timeStyle":"short"}"#),
+            utc_date: date(r#"{"dateStyle":"medium","timeZone":"UTC"}"#),
+            utc_month: date(r#"{"month":"short","timeZone":"UTC"}"#),
+            relative: RelativeTimeFormat::new(&locales, &Object::new()),
+            list: ListFormat::new(&locales, &Object::new()),
+        }
+    }
+}
+
+pub(super) fn use_locale(locale: &str) {
+    FORMATS.set(Formats::new(locale));
+}
+
+fn write(format: fn(&Formats) -> &Function, value: f64) -> String {
+    let text = FORMATS.with_borrow(|formats| format(formats).call1(&JsValue::NULL, &value.into()));
+    text.ok().and_then(|text| text.as_string()).unwrap_or_default()
+}
+
+fn milliseconds(at: Timestamp) -> f64 {
+    at.as_millisecond() as f64
+}
+
+pub fn number(value: impl Into<f64>) -> String {
+    write(|formats| &formats.number, value.into())
+}
+
+/// A share from 0 to 1. Rounding never makes a part look like nothing, or like the whole.
+pub fn percent(share: f64) -> String {
+    let whole = |share| write(|formats| &formats.percent, share);
+    if share > 0.0 && share < 0.005 {
+        format!("<{}", whole(0.01))
+    } else if (0.995..1.0).contains(&share) {
+        format!(">{}", whole(0.99))
+    } else {
+        whole(share)
+    }
+}
+
+pub fn date(at: Timestamp) -> String {
+    write(|formats| &formats.date, milliseconds(at))
+}
+
+pub fn date_time(at: Timestamp) -> String {
+    write(|formats| &formats.date_time, milliseconds(at))
+}
+
+pub fn utc_date(at: Timestamp) -> String {
+    write(|formats| &formats.utc_date, milliseconds(at))
+}
+
+pub fn utc_month(at: Timestamp) -> String {
+    write(|formats| &formats.utc_month, milliseconds(at))
+}
+
+pub fn iso(at: Timestamp) -> String {
+    Date::new(&milliseconds(at).into()).to_iso_string().into()
+}
+
+/// Such as "3 days ago".
+pub fn relative(at: Timestamp) -> String {
+    match largest_unit((milliseconds(at) - Date::now()) / 1000.0) {
+        Some((amount, unit)) => {
+            FORMATS.with_borrow(|formats| formats.relative.format(amount, unit).into())
+        }
+        None => t!("just-now"),
+    }
+}
+
+fn largest_unit(seconds: f64) -> Option<(f64, &'static str)> {
+    const DAY: f64 = 86_400.0;
+    [(365.0 * DAY, "year"), (30.5 * DAY, "month"), (DAY, "day"), (3600.0, "hour"), (60.0, "minute")]
+        .into_iter()
+        .find(|(length, _)| seconds.abs() >= *length)
+        .map(|(length, unit)| ((seconds / length).trunc(), unit))
+}
+
+/// Such as "laptop, studio and nas".
+pub fn list<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    let items: Array = items.into_iter().map(JsValue::from).collect();
+    FORMATS.with_borrow(|formats| formats.list.format(&items).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_age_is_told_in_its_largest_whole_unit() {
+        let days = |count: f64| largest_unit(count * 86_400.0);
+        assert_eq!(largest_unit(-59.0), None);
+        assert_eq!(largest_unit(900.0), Some((15.0, "minute")));
+        assert_eq!(days(-1.9), Some((-1.0, "day")));
+        assert_eq!(days(-364.0), Some((-11.0, "month")));
+        assert_eq!(days(-365.0), Some((-1.0, "year")));
+    }
+}

@@ -1,0 +1,115 @@
+//! The folders that hold a project, and what is wrong in each.
+
+use hangar_api::projects::{Project, ProjectCheckout};
+use hangar_api::risk::Backup;
+use yew::prelude::*;
+
+use crate::i18n::{format, t};
+use crate::machines::os_name;
+use crate::ui::{self, Icon};
+use crate::{problems, risk};
+
+/// Checkouts with a risk. A folder that is gone has nothing left to rescue.
+pub fn at_risk(project: &Project) -> impl Iterator<Item = &ProjectCheckout> {
+    (project.checkouts.iter())
+        .filter(|checkout| checkout.missing_since.is_none() && !checkout.risks.is_empty())
+}
+
+pub fn unbacked_work(project: &Project) -> Html {
+    let alerts = at_risk(project).map(|checkout| {
+        let is_unbacked = checkout.backup == Backup::Unbacked;
+        let branches = checkout.git.as_ref().map_or(&[][..], |git| &git.unpushed_branches);
+        let title = if is_unbacked {
+            t!("unbacked-on", machine = &checkout.machine)
+        } else {
+            t!("behind-on", machine = &checkout.machine)
+        };
+        html! {
+            <section class={classes!("card", "unbacked", is_unbacked.then_some("alert"))}>
+                <header><h2>{title}</h2>{ui::path(&checkout.path)}</header>
+                {risk::remedies(&checkout.risks, branches)}
+            </section>
+        }
+    });
+    alerts.collect()
+}
+
+pub fn problems(project: &Project) -> Option<Html> {
+    let troubled: Vec<_> =
+        project.checkouts.iter().filter(|checkout| !checkout.problems.is_empty()).collect();
+    let body = html! {
+        <>
+            for checkout in &troubled {
+                <div>
+                    if project.checkouts.len() > 1 {
+                        <p class="note facts">
+                            <bdi>{&checkout.machine}</bdi>
+                            {ui::path(&checkout.path)}
+                        </p>
+                    }
+                    {problems::list(&checkout.problems)}
+                </div>
+            }
+            <p class="note">{t!("problems-note")}</p>
+        </>
+    };
+    (!troubled.is_empty()).then(|| ui::card(t!("problems-title"), body))
+}
+
+pub fn list(project: &Project) -> Html {
+    html! { <ul id="checkouts" class="entries">{for project.checkouts.iter().map(entry)}</ul> }
+}
+
+fn entry(checkout: &ProjectCheckout) -> Html {
+    let git = checkout.git.as_ref();
+    let files = match checkout.files {
+        Some(files) if files.truncated => t!("files-at-least", count = files.count),
+        Some(files) => t!("files", count = files.count),
+        None => t!("files-unknown"),
+    };
+    html! {
+        <li>
+            <span class="emblem">{Icon::Folder.view()}</span>
+            <div class="grow">
+                <div class="named">
+                    <strong><bdi>{&checkout.machine}</bdi></strong>
+                    if checkout.missing_since.is_some() {
+                        <span class="tag warn">{t!("checkout-missing")}</span>
+                    } else if checkout.live {
+                        <span class="tag good" title={t!("checkout-live-note")}>
+                            {t!("checkout-live")}
+                        </span>
+                    }
+                    if git.is_some_and(|git| git.worktree_of.is_some()) {
+                        <span class="tag">{t!("checkout-worktree")}</span>
+                    }
+                    if git.is_some_and(|git| git.shallow) {
+                        <span class="tag" title={t!("shallow-note")}>{t!("checkout-shallow")}</span>
+                    }
+                    if checkout.git_skipped {
+                        <span class="tag">{t!("checkout-git-skipped")}</span>
+                    }
+                </div>
+                {ui::path(&checkout.path)}
+                <p class="note facts">
+                    if let Some(branch) = git.and_then(|git| git.branch.as_ref()) {
+                        <span>{Icon::Branch.view()}<bdi>{branch}</bdi></span>
+                    }
+                    <span>{files}</span>
+                    if let Some(os) = os_name(checkout.os) {
+                        <span>{os}</span>
+                    }
+                    <span>{t!("scanned", when = format::relative(checkout.scanned_at))}</span>
+                </p>
+                if let Some(main) = git.and_then(|git| git.worktree_of.as_ref()) {
+                    <p class="note">{t!("checkout-worktree-of", path = main)}</p>
+                }
+                if let Some(since) = checkout.missing_since {
+                    <p class="note warn">
+                        {t!("checkout-missing-since", date = format::date(since))}
+                    </p>
+                }
+            </div>
+        </li>
+    }
+}

@@ -1,0 +1,98 @@
+//! A project's page.
+
+mod activity;
+mod checkouts;
+mod header;
+mod history;
+pub mod labels;
+mod overview;
+mod repository;
+
+use hangar_api::git::GitFacts;
+use hangar_api::projects::Project;
+use hangar_api::refusal::RefusalCode;
+use strum::{Display, EnumString, VariantArray};
+use yew::prelude::*;
+use yew_router::Routable;
+
+pub use self::overview::digest;
+use crate::api::{self, Remote, use_remote};
+use crate::i18n::t;
+use crate::route::Route;
+use crate::ui::{self, Title};
+
+/// The page's tabs, in order. A tab's name in snake case ends its address.
+#[derive(Debug, Clone, Copy, PartialEq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Tab {
+    Overview,
+    Activity,
+}
+
+impl Tab {
+    fn name(self) -> String {
+        match self {
+            Self::Overview => t!("tab-overview"),
+            Self::Activity => t!("tab-activity"),
+        }
+    }
+
+    fn view(self, project: &Project) -> Html {
+        match self {
+            Self::Overview => overview::view(project),
+            Self::Activity => activity::view(project),
+        }
+    }
+
+    fn address(self, project: &Project) -> String {
+        let slug = project.slug.clone();
+        match self {
+            Self::Overview => Route::Project { slug }.to_path(),
+            tab => Route::ProjectTab { slug, tab }.to_path(),
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ProjectProps {
+    pub slug: AttrValue,
+    pub tab: Tab,
+}
+
+#[component]
+pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
+    let project = use_remote(api::project(slug));
+    if matches!(&project, Remote::Failed(error) if error.is(RefusalCode::NotFound)) {
+        return ui::not_found(t!("not-found-project", slug = slug.as_str()));
+    }
+    let name = project.ready().map_or(slug.as_str(), |project| &project.name);
+    let title = match tab {
+        Tab::Overview => name.to_owned(),
+        tab => format!("{} · {name}", tab.name()),
+    };
+    let page = ui::loaded(&project, ui::skeleton("page", 5), |project| {
+        html! { <>{header::view(project)}{tabs(project, *tab)}{tab.view(project)}</> }
+    });
+    html! { <><Title text={title} />{page}</> }
+}
+
+fn tabs(project: &Project, current: Tab) -> Html {
+    html! {
+        <nav class="tabs" aria-label={t!("tabs-label")}>
+            for tab in Tab::VARIANTS {
+                <a
+                    href={tab.address(project)}
+                    aria-current={(*tab == current).then_some("page")}
+                    data-in-place=""
+                >
+                    {tab.name()}
+                </a>
+            }
+        </nav>
+    }
+}
+
+/// The repository of the live checkout.
+fn live_git(project: &Project) -> Option<&GitFacts> {
+    project.checkouts.first()?.git.as_ref()
+}

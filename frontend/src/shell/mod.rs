@@ -1,0 +1,77 @@
+//! What surrounds every screen: the navigation and the palette.
+
+mod palette;
+mod sidebar;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::document;
+use hangar_api::machines::MachineList;
+use hangar_api::projects::Overview;
+use wasm_bindgen::JsCast;
+use yew::prelude::*;
+use yew_router::hooks::use_route;
+
+use self::palette::Palette;
+use crate::api::{self, Remote, use_remote};
+use crate::i18n::t;
+use crate::navigation::MAIN;
+use crate::route::Route;
+use crate::ui;
+
+/// What the navigation shows, loaded once for the screens too.
+#[derive(Clone, PartialEq)]
+pub struct Portfolio {
+    pub overview: Remote<Overview>,
+    pub machines: Remote<MachineList>,
+}
+
+#[hook]
+pub fn use_portfolio() -> Portfolio {
+    use_context().unwrap_or(Portfolio { overview: Remote::Loading, machines: Remote::Loading })
+}
+
+#[component]
+pub fn Shell() -> Html {
+    let route = use_route::<Route>().unwrap_or_default();
+    let portfolio =
+        Portfolio { overview: use_remote(api::overview()), machines: use_remote(api::machines()) };
+    let is_palette_open = use_state_eq(|| false);
+    let show_palette = use_callback(is_palette_open.setter(), |show, is_open| is_open.set(show));
+    use_effect_with((*is_palette_open, show_palette.clone()), |(is_open, show)| {
+        let is_open = *is_open;
+        let listener = on_palette_shortcut(show.reform(move |()| !is_open));
+        move || drop(listener)
+    });
+    let skip = |click: MouseEvent| {
+        click.prevent_default();
+        ui::focus(MAIN);
+    };
+    html! {
+        <ContextProvider<Portfolio> context={portfolio.clone()}>
+            <div class="shell">
+                <a class="skip button primary" href="#main" onclick={skip}>
+                    {t!("skip-to-content")}
+                </a>
+                {sidebar::view(&route, &portfolio, show_palette.reform(|_| true))}
+                <main id={MAIN} tabindex="-1">{route.screen()}</main>
+            </div>
+            if *is_palette_open {
+                <Palette onclose={show_palette.reform(|()| false)} />
+            }
+        </ContextProvider<Portfolio>>
+    }
+}
+
+fn on_palette_shortcut(toggle: Callback<()>) -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&document(), "keydown", options, move |event| {
+        if let Some(press) = event.dyn_ref::<KeyboardEvent>()
+            && (press.meta_key() || press.ctrl_key())
+            && !(press.shift_key() || press.alt_key())
+            && press.key().eq_ignore_ascii_case("k")
+        {
+            press.prevent_default();
+            toggle.emit(());
+        }
+    })
+}

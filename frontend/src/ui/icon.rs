@@ -1,0 +1,70 @@
+//! Line icons on a 24-unit square.
+
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Icon {
+    Back,
+    Branch,
+    Check,
+    Copy,
+    External,
+    Folder,
+    Grid,
+    Key,
+    List,
+    Machine,
+    Question,
+    Search,
+    Shield,
+    Sliders,
+    Spark,
+    Unplugged,
+    Warning,
+}
+
+impl Icon {
+    fn outline(self) -> &'static str {
+        match self {
+            Self::Back => "M14.5 6l-6 6 6 6",
+            Self::Branch => "M7 3v13a2.5 2.5 0 1 0 .01 0M17 9a2.5 2.5 0 1 0-.01 0c0 4-10 2-10 7",
+            Self::Check => "M5 12.5l4.5 4.5L19 7.5",
+            Self::Copy => "M9 9h11v11H9zM5.5 15H4V4h11v1.5",
+            Self::External => "M8 16l9-9M9 7h8v8",
+            Self::Folder => "M3 5.5h6.5l2 2.5H21v11H3z",
+            Self::Grid => "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
+            Self::Key => "M11 12a4 4 0 1 0 0 .01h10v4M17 12v3",
+            Self::List => "M4 6h16M4 12h16M4 18h16",
+            Self::Machine => "M5 5.5h14v10H5zM2.5 19h19",
+            Self::Question => {
+                "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2c-.8.5-1.2 1-1.2 1.8M12 16.8v.1"
+            }
+            Self::Search => "M11 4a7 7 0 1 0 .01 0M16 16l4.5 4.5",
+            Self::Shield => {
+                "M12 3l7.5 3v6c0 4.5-3.5 7.5-7.5 9-4-1.5-7.5-4.5-7.5-9V6zM9 12l2.2 2.2L15 10"
+            }
+            Self::Sliders => {
+                "M4 7.5h9m5 0h2M4 16.5h2m5 0h9M15.5 5a2.5 2.5 0 1 0 .01 0M8.5 14a2.5 2.5 0 1 0 .01 0"
+            }
+            Self::Spark => "M12 3c1 5.5 3.5 8 9 9-5.5 1-8 3.5-9 9-1-5.5-3.5-8-9-9 5.5-1 8-3.5 9-9z",
+            Self::Unplugged => "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4",
+            Self::Warning => "M12 4l9.5 16h-19zM12 10.5v4M12 17.2v.1",
+        }
+    }
+
+    pub fn view(self) -> Html {
+        html! {
+            <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+                <path d={self.outline()} />
+            </svg>
+        }
+    }
+}
+
+pub fn logo() -> Html {
+    html! {
+        <svg class="logo" viewBox="0 0 22 22" aria-hidden="true">
+            <path d="M1 19v-6a10 10 0 0 1 20 0v6h-5v-7H6v7z" />
+        </svg>
+    }
+}

@@ -1,0 +1,72 @@
+//! The parts that screens are made of. None of them knows about projects.
+
+mod avatar;
+pub mod charts;
+mod controls;
+mod copy;
+mod dialog;
+mod icon;
+mod roving;
+mod states;
+
+use gloo::utils::document;
+use jiff::Timestamp;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+pub use self::avatar::{Avatar, hue_of};
+pub use self::controls::{Select, chip_link, chip_menu, load_more, segment};
+pub use self::copy::Command;
+pub use self::dialog::Dialog;
+pub use self::icon::{Icon, logo};
+pub use self::roving::{Roving, use_roving};
+pub use self::states::{empty, failure, inline_error, loaded, not_found, skeleton};
+use crate::i18n::{format, t};
+
+#[derive(Properties, PartialEq)]
+pub struct TitleProps {
+    pub text: AttrValue,
+}
+
+/// Names the browser's tab and its history entry.
+#[component]
+pub fn Title(TitleProps { text }: &TitleProps) -> Html {
+    use_effect_with(text.clone(), |text| document().set_title(&format!("{text} · Hangar")));
+    Html::default()
+}
+
+pub fn focus(id: &str) {
+    if let Some(element) = document().get_element_by_id(id) {
+        let _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+pub fn card(title: String, body: Html) -> Html {
+    html! { <section class="card"><h2>{title}</h2>{body}</section> }
+}
+
+/// A line of a `<dl class="lines">`.
+pub fn fact(name: String, value: Html) -> Html {
+    html! { <div><dt>{name}</dt><dd>{value}</dd></div> }
+}
+
+/// How long ago, with the exact time on hover.
+pub fn time(at: Timestamp) -> Html {
+    html! {
+        <time datetime={format::iso(at)} title={format::date_time(at)}>{format::relative(at)}</time>
+    }
+}
+
+pub fn unknown() -> Html {
+    html! { <span class="unknown">{t!("unknown")}</span> }
+}
+
+/// A count, which is never shown as zero when it could not be read.
+pub fn count(count: Option<u32>) -> Html {
+    count.map_or_else(unknown, |count| format::number(count).into())
+}
+
+pub fn path(path: &str) -> Html {
+    html! { <code class="path" dir="ltr">{path}</code> }
+}

@@ -1,1 +1,61 @@
+//! Hangar's HTTP API, and the SPA that it serves.
+//!
+//! The server keeps all its state in PostgreSQL and never opens a project's folder, so any number
+//! of them can run anywhere. Each feature's module holds its routes, its SQL and its rules.
 
+mod access;
+mod catalog;
+mod database;
+mod http;
+mod ingest;
+mod machines;
+
+use std::io;
+use std::time::Duration;
+
+pub use access::{EnsuredToken, LinkBase, SIGNIN_LINK_LIFETIME};
+pub use database::{Database, DatabaseError};
+pub use http::error::ApiError;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+pub const DEFAULT_PORT: u16 = 4173;
+
+/// How long requests under way may take to finish once the server is told to stop.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
+
+/// What every request can reach.
+#[derive(Clone)]
+pub struct Server {
+    pub database: Database,
+    /// The address that people reach the server by, if the owner set one.
+    pub public_url: Option<String>,
+}
+
+impl Server {
+    /// Serves until `shutdown` completes, then lets the requests under way finish.
+    pub async fn serve(
+        self,
+        listener: TcpListener,
+        shutdown: impl Future<Output = ()> + Send + 'static,
+    ) -> io::Result<()> {
+        let (stopping, stop_began) = oneshot::channel();
+        let serving =
+            axum::serve(listener, http::router(self)).with_graceful_shutdown(async move {
+                shutdown.await;
+                tracing::info!("stopping");
+                stopping.send(()).ok();
+            });
+        let grace_ended = async {
+            stop_began.await.ok();
+            tokio::time::sleep(SHUTDOWN_GRACE).await;
+        };
+        tokio::select! {
+            served = serving.into_future() => served,
+            () = grace_ended => {
+                tracing::warn!("cut off the requests that had not finished");
+                Ok(())
+            }
+        }
+    }
+}

@@ -201,7 +201,7 @@ pub struct ProjectMatch {
 }
 
 /// Totals over the whole catalog.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Overview {
     pub projects: u32,
     /// Only states that some project has.

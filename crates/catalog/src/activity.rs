@@ -6,6 +6,8 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 
 pub const WEEKS_IN_A_YEAR: usize = 52;
+/// The weeks that a project shows in a list.
+pub const PULSE_WEEKS: usize = 12;
 
 const WEEK_SECONDS: i64 = 7 * 86_400;
 /// The epoch fell on a Thursday.

@@ -5,6 +5,7 @@
 pub mod activity;
 pub mod folders;
 pub mod identity;
+pub mod languages;
 pub mod liveness;
 pub mod paths;
 pub mod remote;

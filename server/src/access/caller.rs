@@ -1,0 +1,138 @@
+//! Roles as extractors: a handler's signature says who may call it.
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use hangar_api::access::{CSRF_HEADER, Role, Session};
+use hangar_api::refusal::RefusalCode;
+
+use super::tokens::IN_FORCE;
+use super::{cookie, secret};
+use crate::Server;
+use crate::database::sql::{Param, Sql};
+use crate::http::error::{ApiError, ApiResult};
+
+/// Anyone with a token in force.
+pub struct Caller(pub Session);
+
+/// An operator.
+pub struct Operator;
+
+/// An operator or a viewer.
+pub struct Reader;
+
+/// A machine or an operator.
+pub struct Reporter {
+    /// The only machine that a machine's token may speak for. An operator speaks for any.
+    pub machine: Option<String>,
+}
+
+impl FromRequestParts<Server> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        let db = server.database.connection().await?;
+        let session = if let Some(token) = bearer_token(&parts.headers) {
+            find_session(&db, "secret_hash", &secret::token_hash(token)).await?
+        } else if let Some(id) = cookie::token_id(&db, &parts.headers).await? {
+            if !parts.method.is_safe()
+                && (!parts.headers.contains_key(CSRF_HEADER) || is_cross_site(&parts.headers))
+            {
+                return Err(cross_site());
+            }
+            find_session(&db, "tokens.id", &id).await?
+        } else {
+            None
+        };
+        session.map(Self).ok_or_else(|| {
+            ApiError::new(
+                RefusalCode::Unauthenticated,
+                "The token is missing, unknown or revoked",
+                "Send `Authorization: Bearer TOKEN`. `hangar tokens create` makes a token, `hangar signin` a browser link",
+            )
+        })
+    }
+}
+
+fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// What the browser itself says. It says nothing over plain HTTP on a LAN, hence the header too.
+pub fn is_cross_site(headers: &HeaderMap) -> bool {
+    headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none")
+}
+
+pub fn cross_site() -> ApiError {
+    ApiError::new(
+        RefusalCode::CrossSite,
+        "The request did not come from Hangar's own pages",
+        "Use the web app, or a bearer token from a script",
+    )
+}
+
+async fn find_session(
+    db: &impl Sql,
+    column: &str,
+    value: &dyn Param,
+) -> ApiResult<Option<Session>> {
+    let query = format!(
+        "SELECT tokens.id, label, role, machines.name AS machine,
+                last_used_at IS NULL OR last_used_at < now() - interval '5 minutes' AS is_idle
+         FROM tokens LEFT JOIN machines ON machines.id = machine_id
+         WHERE {column} = $1 AND {IN_FORCE}"
+    );
+    let Some(row) = db.row(&query, &[value]).await? else { return Ok(None) };
+    let token_id: i64 = row.try_get("id")?;
+    // Now and then is enough: a write for every read would make readers queue on this row.
+    if row.try_get("is_idle")? {
+        db.run("UPDATE tokens SET last_used_at = now() WHERE id = $1", &[&token_id]).await?;
+    }
+    let role = row.try_get::<_, &str>("role")?.parse()?;
+    Ok(Some(Session {
+        token_id,
+        label: row.try_get("label")?,
+        role,
+        machine: row.try_get("machine")?,
+    }))
+}
+
+async fn require(parts: &mut Parts, server: &Server, allowed: &[Role]) -> ApiResult<Session> {
+    let Caller(session) = Caller::from_request_parts(parts, server).await?;
+    if allowed.contains(&session.role) {
+        return Ok(session);
+    }
+    let roles = allowed.iter().map(Role::to_string).collect::<Vec<_>>().join(" or ");
+    Err(ApiError::new(
+        RefusalCode::WrongRole,
+        format!("The role `{}` may not do this", session.role),
+        format!("Use a token with the role {roles}"),
+    ))
+}
+
+impl FromRequestParts<Server> for Operator {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        require(parts, server, &[Role::Operator]).await.map(|_| Self)
+    }
+}
+
+impl FromRequestParts<Server> for Reader {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        require(parts, server, &[Role::Operator, Role::Viewer]).await.map(|_| Self)
+    }
+}
+
+impl FromRequestParts<Server> for Reporter {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        require(parts, server, &[Role::Machine, Role::Operator])
+            .await
+            .map(|session| Self { machine: session.machine })
+    }
+}

@@ -1,0 +1,147 @@
+//! The list of projects: searched, filtered, sorted and paged in SQL.
+
+use axum::Json;
+use axum::extract::State;
+use hangar_api::Page;
+use hangar_api::git::AgentCommits;
+use hangar_api::projects::{ProjectCard, ProjectQuery, ProjectSort};
+use hangar_catalog::activity::{self, PULSE_WEEKS};
+use hangar_catalog::state::{DORMANT_AFTER, PAUSED_AFTER};
+use hangar_catalog::text::fold;
+use jiff::Timestamp;
+use tokio_postgres::Row;
+
+use super::listing::Card;
+use super::search;
+use crate::Server;
+use crate::access::Reader;
+use crate::database::sql::{Columns, Conditions, Sql};
+use crate::http::error::ApiResult;
+use crate::http::input::Query;
+use crate::http::paging::{Order, Paging};
+
+/// List projects
+#[utoipa::path(get, path = "/api/projects", tag = "catalog", security(("token" = ["operator", "viewer"])),
+    params(ProjectQuery), responses((status = OK, body = Page<ProjectCard>)))]
+pub async fn list_projects(
+    _: Reader,
+    State(server): State<Server>,
+    Query(query): Query<ProjectQuery>,
+) -> ApiResult<Json<Page<ProjectCard>>> {
+    let db = server.database.connection().await?;
+    let now = Timestamp::now();
+    let typed = query.q.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
+    let (mut conditions, total) = matching(&db, &query, typed, now).await?;
+
+    let sort = query.sort.unwrap_or(if typed.is_some() {
+        ProjectSort::Relevance
+    } else {
+        ProjectSort::Recent
+    });
+    let rank = match sort {
+        ProjectSort::Name => None,
+        ProjectSort::Recent => Some("recent_rank".to_owned()),
+        ProjectSort::Risk => Some("risk_rank".to_owned()),
+        ProjectSort::Commits => Some("commits_rank".to_owned()),
+        ProjectSort::Relevance => typed.map(|typed| {
+            let key = conditions.bind(search::name_key(typed));
+            format!("CASE WHEN name_key = {key} THEN 0 ELSE CASE strpos(name_key, {key}) WHEN 1 THEN 1 WHEN 0 THEN 3 ELSE 2 END END")
+        }),
+    };
+    let order =
+        Order { name: sort.into(), rank: rank.as_deref(), text: "name_key", id: "project_id" };
+    let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
+    let columns = format!(
+        "slug, name, {} AS state, touched_at, backup, commits, languages, agents, commits_by_agent, machines, card",
+        state_sql(&mut conditions, now)
+    );
+    let rows = db
+        .rows(&paging.select(&columns, "listings", &mut conditions), &conditions.params())
+        .await?;
+    paging.page(&rows, total, |row| project_card(row, now)).map(Json)
+}
+
+/// The conditions that the query stands for, and how many projects meet them.
+async fn matching(
+    db: &impl Sql,
+    query: &ProjectQuery,
+    typed: Option<&str>,
+    now: Timestamp,
+) -> ApiResult<(Conditions, i64)> {
+    if let Some(prefixes) = typed.and_then(search::prefix_query) {
+        let mut conditions = filters(query, now);
+        conditions.add_if("search_terms @@ ?::tsquery", Some(prefixes));
+        let total = count(db, &conditions).await?;
+        if total > 0 {
+            return Ok((conditions, total));
+        }
+    }
+    // No index serves this, so it is tried only when the terms find nothing.
+    let mut conditions = filters(query, now);
+    conditions.add_if("strpos(search_text, ?) > 0", typed.map(fold));
+    let total = count(db, &conditions).await?;
+    Ok((conditions, total))
+}
+
+async fn count(db: &impl Sql, conditions: &Conditions) -> ApiResult<i64> {
+    Ok(db
+        .value(
+            &format!("SELECT count(*) FROM listings WHERE {}", conditions.sql()),
+            &conditions.params(),
+        )
+        .await?)
+}
+
+fn filters(query: &ProjectQuery, now: Timestamp) -> Conditions {
+    let mut conditions = Conditions::default();
+    conditions.add_if("backup = ?", query.backup.map(|backup| backup.to_string()));
+    conditions.add_if("needs_attention = ?", query.attention);
+    conditions
+        .add_if("language_keys @> ARRAY[?]", query.language.as_deref().map(str::to_lowercase));
+    conditions.add_if("agents @> ARRAY[?]", query.agent.as_deref().map(str::to_lowercase));
+    conditions.add_if("machines @> ARRAY[?]", query.machine.clone());
+    if let Some(state) = query.state {
+        let state_today = state_sql(&mut conditions, now);
+        conditions.add_if(&format!("{state_today} = ?"), Some(state.to_string()));
+    }
+    conditions
+}
+
+/// The SQL for a listing's state, which depends on the date and so is never stored.
+pub fn state_sql(conditions: &mut Conditions, now: Timestamp) -> String {
+    let (dormant, paused) =
+        (conditions.bind(now - DORMANT_AFTER), conditions.bind(now - PAUSED_AFTER));
+    format!(
+        "coalesce(undated_state, CASE WHEN touched_at <= {dormant} THEN 'dormant'
+                                      WHEN touched_at <= {paused} THEN 'paused' ELSE 'active' END)"
+    )
+}
+
+fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
+    let card: Card = row.json("card")?;
+    let (agents, commits): (Vec<String>, Vec<i64>) =
+        (row.try_get("agents")?, row.try_get("commits_by_agent")?);
+    let pulse = card.activity.and_then(|weeks| activity::up_to(&weeks, now, PULSE_WEEKS));
+    Ok(ProjectCard {
+        slug: row.try_get("slug")?,
+        name: row.try_get("name")?,
+        description: card.description,
+        icon: card.icon,
+        state: row.try_get::<_, &str>("state")?.parse()?,
+        touched_at: row.try_get("touched_at")?,
+        languages: row.try_get("languages")?,
+        commits: row.optional_count("commits")?,
+        agents: agents
+            .into_iter()
+            .zip(commits)
+            .map(|(id, commits)| AgentCommits { id, commits: commits as u32 })
+            .collect(),
+        pulse: pulse.map(|weeks| weeks.commits),
+        backup: row.try_get::<_, &str>("backup")?.parse()?,
+        risk: card.risk,
+        problems: card.problems,
+        path: card.path,
+        machines: row.try_get("machines")?,
+        checkouts: card.checkouts,
+    })
+}

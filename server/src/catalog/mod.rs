@@ -1,0 +1,26 @@
+//! The catalog as it is read: lists, totals, a project's page and what is at risk.
+
+mod checkouts;
+mod icon;
+mod list;
+pub mod listing;
+mod matches;
+mod overview;
+mod project;
+pub mod risks;
+mod search;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::Server;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new()
+        .routes(routes!(list::list_projects))
+        .routes(routes!(project::get_project))
+        .routes(routes!(icon::get_icon))
+        .routes(routes!(matches::match_projects))
+        .routes(routes!(overview::get_overview))
+        .routes(routes!(risks::list_risks))
+}

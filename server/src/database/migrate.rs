@@ -1,0 +1,70 @@
+//! Brings a database's schema up to this release's, or refuses it untouched.
+
+use std::error::Error as _;
+
+use deadpool_postgres::Transaction;
+
+use super::sql::{Lock, Sql};
+use super::{Database, DatabaseError, cause_of};
+
+refinery::embed_migrations!("../migrations");
+
+const HISTORY_TABLE: &str = "refinery_schema_history";
+
+impl From<tokio_postgres::Error> for DatabaseError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        Self::Migration(cause_of(&error))
+    }
+}
+
+pub async fn run(database: &Database) -> Result<(), DatabaseError> {
+    // Servers that start together take turns. refinery opens transactions of its own, and a
+    // pooler would lose a session lock, so a second connection holds the lock.
+    let mut lock_holder = database.connection().await?;
+    let turn = lock_holder.transaction().await?;
+    turn.lock(Lock::Migration).await?;
+
+    let runner = migrations::runner();
+    let known = runner.get_migrations().iter().map(refinery::Migration::version).max().unwrap_or(0);
+    let found = schema_version(&turn).await?;
+    if found > known {
+        return Err(DatabaseError::NewerSchema { found, known });
+    }
+    if found == 0 {
+        check_fit_for_a_new_catalog(&turn, database.place()).await?;
+    }
+    let mut connection = database.connection().await?;
+    runner.run_async(&mut **connection).await.map_err(|error| {
+        let reported = error.source().and_then(|source| source.downcast_ref()).map(cause_of);
+        DatabaseError::Migration(reported.unwrap_or_else(|| error.to_string()))
+    })?;
+    Ok(turn.commit().await?)
+}
+
+async fn schema_version(turn: &Transaction<'_>) -> Result<i32, DatabaseError> {
+    if !turn.value::<bool>("SELECT to_regclass($1) IS NOT NULL", &[&HISTORY_TABLE]).await? {
+        return Ok(0);
+    }
+    Ok(turn.value(&format!("SELECT coalesce(max(version), 0) FROM {HISTORY_TABLE}"), &[]).await?)
+}
+
+/// Developers often have `DATABASE_URL` set for the app that they are working on.
+async fn check_fit_for_a_new_catalog(
+    turn: &Transaction<'_>,
+    place: &str,
+) -> Result<(), DatabaseError> {
+    let foreign_table = "
+        SELECT relname::text FROM pg_class
+        WHERE relkind IN ('r', 'p') AND relname <> $1
+          AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+          AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')
+        ORDER BY relname LIMIT 1";
+    if let Some(row) = turn.row(foreign_table, &[&HISTORY_TABLE]).await? {
+        return Err(DatabaseError::NotOurs { place: place.to_owned(), table: row.try_get(0)? });
+    }
+    let encoding: String = turn.value("SELECT current_setting('server_encoding')", &[]).await?;
+    match encoding.as_str() {
+        "UTF8" | "SQL_ASCII" => Ok(()),
+        _ => Err(DatabaseError::NotUnicode { place: place.to_owned(), encoding }),
+    }
+}

@@ -1,0 +1,104 @@
+//! The connection pool, and what happens when a database is opened.
+
+mod address;
+mod migrate;
+pub(crate) mod sql;
+mod tls;
+
+use std::error::Error as _;
+use std::time::Duration;
+
+use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime};
+
+use self::address::Address;
+
+const POOL_SIZE: usize = 10;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A migrated Hangar database. Clones share one pool.
+#[derive(Clone)]
+pub struct Database {
+    pool: Pool,
+    place: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DatabaseError {
+    #[error("The database's address is not valid: {0}")]
+    BadAddress(String),
+    #[error("The certificates in `{file}` could not be read: {cause}")]
+    BadCertificates { file: String, cause: String },
+    #[error("The database at {place} could not be reached: {cause}")]
+    Unreachable { place: String, cause: String },
+    #[error("The database has schema {found}, and this release of Hangar knows only up to {known}")]
+    NewerSchema { found: i32, known: i32 },
+    #[error("The database at {place} holds another program's tables, such as `{table}`")]
+    NotOurs { place: String, table: String },
+    #[error(
+        "The database at {place} is encoded in {encoding}, which cannot hold every project's name"
+    )]
+    NotUnicode { place: String, encoding: String },
+    #[error("The database could not be prepared: {0}")]
+    Migration(String),
+}
+
+impl DatabaseError {
+    pub fn hint(&self) -> String {
+        match self {
+            Self::BadAddress(_) => "Write DATABASE_URL as postgres://USER:PASSWORD@HOST:5432/DATABASE",
+            Self::BadCertificates { .. } => "Point `sslrootcert` at a PEM file with your database's authority",
+            Self::Unreachable { .. } => "Check that PostgreSQL is running, and the address, user and password given for it",
+            Self::NewerSchema { .. } => "Update Hangar. Nothing in the database was changed",
+            Self::NotOurs { .. } => "Point DATABASE_URL at an empty database, or unset it if it is meant for another program",
+            Self::NotUnicode { .. } => "Create a database with ENCODING 'UTF8' and point DATABASE_URL at it",
+            Self::Migration(_) => "Check that the database's user may create tables and that its disk has room",
+        }
+        .to_owned()
+    }
+}
+
+impl Database {
+    /// Connects to a `postgres://` URL or a `key=value` string, and brings the schema up to date.
+    pub async fn open(address: &str) -> Result<Self, DatabaseError> {
+        let Address { mut config, verification } = Address::parse(address)?;
+        let place = address::describe(&config);
+        config.application_name("hangar");
+        let pool = Pool::builder(Manager::new(config, tls::connector(&verification)?))
+            .max_size(POOL_SIZE)
+            .runtime(Runtime::Tokio1)
+            .create_timeout(Some(CONNECT_TIMEOUT))
+            .wait_timeout(Some(CONNECT_TIMEOUT))
+            .build()
+            .map_err(|error| DatabaseError::BadAddress(error.to_string()))?;
+        let database = Self { pool, place };
+        migrate::run(&database).await?;
+        Ok(database)
+    }
+
+    /// The host and the database's name, without credentials.
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+
+    pub(crate) async fn connection(&self) -> Result<Object, DatabaseError> {
+        self.pool.get().await.map_err(|error| DatabaseError::Unreachable {
+            place: self.place.clone(),
+            cause: match error {
+                PoolError::Backend(error) => cause_of(&error),
+                PoolError::Timeout(_) => {
+                    format!("no connection within {} seconds", CONNECT_TIMEOUT.as_secs())
+                }
+                other => other.to_string(),
+            },
+        })
+    }
+}
+
+/// The driver's own text is as short as "db error"; the reason is one level down.
+pub(crate) fn cause_of(error: &tokio_postgres::Error) -> String {
+    match (error.as_db_error(), error.source()) {
+        (Some(reported), _) => reported.message().to_owned(),
+        (None, Some(source)) => format!("{error}: {source}"),
+        (None, None) => error.to_string(),
+    }
+}

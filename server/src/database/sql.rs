@@ -1,0 +1,174 @@
+//! Queries that name their parameters' types.
+//!
+//! They need no prepared statement, so each takes one round trip and works behind a pooler in
+//! transaction mode.
+
+use std::fmt::Debug;
+
+use deadpool_postgres::{Object, Transaction};
+use jiff::Timestamp;
+use serde::Serialize;
+use tokio_postgres::types::{FromSqlOwned, Json, ToSql, Type};
+use tokio_postgres::{Client, Error, Row};
+
+/// A Rust type that always travels as one PostgreSQL type.
+pub trait Typed {
+    const TYPE: Type;
+}
+
+macro_rules! typed {
+    ($($rust:ty => $postgres:ident,)*) => {$(
+        impl Typed for $rust {
+            const TYPE: Type = Type::$postgres;
+        }
+    )*};
+}
+
+typed! {
+    bool => BOOL,
+    i16 => INT2,
+    i32 => INT4,
+    i64 => INT8,
+    str => TEXT,
+    String => TEXT,
+    Timestamp => TIMESTAMPTZ,
+    Vec<u8> => BYTEA,
+    Vec<i64> => INT8_ARRAY,
+    Vec<&str> => TEXT_ARRAY,
+    Vec<String> => TEXT_ARRAY,
+}
+
+impl<T: Typed + ?Sized> Typed for &T {
+    const TYPE: Type = T::TYPE;
+}
+
+impl<T: Typed> Typed for Option<T> {
+    const TYPE: Type = T::TYPE;
+}
+
+impl<T: Serialize + Debug> Typed for Json<T> {
+    const TYPE: Type = Type::JSONB;
+}
+
+pub trait Param: Send + Sync {
+    fn typed(&self) -> (&(dyn ToSql + Sync), Type);
+}
+
+impl<T: Typed + ToSql + Send + Sync> Param for T {
+    fn typed(&self) -> (&(dyn ToSql + Sync), Type) {
+        (self, T::TYPE)
+    }
+}
+
+/// Locks that last until their transaction ends.
+#[derive(Clone, Copy)]
+pub enum Lock {
+    Migration = 1,
+    /// Held while a new checkout picks its project, and a new project its slug.
+    NewCheckout = 2,
+}
+
+/// A connection, or a transaction on one.
+pub(crate) trait Sql: Sync {
+    fn client(&self) -> &Client;
+
+    async fn rows(&self, query: &str, params: &[&dyn Param]) -> Result<Vec<Row>, Error> {
+        self.client().query_typed(query, &typed(params)).await
+    }
+
+    async fn row(&self, query: &str, params: &[&dyn Param]) -> Result<Option<Row>, Error> {
+        self.client().query_typed_opt(query, &typed(params)).await
+    }
+
+    /// The first column of a query that gives exactly one row.
+    async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
+        self.client().query_typed_one(query, &typed(params)).await?.try_get(0)
+    }
+
+    /// Returns how many rows were changed.
+    async fn run(&self, statement: &str, params: &[&dyn Param]) -> Result<u64, Error> {
+        self.client().execute_typed(statement, &typed(params)).await
+    }
+
+    async fn lock(&self, lock: Lock) -> Result<(), Error> {
+        const HANGAR: i32 = i32::from_be_bytes(*b"hngr");
+        self.rows("SELECT pg_advisory_xact_lock($1, $2)", &[&HANGAR, &(lock as i32)])
+            .await
+            .map(drop)
+    }
+}
+
+fn typed<'a>(params: &[&'a dyn Param]) -> Vec<(&'a (dyn ToSql + Sync), Type)> {
+    params.iter().map(|param| param.typed()).collect()
+}
+
+impl Sql for Object {
+    fn client(&self) -> &Client {
+        self
+    }
+}
+
+impl Sql for Transaction<'_> {
+    fn client(&self) -> &Client {
+        tokio_postgres::Transaction::client(self)
+    }
+}
+
+/// A `WHERE` clause put together at run time. Values only ever enter it as parameters.
+#[derive(Default)]
+pub struct Conditions {
+    clauses: Vec<String>,
+    params: Vec<Box<dyn Param>>,
+}
+
+impl Conditions {
+    /// Adds a parameter, and returns its placeholder.
+    pub fn bind(&mut self, value: impl Param + 'static) -> String {
+        self.params.push(Box::new(value));
+        format!("${}", self.params.len())
+    }
+
+    pub fn add(&mut self, clause: impl Into<String>) {
+        self.clauses.push(clause.into());
+    }
+
+    /// Adds a clause whose `?` stands for `value`, if there is a value.
+    pub fn add_if(&mut self, clause: &str, value: Option<impl Param + 'static>) {
+        if let Some(value) = value {
+            let placeholder = self.bind(value);
+            self.add(clause.replace('?', &placeholder));
+        }
+    }
+
+    pub fn sql(&self) -> String {
+        if self.clauses.is_empty() { "true".to_owned() } else { self.clauses.join(" AND ") }
+    }
+
+    pub fn params(&self) -> Vec<&dyn Param> {
+        self.params.iter().map(Box::as_ref).collect()
+    }
+}
+
+/// Columns as the types that the API uses.
+pub trait Columns {
+    /// A `bigint` that counts something.
+    fn count(&self, column: &str) -> Result<u32, Error>;
+    fn optional_count(&self, column: &str) -> Result<Option<u32>, Error>;
+    fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T, Error>;
+}
+
+impl Columns for Row {
+    fn count(&self, column: &str) -> Result<u32, Error> {
+        Ok(self.optional_count(column)?.unwrap_or(0))
+    }
+
+    fn optional_count(&self, column: &str) -> Result<Option<u32>, Error> {
+        Ok(self
+            .try_get::<_, Option<i64>>(column)?
+            .map(|count| u32::try_from(count).unwrap_or(u32::MAX)))
+    }
+
+    fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T, Error> {
+        Ok(self.try_get::<_, Json<T>>(column)?.0)
+    }
+}

@@ -1,0 +1,57 @@
+//! What happens around every request: protective headers, compression and the log.
+
+use std::any::Any;
+use std::time::Instant;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{HeaderName, HeaderValue, header};
+use axum::middleware::{Next, from_fn};
+use axum::response::{IntoResponse, Response};
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+use tower_http::set_header::SetResponseHeaderLayer;
+
+use super::error::ApiError;
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+    img-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; \
+    frame-ancestors 'none'";
+
+/// Each is sent unless a route sets its own.
+const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
+    (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
+    (header::CACHE_CONTROL, "no-store"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::X_FRAME_OPTIONS, "DENY"),
+    (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+];
+
+pub fn apply(router: Router) -> Router {
+    let mut router = router.layer(CatchPanicLayer::custom(panicked));
+    for (name, value) in DEFAULT_HEADERS {
+        router = router
+            .layer(SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value)));
+    }
+    router
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+        .layer(from_fn(log_request))
+}
+
+fn panicked(_: Box<dyn Any + Send>) -> Response {
+    ApiError::internal("a handler panicked").into_response()
+}
+
+/// Logs the path alone: a query or a header may hold something private.
+async fn log_request(request: Request, next: Next) -> Response {
+    let (method, uri, started) = (request.method().clone(), request.uri().clone(), Instant::now());
+    let response = next.run(request).await;
+    let (path, status, ms) =
+        (uri.path(), response.status().as_u16(), started.elapsed().as_millis());
+    // A container's health check would fill the log.
+    if path != "/api/health" || !response.status().is_success() {
+        tracing::info!(status, ms, "{method} {path}");
+    }
+    response
+}

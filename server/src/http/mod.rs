@@ -1,0 +1,54 @@
+//! What all routes share: the router, errors, input, paging, headers and logs.
+
+pub mod error;
+pub mod input;
+mod layers;
+mod openapi;
+pub mod paging;
+mod spa;
+
+use axum::extract::State;
+use axum::http::{Method, Uri};
+use axum::routing::get;
+use axum::{Json, Router};
+use hangar_api::refusal::RefusalCode;
+use hangar_api::{ServerHealth, VERSION};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use self::error::{ApiError, ApiResult};
+use crate::database::sql::Sql;
+use crate::{Server, access, catalog, ingest, machines};
+
+pub fn router(server: Server) -> Router {
+    let (api, described) = OpenApiRouter::new()
+        .routes(routes!(health))
+        .merge(access::routes())
+        .merge(catalog::routes())
+        .merge(ingest::routes())
+        .merge(machines::routes())
+        .split_for_parts();
+    let document = Json(openapi::complete(described));
+    let api = api
+        .route("/api/openapi.json", get(async move || document))
+        .method_not_allowed_fallback(wrong_method);
+    layers::apply(api.merge(spa::routes()).with_state(server))
+}
+
+/// Whether the server and its database answer
+#[utoipa::path(get, path = "/api/health", tag = "server", responses((status = OK, body = ServerHealth)))]
+async fn health(State(server): State<Server>) -> ApiResult<Json<ServerHealth>> {
+    server.database.connection().await?.run("SELECT", &[]).await?;
+    Ok(Json(ServerHealth {
+        service: ServerHealth::SERVICE.to_owned(),
+        version: VERSION.to_owned(),
+    }))
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> ApiError {
+    ApiError::new(
+        RefusalCode::MethodNotAllowed,
+        format!("{} does not take {method}", uri.path()),
+        openapi::HINT,
+    )
+}

@@ -1,0 +1,42 @@
+//! Marks the checkouts that a scan should have found and did not.
+
+use deadpool_postgres::Object;
+use hangar_api::scan::Root;
+use hangar_catalog::folders::is_gone;
+
+use super::Source;
+use crate::catalog::listing;
+use crate::database::sql::Sql;
+use crate::http::error::ApiResult;
+
+/// Returns how many were newly marked.
+pub async fn mark(
+    db: &mut Object,
+    source: Source,
+    roots: &[Root],
+    found: &[String],
+) -> ApiResult<u32> {
+    let found: Vec<&str> = found.iter().map(String::as_str).collect();
+    let unseen = "
+        SELECT id, project_id, path, is_repository FROM checkouts
+        WHERE machine_id = $1 AND missing_since IS NULL AND scanned_at < $2 AND starts_with(path, $3)";
+    let mut marked = 0;
+    for root in roots {
+        for row in db.rows(unseen, &[&source.machine_id, &source.scanned_at, &root.path]).await? {
+            if !is_gone(root, &found, row.try_get("path")?, row.try_get("is_repository")?) {
+                continue;
+            }
+            let transaction = db.transaction().await?;
+            // Checked again, in case a newer scan has found it since.
+            let update = "UPDATE checkouts SET missing_since = $2 WHERE id = $1 AND scanned_at < $2 AND missing_since IS NULL";
+            if transaction.run(update, &[&row.try_get::<_, i64>("id")?, &source.scanned_at]).await?
+                > 0
+            {
+                listing::refresh(&transaction, row.try_get("project_id")?).await?;
+                marked += 1;
+            }
+            transaction.commit().await?;
+        }
+    }
+    Ok(marked)
+}

@@ -1,0 +1,86 @@
+//! Takes scan documents into the catalog.
+//!
+//! Each checkout is stored in a transaction of its own, so a bad one costs only itself. Sending a
+//! document twice changes nothing, an older scan never overwrites a newer, and nothing is deleted.
+
+mod document;
+mod missing;
+mod placement;
+mod store;
+
+use axum::Json;
+use axum::extract::{DefaultBodyLimit, State};
+use hangar_api::ingest::{IngestReport, MAX_INGEST_BYTES};
+use hangar_api::scan::{Checkout, ScanDocument};
+use jiff::Timestamp;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use self::store::Outcome;
+use crate::access::Reporter;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::JsonText;
+use crate::{Server, machines};
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new().routes(routes!(ingest)).layer(DefaultBodyLimit::max(MAX_INGEST_BYTES))
+}
+
+/// Which machine scanned, and when.
+#[derive(Clone, Copy)]
+struct Source {
+    machine_id: i64,
+    scanned_at: Timestamp,
+}
+
+/// Store a scan
+///
+/// If a checkout is not valid, the others are stored, none is marked missing, and the reply is a
+/// 400 whose `field` names the first fault.
+#[utoipa::path(post, path = "/api/ingest", tag = "catalog", security(("token" = ["machine", "operator"])),
+    request_body = ScanDocument<Checkout>, responses((status = OK, body = IngestReport)))]
+async fn ingest(
+    by: Reporter,
+    State(server): State<Server>,
+    JsonText(body): JsonText,
+) -> ApiResult<Json<IngestReport>> {
+    let scan = document::read_envelope(&body)?;
+    let machine = by.machine.or_else(|| scan.machine.clone());
+    let machine = machine.ok_or_else(|| {
+        ApiError::invalid("machine", "an operator must say which machine was scanned")
+    })?;
+    let mut db = server.database.connection().await?;
+    let source = Source {
+        machine_id: machines::find_or_add(&db, &machine).await?,
+        scanned_at: document::scan_time(&scan, Timestamp::now())?,
+    };
+
+    let mut report = IngestReport { machine, ..IngestReport::default() };
+    let mut found = scan.sent_earlier.clone();
+    let mut faults = Vec::new();
+    for index in document::storing_order(&scan) {
+        match document::read_checkout(&scan, index) {
+            Ok(checked) => {
+                *match store::store(&mut db, source, &checked).await? {
+                    Outcome::Added => &mut report.added,
+                    Outcome::Updated => &mut report.updated,
+                    Outcome::Unchanged => &mut report.unchanged,
+                    Outcome::Outdated => &mut report.outdated,
+                } += 1;
+                found.push(checked.facts.path);
+            }
+            Err(fault) => faults.push((index, fault)),
+        }
+    }
+    machines::record_scan(&db, source.machine_id, scan.os, &scan.roots, source.scanned_at).await?;
+
+    let (refused, total) = (faults.len(), scan.projects.len());
+    if let Some((_, first)) = faults.into_iter().min_by_key(|(index, _)| *index) {
+        let hint = format!(
+            "{refused} of {total} checkouts were refused and the rest stored. Correct the scan and send it again"
+        );
+        return Err(first.with_hint(hint));
+    }
+    report.missing = missing::mark(&mut db, source, &scan.roots, &found).await?;
+    Ok(Json(report))
+}

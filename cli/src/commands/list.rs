@@ -1,0 +1,78 @@
+use hangar_api::Page;
+use hangar_api::projects::{ProjectCard, ProjectQuery, ProjectSort, ProjectState};
+use hangar_api::risk::Backup;
+use hangar_client::read_pages;
+use hangar_local::TokenFile;
+
+use super::one_of;
+use crate::context::Context;
+use crate::failure::Outcome;
+use crate::views::projects::{self, ProjectRow};
+use crate::views::words::count;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Words of a project's name, description, languages, folder or remote
+    words: Vec<String>,
+    /// Only projects in this state
+    #[arg(long, value_parser = one_of::<ProjectState>())]
+    state: Option<ProjectState>,
+    /// Only projects whose backup is this
+    #[arg(long, value_parser = one_of::<Backup>())]
+    backup: Option<Backup>,
+    /// Only projects with unbacked work or with something that could not be read
+    #[arg(long)]
+    attention: bool,
+    /// Only projects written in this language
+    #[arg(long)]
+    language: Option<String>,
+    /// Only projects with commits signed by this agent, such as claude
+    #[arg(long)]
+    agent: Option<String>,
+    /// Only projects on this machine
+    #[arg(long)]
+    machine: Option<String>,
+    /// [default: relevance with words, else recent]
+    #[arg(long, value_parser = one_of::<ProjectSort>())]
+    sort: Option<ProjectSort>,
+    /// List no more than this many
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    limit: Option<u32>,
+}
+
+pub async fn run(args: Args, context: &Context) -> Outcome {
+    let client = context.client(TokenFile::Operator)?;
+    let query = ProjectQuery {
+        q: (!args.words.is_empty()).then(|| args.words.join(" ")),
+        state: args.state,
+        backup: args.backup,
+        attention: args.attention.then_some(true),
+        language: args.language,
+        agent: args.agent,
+        machine: args.machine,
+        sort: args.sort,
+        ..ProjectQuery::default()
+    };
+    let listed = read_pages(args.limit, async |limit, cursor| {
+        client.projects(&ProjectQuery { limit: Some(limit), cursor, ..query.clone() }).await
+    });
+    context.report(&listed.await?, |listed| text(listed, query == ProjectQuery::default()))
+}
+
+fn text(listed: &Page<ProjectCard>, is_whole_catalog: bool) -> String {
+    let total = count(listed.total, "project");
+    match listed.items.len() {
+        0 if is_whole_catalog => {
+            "The catalog is empty. Fill it with `hangar scan FOLDER --save`.".to_owned()
+        }
+        0 => "No project matches.".to_owned(),
+        shown => {
+            let table = projects::table(listed.items.iter().map(ProjectRow::from_card));
+            if listed.next.is_some() {
+                format!("{table}\n\n{shown} of {total}")
+            } else {
+                format!("{table}\n\n{total}")
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+use std::io;
+use std::net::{IpAddr, Ipv4Addr};
+
+use hangar_api::VERSION;
+use hangar_api::access::{NewSigninLink, Role, Secret};
+use hangar_server::{DEFAULT_PORT, Database, LinkBase, SIGNIN_LINK_LIFETIME, Server};
+use tokio::net::TcpListener;
+
+use super::signin;
+use crate::context;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port to listen on
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+    port: u16,
+    /// The address to listen on; 0.0.0.0 for every network
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// Keep sign-in links out of the log, which otherwise shows one until someone has signed in
+    #[arg(long)]
+    no_signin_link: bool,
+}
+
+pub async fn run(args: Args) -> Outcome {
+    let url = context::variable("DATABASE_URL").map(Secret::from).ok_or_else(|| {
+        let hint = "Set it to postgres://USER:PASSWORD@HOST/DATABASE, or run `hangar up`, which brings its own database";
+        Failure::new(Exit::Refused, "DATABASE_URL is not set", hint)
+    })?;
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+    let stop = stop_signal()
+        .map_err(|error| Failure::new(Exit::Refused, error, "Run the command again"))?;
+    let server = Server {
+        public_url: context::public_url()?,
+        database: Database::open(url.expose()).await?,
+    };
+
+    let cannot_listen = |error: io::Error| {
+        let message = format!("Port {} on {} cannot be opened: {error}", args.port, args.bind);
+        Failure::new(
+            Exit::Refused,
+            message,
+            "Choose another with --port, or stop the program that has it",
+        )
+    };
+    let listener = TcpListener::bind((args.bind, args.port)).await.map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+    tracing::info!(
+        "Hangar {VERSION} is listening on {address}, with the database at {}",
+        server.database.place()
+    );
+    if !args.no_signin_link {
+        let own_url = if args.bind.is_unspecified() {
+            format!("http://localhost:{}", address.port())
+        } else {
+            format!("http://{address}")
+        };
+        tokio::spawn(offer_first_signin(server.clone(), own_url));
+    }
+    server
+        .serve(listener, stop)
+        .await
+        .map_err(|error| Failure::new(Exit::Failed, error, "Start the server again"))?;
+    Ok(Exit::Success)
+}
+
+/// Keeps a working link in the log until someone has signed in.
+async fn offer_first_signin(server: Server, own_url: String) {
+    let base = LinkBase { public_url: server.public_url.as_deref(), own_url: Some(&own_url) };
+    while !server.database.has_had_signin().await.unwrap_or(false) {
+        if let Ok(link) = server
+            .database
+            .signin_link(&NewSigninLink { role: Role::Operator, rotate: false }, base)
+            .await
+        {
+            terminal::note(&format!("\n{}\n", signin::text(&link)));
+        }
+        tokio::time::sleep(SIGNIN_LINK_LIFETIME.unsigned_abs()).await;
+    }
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_shutdown};
+    let (mut interrupt, mut broken, mut shutdown) = (ctrl_c()?, ctrl_break()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = broken.recv() => {}
+            _ = shutdown.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,52 @@
+use hangar_api::access::{NewSigninLink, Role, Secret, SigninLink};
+use hangar_local::{Home, TokenFile};
+use hangar_server::{Database, LinkBase, SIGNIN_LINK_LIFETIME};
+
+use crate::context::{self, Context};
+use crate::failure::{Failure, Outcome};
+use crate::terminal::Tone;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also revoke every older link, and sign out the browsers that used one
+    #[arg(long)]
+    rotate: bool,
+    /// Let the browser read the catalog and change nothing
+    #[arg(long)]
+    viewer: bool,
+}
+
+/// Access to the database is authority enough, so that a lost token locks nobody out.
+pub async fn run(args: Args, context: &Context) -> Outcome {
+    let wanted = NewSigninLink {
+        role: if args.viewer { Role::Viewer } else { Role::Operator },
+        rotate: args.rotate,
+    };
+    let home = context.home().ok();
+    let link = match database_url(home.as_ref())?.filter(|_| context.server.is_none()) {
+        Some(url) => {
+            let (public_url, own_url) =
+                (context::public_url()?, home.map(|home| home.server_url()).transpose()?.flatten());
+            let base = LinkBase { public_url: public_url.as_deref(), own_url: own_url.as_deref() };
+            Database::open(url.expose()).await?.signin_link(&wanted, base).await?
+        }
+        None => context.client(TokenFile::Operator)?.signin_link(&wanted).await?,
+    };
+    context.report(&link, text)
+}
+
+/// The database of the home's catalog. In a project's shell, `DATABASE_URL` may be that project's.
+pub fn database_url(home: Option<&Home>) -> Result<Option<Secret>, Failure> {
+    let private = home.map(Home::database_url).transpose()?.flatten();
+    Ok(private.or_else(|| context::variable("DATABASE_URL").map(Secret::from)))
+}
+
+pub fn text(link: &SigninLink) -> String {
+    format!(
+        "Open this link to sign in as {}. It works once, for {} minutes.\n\n  {}\n\nOr type the code {} on the sign-in page.",
+        link.role,
+        SIGNIN_LINK_LIFETIME.as_mins(),
+        Tone::Command.paint(link.link.expose()),
+        Tone::Strong.paint(link.code.expose()),
+    )
+}

@@ -1,0 +1,7 @@
+//! Reports in English, for people. Scripts use `--json`.
+
+pub mod checkout;
+pub mod projects;
+pub mod risks;
+pub mod scan;
+pub mod words;

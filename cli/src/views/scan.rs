@@ -1,0 +1,172 @@
+//! A scan's report.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::time::Duration;
+
+use hangar_api::ingest::IngestReport;
+use hangar_api::risk::Backup;
+use hangar_api::scan::{Checkout, ScanDocument};
+use hangar_catalog::state;
+
+use super::checkout::{Details, join};
+use super::projects::{self, ProjectRow};
+use super::risks;
+use super::words::{count, local_path, number};
+use crate::terminal::{Tone, printable};
+
+/// Without `-v`, how many projects' remedies and how many problems follow the table.
+const MOST_LISTED: usize = 8;
+
+pub fn report(scan: &ScanDocument, is_verbose: bool, took: Duration) -> String {
+    let mut checkouts: Vec<&Checkout> = scan.projects.iter().collect();
+    checkouts.sort_by_key(|checkout| Reverse(state::touched_at(checkout)));
+    let mut sections = Vec::new();
+    if checkouts.is_empty() {
+        sections.push(nothing_found(scan));
+    } else if is_verbose {
+        sections.extend(checkouts.iter().map(|checkout| details(checkout)));
+    } else {
+        sections.extend([table(&checkouts), unbacked(&checkouts)]);
+    }
+    sections.push(problems(scan, is_verbose));
+    sections.push(risks::placeholder_note(&sections.concat()));
+    if !checkouts.is_empty() {
+        sections.push(format!(
+            "{} {}",
+            totals(scan),
+            Tone::Quiet.paint(&format!("({:.1} s)", took.as_secs_f64()))
+        ));
+    }
+    let filled = sections
+        .iter()
+        .map(|section| section.trim_matches('\n'))
+        .filter(|section| !section.is_empty());
+    filled.collect::<Vec<_>>().join("\n\n")
+}
+
+fn nothing_found(scan: &ScanDocument) -> String {
+    let roots: Vec<_> = scan.roots.iter().map(|root| printable(&local_path(&root.path))).collect();
+    let hint = "A project is a git repository, or a folder with a manifest such as package.json. --depth searches deeper.";
+    format!("No project in {}.\n{}", roots.join(", "), Tone::Quiet.paint(hint))
+}
+
+fn table(checkouts: &[&Checkout]) -> String {
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for checkout in checkouts {
+        *uses.entry(&checkout.name).or_default() += 1;
+    }
+    projects::table(
+        checkouts
+            .iter()
+            .map(|checkout| ProjectRow::from_checkout(checkout, uses[checkout.name.as_str()] > 1)),
+    )
+}
+
+fn heading(checkout: &Checkout) -> String {
+    format!(
+        "{}  {}",
+        Tone::Strong.paint(&checkout.name),
+        Tone::Quiet.paint(&local_path(&checkout.path))
+    )
+}
+
+fn details(checkout: &Checkout) -> String {
+    let mut details = Details::default();
+    details
+        .line(&heading(checkout))
+        .field("About", checkout.description.clone())
+        .field("Icon", checkout.icon.as_ref().map(|icon| icon.file.clone()))
+        .languages(&checkout.languages)
+        .files(checkout.files)
+        .repository(checkout.git.as_ref(), checkout.git_skipped)
+        .history(checkout.git.as_ref())
+        .risks(checkout.backup, &checkout.risks)
+        .problems(&checkout.problems);
+    details.finish()
+}
+
+fn unbacked(checkouts: &[&Checkout]) -> String {
+    let mut unbacked: Vec<_> =
+        checkouts.iter().filter(|checkout| checkout.backup == Backup::Unbacked).collect();
+    unbacked.sort_by_key(|checkout| checkout.risks.first().map(|risk| risk.kind));
+    let listed = unbacked.iter().take(MOST_LISTED).map(|checkout| {
+        format!(
+            "{}\n{}",
+            heading(checkout),
+            risks::with_remedies(&checkout.risks[..checkout.risks.len().min(1)])
+        )
+    });
+    titled("Work that exists only on this disk", listed.collect(), unbacked.len())
+}
+
+/// With `-v`, a project's own problems are already under its name.
+fn problems(scan: &ScanDocument, is_verbose: bool) -> String {
+    let in_roots = scan
+        .roots
+        .iter()
+        .flat_map(|root| &root.problems)
+        .map(|problem| (local_path(&problem.file), problem));
+    let in_projects = scan.projects.iter().filter(|_| !is_verbose).flat_map(|checkout| {
+        checkout
+            .problems
+            .iter()
+            .map(|problem| (format!("{}/{}", local_path(&checkout.path), problem.file), problem))
+    });
+    let all: Vec<_> = in_roots.chain(in_projects).collect();
+    let listed = all.iter().take(if is_verbose { usize::MAX } else { MOST_LISTED }).map(
+        |(file, problem)| {
+            format!(
+                "{} {}: {}\n",
+                Tone::Warning.paint("!"),
+                printable(file),
+                printable(&problem.message)
+            )
+        },
+    );
+    titled("Could not be read", listed.collect(), all.len())
+}
+
+fn titled(title: &str, listed: Vec<String>, total: usize) -> String {
+    let more = match total - listed.len() {
+        0 if listed.is_empty() => return String::new(),
+        0 => String::new(),
+        left => Tone::Quiet.paint(&format!("…and {left} more; -v shows everything")),
+    };
+    format!("{}\n{}{more}", Tone::Quiet.paint(&title.to_uppercase()), listed.concat())
+}
+
+/// The scan in one line.
+pub fn totals(scan: &ScanDocument) -> String {
+    let with =
+        |backup: Backup| scan.projects.iter().filter(|checkout| checkout.backup == backup).count();
+    let signed = scan.projects.iter().filter_map(|checkout| checkout.git.as_ref()?.agent_commits);
+    let signed: u64 = signed.map(u64::from).sum();
+    let (unbacked, unknown) = (with(Backup::Unbacked), with(Backup::Unknown));
+    let parts = [
+        Some(Tone::Strong.paint(&count(scan.projects.len(), "project"))),
+        (unbacked > 0).then(|| Tone::Warning.paint(&format!("{unbacked} with unbacked work"))),
+        (unknown > 0).then(|| format!("{unknown} with backup unknown")),
+        (unbacked + unknown == 0 && !scan.projects.is_empty())
+            .then(|| Tone::Good.paint("all pushed")),
+        (signed > 0).then(|| format!("{} signed by agents", count(signed, "commit"))),
+    ];
+    join(parts.into_iter().flatten())
+}
+
+pub fn saved(report: &IngestReport) -> String {
+    let counts = [
+        (report.added, "added"),
+        (report.updated, "updated"),
+        (report.unchanged, "unchanged"),
+        (report.outdated, "older than the catalog's"),
+        (report.missing, "now missing"),
+    ];
+    let said: Vec<_> = counts
+        .iter()
+        .filter(|(amount, _)| *amount > 0)
+        .map(|(amount, what)| format!("{} {what}", number(*amount)))
+        .collect();
+    let said = if said.is_empty() { "nothing to store".to_owned() } else { said.join(", ") };
+    format!("Saved as {}: {said}", printable(&report.machine))
+}

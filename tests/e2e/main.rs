@@ -1,0 +1,5 @@
+//! Every end-to-end test, in one binary.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails it")]
+
+mod access;

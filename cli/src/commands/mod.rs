@@ -1,13 +1,17 @@
 //! One module per command, holding its arguments and what it does.
 
 mod completions;
+mod doctor;
+mod down;
 mod list;
 mod risks;
 mod scan;
 mod serve;
 mod show;
 mod signin;
+mod status;
 mod tokens;
+mod up;
 
 use std::str::FromStr;
 
@@ -22,6 +26,14 @@ use crate::failure::Outcome;
 pub enum Command {
     /// Find the projects in folders, and the work that exists nowhere else
     Scan(scan::Args),
+    /// Start the catalog on this machine, scan folders into it, and print a sign-in link
+    Up(up::Args),
+    /// Stop what `up` started; the catalog is kept
+    Down,
+    /// Show whether the catalog is running, and what it holds
+    Status(status::Args),
+    /// Check this machine's setup, with the next step for each fault
+    Doctor,
     /// List the catalog's projects
     List(list::Args),
     /// Show all that the catalog knows of a project
@@ -35,6 +47,8 @@ pub enum Command {
     Tokens(tokens::Action),
     /// Run the server alone, in the foreground, on the database at DATABASE_URL
     Serve(serve::Args),
+    #[command(name = hangar_local::server::COMMAND, hide = true)]
+    ServeDetached(serve::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -43,12 +57,17 @@ impl Command {
     pub async fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Scan(args) => scan::run(args, context).await,
+            Self::Up(args) => up::run(args, context).await,
+            Self::Down => down::run(context),
+            Self::Status(args) => status::run(&args, context).await,
+            Self::Doctor => doctor::run(context).await,
             Self::List(args) => list::run(args, context).await,
             Self::Show(args) => show::run(args, context).await,
             Self::Risks(args) => risks::run(args, context).await,
             Self::Signin(args) => signin::run(args, context).await,
             Self::Tokens(action) => tokens::run(action, context).await,
             Self::Serve(args) => serve::run(args).await,
+            Self::ServeDetached(args) => up::serve_detached(args, context).await,
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -1,8 +1,11 @@
 //! What `hangar up` remembers from one run to the next.
 
+use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+
+use crate::Notify;
 
 pub const DEFAULT_PORT: u16 = 4173;
 
@@ -36,11 +39,15 @@ impl Config {
         crate::server::url(self.port)
     }
 
-    pub fn add_roots(&mut self, roots: &[PathBuf]) {
-        for root in roots {
-            if !self.roots.contains(root) {
-                self.roots.push(root.clone());
+    pub fn add_roots(&mut self, paths: &[PathBuf], notify: Notify) -> io::Result<()> {
+        for path in paths {
+            let root = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            if root.to_str().is_none() {
+                notify(&format!("`{}` is not remembered: its name is not UTF-8", root.display()));
+            } else if !self.roots.contains(&root) {
+                self.roots.push(root);
             }
         }
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::{env, io};
 use hangar_api::access::Secret;
 
 use crate::postgres::{self, Cluster};
-use crate::{Config, Error, Notify, files, process};
+use crate::{Config, DatabaseKind, Error, Notify, files, process};
 
 const LOCK_FILE: &str = "up.lock";
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
@@ -158,8 +158,11 @@ impl Home {
         Cluster::at(self.path.join("postgres"))
     }
 
-    /// The connection string of the private PostgreSQL, if this home has one.
+    /// The connection string of the private PostgreSQL, if this home keeps its catalog there.
     pub fn database_url(&self) -> Result<Option<Secret>, Error> {
+        if self.config()?.is_some_and(|config| config.database == DatabaseKind::External) {
+            return Ok(None);
+        }
         self.cluster().url(postgres::DATABASE)
     }
 }

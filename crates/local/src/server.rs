@@ -12,7 +12,7 @@ use crate::log::{self, Bookmark};
 use crate::process::{self, Process};
 use crate::{Error, Home, HomeLock, files};
 
-/// The hidden command that the server runs as: `hangar <COMMAND> --home HOME --port PORT`.
+/// The hidden command that the server runs as: `hangar <COMMAND> --home HOME --port PORT …`.
 /// A running server is recognised by these arguments, so every later release must know them.
 pub const COMMAND: &str = "serve-detached";
 
@@ -73,10 +73,13 @@ impl Server {
             if command != COMMAND {
                 return None;
             }
-            // Its working folder follows a home that was moved.
-            let folder = process.folder.as_deref().unwrap_or(Path::new(folder));
+            // Its working folder follows a home that was moved, and is gone with one that was deleted.
+            let is_ours = match &process.folder {
+                Some(working) if working.exists() => files::is_same(working, home.path()),
+                _ => Path::new(folder) == home.path(),
+            };
             let port = port.to_str()?.parse().ok()?;
-            files::is_same(folder, home.path()).then_some(Self { process, port })
+            is_ours.then_some(Self { process, port })
         }))
     }
 
@@ -89,6 +92,7 @@ impl Server {
 
         let mut command = Command::new(env::current_exe()?);
         command.args([COMMAND, "--home"]).arg(home.path()).args(["--port", &port.to_string()]);
+        command.arg("--no-signin-link");
         command.env("DATABASE_URL", database.expose()).env(BUILD_VARIABLE, build());
         command.env_remove("HANGAR_TOKEN").current_dir(home.path());
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
@@ -136,6 +140,8 @@ impl Server {
             Some("the port has changed")
         } else if self.database_url().as_ref() != Some(database) {
             Some("the database has changed")
+        } else if self.process.folder.as_ref().is_some_and(|folder| !folder.exists()) {
+            Some("its home was deleted")
         } else if !self.is_current_build() {
             Some("the hangar program has changed")
         } else if self.process.variable(PUBLIC_URL) != env::var(PUBLIC_URL).ok() {

@@ -1,0 +1,198 @@
+use std::path::PathBuf;
+
+use hangar_api::access::{NewSigninLink, Role, Secret};
+use hangar_api::ingest::IngestReport;
+use hangar_api::scan::ScanDocument;
+use hangar_client::{Client, ServerUrl};
+use hangar_local::server::{self, Server};
+use hangar_local::{Config, DatabaseKind, Error, Home, HomeLock, TokenFile};
+use hangar_scanner::Options;
+use hangar_server::{Database, EnsuredToken, LinkBase};
+use serde::Serialize;
+
+use super::{scan, serve, signin};
+use crate::context::{self, Context};
+use crate::failure::{Failure, Outcome};
+use crate::terminal::{self, Tone};
+use crate::views::{self, words};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Folders to scan and remember [default: all those remembered]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The port to serve on, remembered too [default: 4173]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    url: String,
+    home: String,
+    link: Secret,
+    database: DatabaseKind,
+    roots: Vec<PathBuf>,
+    /// Null when there was no folder to scan.
+    saved: Option<IngestReport>,
+}
+
+pub async fn run(args: Args, context: &Context) -> Outcome {
+    scan::check_folders(&args.paths)?;
+    let public_url = context::public_url()?;
+    let home = context.home()?;
+    let lock = home.lock(&notify)?;
+    let mut launch = Launch { home: &home, lock, started_database: false, started_server: None };
+
+    let running = Server::find(&home)?;
+    let mut config = home.config()?.unwrap_or_else(|| {
+        if home.token_path(TokenFile::Operator).exists() {
+            notify("config.json is missing or empty, so no folder is remembered");
+        }
+        let port = running.as_ref().map_or(hangar_local::DEFAULT_PORT, Server::port);
+        Config { port, ..Config::default() }
+    });
+    config.port = args.port.unwrap_or(config.port);
+    config.add_roots(&args.paths, &notify).map_err(Error::from)?;
+    if running.as_ref().is_none_or(|server| server.port() != config.port) {
+        server::check_port(config.port)?;
+    }
+
+    let database_url = launch.database(&mut config)?;
+    let database = Database::open(database_url.expose()).await?;
+    launch.token(&database, TokenFile::Operator).await?;
+    let machine_token = launch.token(&database, TokenFile::Machine).await?;
+    launch.server(running, config.port, &database_url)?;
+    let client = Client::new(ServerUrl::parse(&config.url())?, Some(machine_token))?;
+    client.health().await?;
+    home.save_config(&config, &launch.lock)?;
+    if config.database == DatabaseKind::External && home.cluster().stop()? {
+        notify("Stopped the private database, which keeps its data");
+    }
+
+    let folders = if args.paths.is_empty() { present(&config.roots) } else { args.paths };
+    let document = (!folders.is_empty()).then(|| scan::scan(&folders, Options::default()));
+    let saved = match &document {
+        Some(document) => Some(scan::save(&client, document).await?),
+        None => None,
+    };
+    let url = config.url();
+    let base = LinkBase { public_url: public_url.as_deref(), own_url: Some(&url) };
+    let wanted = NewSigninLink { role: Role::Operator, rotate: false };
+    let signin = database.signin_link(&wanted, base).await?;
+    launch.keep();
+
+    let Config { database, roots, .. } = config;
+    let home = home.path().display().to_string();
+    let report = Report { url, home, link: signin.link.clone(), database, roots, saved };
+    context.report(&report, |report| {
+        format!("{}\n\n{}", summary(report, document.as_ref()), signin::text(&signin))
+    })
+}
+
+/// The process that `up` leaves behind.
+pub async fn serve_detached(args: serve::Args, context: &Context) -> Outcome {
+    server::detach(&context.home()?);
+    serve::run(args).await
+}
+
+pub fn notify(text: &str) {
+    terminal::note(&Tone::Quiet.paint(text));
+}
+
+/// One run of `up`. Unless it is kept, it stops what it started.
+struct Launch<'a> {
+    home: &'a Home,
+    lock: HomeLock,
+    started_database: bool,
+    started_server: Option<Server>,
+}
+
+impl Launch<'_> {
+    /// Chooses the database, starts it if it is the private one, and returns its address.
+    fn database(&mut self, config: &mut Config) -> Result<Secret, Error> {
+        let cluster = self.home.cluster();
+        if let Some(url) = context::variable("DATABASE_URL") {
+            if config.database == DatabaseKind::Private {
+                notify("Using the database of DATABASE_URL, not a private one");
+            }
+            config.database = DatabaseKind::External;
+            return Ok(url.into());
+        }
+        if config.database == DatabaseKind::External {
+            if cluster.major()?.is_none() {
+                return Err(Error::DatabaseUrlMissing { config: self.home.config_path() });
+            }
+            notify("DATABASE_URL is not set this time, so the catalog is the private one again");
+        }
+        config.database = DatabaseKind::Private;
+        let started = cluster.start(&notify)?;
+        self.started_database = !started.was_running;
+        Ok(started.url)
+    }
+
+    async fn token(&self, database: &Database, file: TokenFile) -> Result<Secret, Failure> {
+        let host = hangar_local::machine_name();
+        let (role, machine) = match file {
+            TokenFile::Operator => (Role::Operator, None),
+            TokenFile::Machine => (Role::Machine, Some(host.as_str())),
+        };
+        let held = self.home.read_token(file)?;
+        match database.ensure_token(&format!("{role}@{host}"), role, machine, held).await? {
+            EnsuredToken::Kept(token) => Ok(token),
+            EnsuredToken::Issued(token) => {
+                if self.home.config_path().exists() {
+                    notify(&format!("{} was missing or revoked; wrote a new one", file.name()));
+                }
+                self.home.save_token(file, &token, &self.lock)?;
+                Ok(token)
+            }
+        }
+    }
+
+    fn server(&mut self, running: Option<Server>, port: u16, url: &Secret) -> Result<(), Error> {
+        if let Some(server) = running {
+            let Some(difference) = server.difference(port, url) else { return Ok(()) };
+            notify(&format!("Restarting the server, since {difference}"));
+            server.stop(&self.lock)?;
+        }
+        self.started_server = Some(Server::start(self.home, port, url, &self.lock)?);
+        Ok(())
+    }
+
+    fn keep(mut self) {
+        self.started_database = false;
+        self.started_server = None;
+    }
+}
+
+impl Drop for Launch<'_> {
+    fn drop(&mut self) {
+        let server = self.started_server.take().and_then(|server| server.stop(&self.lock).err());
+        let database = self.started_database.then(|| self.home.cluster().stop().err()).flatten();
+        server.into_iter().chain(database).for_each(|error| notify(&error.to_string()));
+    }
+}
+
+/// A root on an unplugged drive is skipped, and stays remembered.
+fn present(roots: &[PathBuf]) -> Vec<PathBuf> {
+    let (present, absent): (Vec<_>, _) = roots.iter().cloned().partition(|root| root.is_dir());
+    for root in absent {
+        notify(&format!("Skipping `{}`, which is not there now", root.display()));
+    }
+    present
+}
+
+fn summary(report: &Report, scan: Option<&ScanDocument>) -> String {
+    let found = match scan {
+        Some(scan) => {
+            let roots: Vec<_> =
+                scan.roots.iter().map(|root| words::local_path(&root.path)).collect();
+            let roots = Tone::Quiet.paint(&format!("in {}", roots.join(", ")));
+            format!("{}  {roots}", views::scan::totals(scan))
+        }
+        None => format!("No folder to scan. Add one: {}", Tone::Command.paint("hangar up FOLDER")),
+    };
+    let stop = Tone::Quiet.paint("(`hangar down` stops it)");
+    format!("{} at {} {stop}\n{found}", Tone::Good.paint("Hangar is running"), report.url)
+}

@@ -3,3 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails it")]
 
 mod access;
+mod catalog;
+mod documents;
+mod ingest;
+mod server;

@@ -1,19 +1,37 @@
 //! Turns folders into facts about the projects in them.
 //!
-//! The scanner uses no network, writes to no project and runs no project's code.
+//! The scanner uses no network, writes to no project and runs no project's code. An unchanged
+//! project gives the same facts whatever the date and however threads are scheduled.
 
+mod discovery;
+mod facts;
+mod files;
+mod git;
+mod path_text;
+mod problems;
+mod project;
+mod walk;
+
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hangar_api::scan::{Os, Root, SCAN_FORMAT, ScanDocument};
+use hangar_api::scan::{Checkout, Os, SCAN_FORMAT, ScanDocument};
 use hangar_catalog::folders::DEFAULT_DEPTH;
 use jiff::Timestamp;
+use rayon::prelude::*;
+
+use crate::discovery::{Findings, Search};
+
+/// Folder walks and parsers recurse as deep as their input is nested.
+const STACK_BYTES: usize = 32 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Options {
     /// How many levels below each root are searched.
     pub depth: u32,
     pub read_git: bool,
-    /// The user's home folder, which is never a project.
+    /// The user's home folder, which is never a project, and holds their git configuration.
     pub home: Option<PathBuf>,
 }
 
@@ -26,8 +44,15 @@ impl Default for Options {
 /// How far a scan has come. Reports arrive from several threads.
 #[derive(Debug, Clone, Copy)]
 pub enum Progress<'a> {
-    Searching { found: usize },
-    Reading { done: usize, total: usize, path: &'a Path },
+    Searching {
+        found: usize,
+    },
+    /// `path` has been read. `total` grows when projects turn out to hold others.
+    Reading {
+        done: usize,
+        total: usize,
+        path: &'a Path,
+    },
 }
 
 /// Finds the projects under `roots` and reads each. What cannot be read becomes a problem.
@@ -36,19 +61,51 @@ pub fn scan(
     options: &Options,
     progress: &(dyn Fn(Progress<'_>) + Sync),
 ) -> ScanDocument {
-    progress(Progress::Searching { found: 0 });
-    let root = |path: &PathBuf| Root {
-        path: path.display().to_string(),
-        depth: options.depth,
-        problems: Vec::new(),
-    };
+    let scanned_at = Timestamp::now();
+    let search = Search::new(roots, options, progress);
+    let run = || read_projects(&search, options, progress);
+    let (mut projects, findings) =
+        match rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build() {
+            Ok(pool) => pool.install(run),
+            Err(_) => run(),
+        };
+    projects.sort_by(|a, b| a.path.cmp(&b.path));
     ScanDocument {
         format: SCAN_FORMAT,
-        scanned_at: Some(Timestamp::now()),
+        scanned_at: Some(scanned_at),
         machine: None,
         os: Os::current(),
-        roots: roots.iter().map(root).collect(),
-        projects: Vec::new(),
+        roots: search.into_roots(&findings),
+        projects,
         sent_earlier: Vec::new(),
     }
+}
+
+/// Reads in rounds: the walk of one project's files turns up the repositories nested in it.
+fn read_projects(
+    search: &Search<'_>,
+    options: &Options,
+    progress: &(dyn Fn(Progress<'_>) + Sync),
+) -> (Vec<Checkout>, Findings) {
+    let user = options.read_git.then(|| git::User::new(options.home.as_deref()));
+    let mut findings = search.run();
+    let mut checkouts = Vec::new();
+    let mut seen = HashSet::new();
+    let done = AtomicUsize::new(0);
+    while !findings.projects.is_empty() {
+        let mut round = std::mem::take(&mut findings.projects);
+        round.retain(|found| seen.insert(found.folder.clone()));
+        let read = round.par_iter().with_max_len(1).map(|found| {
+            let (checkout, leads) = project::read(found, user.as_ref());
+            let nested = search.follow(found, leads);
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            progress(Progress::Reading { done, total: seen.len(), path: &found.folder });
+            (checkout, nested)
+        });
+        for (checkout, nested) in read.collect::<Vec<_>>() {
+            checkouts.extend(checkout);
+            findings.append(nested);
+        }
+    }
+    (checkouts, findings)
 }

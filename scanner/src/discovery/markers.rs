@@ -1,0 +1,88 @@
+//! The files that mark a folder as a project.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::facts::languages;
+
+#[rustfmt::skip]
+const MANIFESTS: &[&str] = &[
+    "package.json", "deno.json", "deno.jsonc", "pnpm-workspace.yaml", "pubspec.yaml",
+    "pyproject.toml", "requirements.txt", "setup.py", "Pipfile", "go.mod", "go.work", "Cargo.toml",
+    "Gemfile", "composer.json", "Package.swift", "build.gradle", "build.gradle.kts",
+    "settings.gradle", "settings.gradle.kts", "pom.xml", "mix.exs", "CMakeLists.txt",
+];
+const MANIFEST_ENDINGS: &[&str] = &[".csproj", ".fsproj", ".sln", ".slnx"];
+#[rustfmt::skip]
+const LOCKFILES: &[&str] = &[
+    "pnpm-lock.yaml", "package-lock.json", "yarn.lock", "bun.lock", "bun.lockb", "pubspec.lock",
+    "uv.lock", "poetry.lock", "Pipfile.lock", "pdm.lock", "Cargo.lock", "Gemfile.lock",
+    "composer.lock", "gradle.lockfile", "packages.lock.json",
+];
+#[rustfmt::skip]
+const DEPLOY_MARKERS: &[&str] = &[
+    "index.html", "Dockerfile", "docker-compose.yml", "docker-compose.yaml", "compose.yml",
+    "compose.yaml", "Procfile", "vercel.json", "netlify.toml", "fly.toml", "wrangler.toml",
+    "serverless.yml", "app.yaml", "render.yaml", "railway.json",
+];
+#[rustfmt::skip]
+/// Markers that list packages or are one page, and so say nothing of the folders beside them.
+const NAME_NO_FOLDERS: &[&str] = &["requirements.txt", "Pipfile", "Gemfile", "index.html"];
+
+/// What the search needs to know of one folder's own entries.
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// Sorted.
+    pub folders: Vec<PathBuf>,
+    pub links: Vec<PathBuf>,
+    pub has_manifest: bool,
+    pub has_deploy_marker: bool,
+    pub has_source: bool,
+    pub has_readme: bool,
+    /// The markers that can name the folders that a project is built from.
+    pub build_files: Vec<PathBuf>,
+}
+
+impl Contents {
+    pub fn list(folder: &Path) -> io::Result<Self> {
+        let mut contents = Self::default();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let Ok(kind) = entry.file_type() else { continue };
+            let name = entry.file_name();
+            if kind.is_dir() {
+                contents.note_folder(&name.to_string_lossy(), entry.path());
+            } else if kind.is_symlink() {
+                contents.links.push(entry.path());
+            } else if kind.is_file() {
+                contents.note_file(&name.to_string_lossy(), folder);
+            }
+        }
+        contents.folders.sort();
+        Ok(contents)
+    }
+
+    fn note_folder(&mut self, name: &str, path: PathBuf) {
+        self.has_manifest |= name.ends_with(".xcodeproj")
+            || (name == "gradle" && path.join("libs.versions.toml").is_file());
+        self.has_deploy_marker |= name == ".vercel";
+        self.folders.push(path);
+    }
+
+    fn note_file(&mut self, name: &str, folder: &Path) {
+        let is_manifest =
+            MANIFESTS.contains(&name) || MANIFEST_ENDINGS.iter().any(|end| name.ends_with(end));
+        let is_deploy_marker = DEPLOY_MARKERS.contains(&name);
+        if is_manifest || is_deploy_marker {
+            self.has_manifest |= is_manifest;
+            self.has_deploy_marker |= is_deploy_marker;
+            if !NAME_NO_FOLDERS.contains(&name) {
+                self.build_files.push(folder.join(name));
+            }
+        } else {
+            self.has_manifest |= LOCKFILES.contains(&name);
+            self.has_readme |= name.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("readme"));
+            self.has_source = self.has_source || languages::is_source(name);
+        }
+    }
+}

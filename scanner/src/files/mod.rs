@@ -1,0 +1,135 @@
+//! A project's files: the list of them, and the one way to read them.
+
+pub mod encoding;
+pub mod formats;
+
+use std::cell::RefCell;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use hangar_api::scan::ProblemCode;
+use jiff::Timestamp;
+
+use crate::path_text;
+use crate::problems::{self, Problems, problem};
+
+/// The largest file read as text. Real lockfiles reach 50 MB.
+const MOST_TEXT_BYTES: u64 = 128 << 20;
+
+#[derive(Debug)]
+pub struct File {
+    /// Relative to the project, with `/`.
+    pub path: String,
+    pub size: u64,
+    /// In Unix seconds.
+    pub modified: u32,
+    pub is_link: bool,
+    /// False for installed dependencies, and for build output that git does not track.
+    pub is_own: bool,
+    /// Where it is, if `path` may not be how the disk spells it.
+    pub location: Option<Box<Path>>,
+}
+
+impl File {
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or(&self.path)
+    }
+
+    /// Empty at the top of the project.
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
+/// Only listed files can be read, so no read leaves the project. A failed read is recorded.
+#[derive(Debug)]
+pub struct ProjectFiles {
+    folder: PathBuf,
+    /// Sorted by path.
+    files: Vec<File>,
+    problems: RefCell<Problems>,
+}
+
+impl ProjectFiles {
+    pub fn new(folder: &Path, mut files: Vec<File>) -> Self {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { folder: folder.to_owned(), files, problems: RefCell::default() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The files that the project's people wrote, by path.
+    pub fn own(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| file.is_own)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        let position = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[position])
+    }
+
+    pub fn newest_change(&self) -> Option<Timestamp> {
+        Timestamp::from_second(self.own().map(|file| file.modified).max()?.into()).ok()
+    }
+
+    /// The file's text, whatever its encoding, with `\n` line ends.
+    pub fn read_text(&self, file: &File) -> Option<String> {
+        let file = self.resolve(file)?;
+        if file.size > MOST_TEXT_BYTES {
+            let message = format!("The file is over the limit of {} MiB", MOST_TEXT_BYTES >> 20);
+            self.report(ProblemCode::OverLimit, file, &message);
+            return None;
+        }
+        self.read_start(file, MOST_TEXT_BYTES).map(encoding::decode)
+    }
+
+    /// The file's first `most` bytes.
+    pub fn read_start(&self, file: &File, most: u64) -> Option<Vec<u8>> {
+        let file = self.resolve(file)?;
+        let record = |error| {
+            self.problems.borrow_mut().add(problems::unreadable_file(&file.path, error));
+        };
+        read_regular(&self.location(file), most).map_err(record).ok()?
+    }
+
+    /// The file itself or, for a link, the listed file that it leads to.
+    pub fn resolve<'a>(&'a self, file: &'a File) -> Option<&'a File> {
+        if !file.is_link {
+            return Some(file);
+        }
+        let target = dunce::canonicalize(self.location(file)).ok()?;
+        let inner = path_text::with_slashes(target.strip_prefix(&self.folder).ok()?);
+        self.get(&path_text::of_bytes(&inner))
+    }
+
+    pub fn into_problems(self) -> Problems {
+        self.problems.into_inner()
+    }
+
+    fn location(&self, file: &File) -> PathBuf {
+        file.location.as_deref().map_or_else(|| self.folder.join(&file.path), Path::to_owned)
+    }
+
+    fn report(&self, code: ProblemCode, file: &File, message: &str) {
+        self.problems.borrow_mut().add(problem(code, &file.path, message));
+    }
+}
+
+/// The first `most` bytes of a file. None if it is absent, or a pipe or device that could block.
+pub fn read_regular(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
+    let size = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => metadata.len(),
+        Err(error) if !is_absent(&error) => return Err(error),
+        _ => return Ok(None),
+    };
+    let mut bytes = Vec::with_capacity(size.min(most) as usize + 1);
+    fs::File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(Some(bytes))
+}
+
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}

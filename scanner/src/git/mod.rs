@@ -1,0 +1,80 @@
+//! What a repository says. Nothing here writes to it or runs what its configuration names.
+//!
+//! [`Refs`] and [`Status`] look at the disk as it is now. [`History`] depends on the refs alone.
+
+mod attribution;
+mod commit;
+mod content;
+pub mod dot_git;
+mod graph;
+mod history;
+mod index;
+mod refs;
+mod reftable;
+mod remotes;
+mod repository;
+mod staged;
+mod status;
+mod unpushed;
+mod user;
+
+use hangar_api::git::{GitFacts, Upstream};
+use hangar_catalog::text;
+
+pub use self::history::History;
+pub use self::index::Index;
+pub use self::refs::Refs;
+use self::remotes::Remotes;
+pub use self::repository::Repository;
+pub use self::status::Status;
+pub use self::user::User;
+use crate::files::encoding;
+use crate::path_text;
+
+/// Joins the stages' findings with what the configuration says.
+pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: History) -> GitFacts {
+    let head = refs.head.as_ref();
+    let branch = head.and_then(|head| head.branch.as_ref());
+    let remotes = Remotes::read(repository, branch);
+    let (remote_name, remote) = remotes.main.map(|main| (main.name, main.address)).unzip();
+    let email = repository.git.config_snapshot().string("user.email");
+    let (unpushed, unpushed_branches) =
+        history.unpushed.map(|unpushed| (unpushed.commits, unpushed.branches)).unzip();
+    let (commits, agent_commits) =
+        history.log.as_ref().map(|log| (log.commits, log.agent_commits)).unzip();
+    let log = history.log.unwrap_or_default();
+    GitFacts {
+        commits,
+        unpushed,
+        uncommitted: status.uncommitted,
+        untracked: status.untracked,
+        stashes: refs.stashes,
+        remote,
+        remote_name,
+        remotes: Some(remotes.count),
+        branch: branch.map(|name| path_text::of_bytes(name)),
+        head: head.and_then(|head| head.commit).map(|id| id.to_string()),
+        upstream: refs.upstream.as_ref().map(|upstream| Upstream {
+            name: upstream.name.clone(),
+            ahead: history.ahead,
+            behind: history.behind,
+        }),
+        unpushed_branches: unpushed_branches.unwrap_or_default(),
+        root_commit: log.root_commit,
+        inner_path: path_text::of_bytes(&repository.inner_path()),
+        worktree_of: repository.main_folder().as_deref().map(path_text::of_path),
+        shallow: !refs.shallow.is_empty(),
+        email: (email.map(|email| text::one_line(&encoding::utf8_or_latin1(&email))))
+            .filter(|email| !email.is_empty()),
+        last_commit_at: history.last_commit_at,
+        recent_commits: log.recent_commits,
+        authors: log.authors,
+        agents: log.agents,
+        agent_commits,
+        activity: log.activity,
+    }
+}
+
+fn count(items: usize) -> u32 {
+    items.try_into().unwrap_or(u32::MAX)
+}

@@ -1,0 +1,70 @@
+//! Commits that no remote branch has.
+
+use std::cmp::Reverse;
+
+use hangar_api::git::UnpushedBranch;
+
+use super::graph::{Graph, Marks, Node};
+use super::{Refs, commit, count};
+use crate::path_text;
+use crate::problems::Cause;
+
+const MOST_BRANCHES: usize = 20;
+
+#[derive(Debug, Default, Clone)]
+pub struct Unpushed {
+    pub commits: u32,
+    pub branches: Vec<UnpushedBranch>,
+}
+
+impl Unpushed {
+    /// None if the refs that it depends on could not be read.
+    pub fn read(graph: &mut Graph<'_>, refs: &Refs) -> Result<Option<Self>, Cause> {
+        let Refs {
+            branches: Some(branches),
+            remote_branches: Some(remote),
+            detached: Some(detached),
+            ..
+        } = refs
+        else {
+            return Ok(None);
+        };
+        let remote: Vec<Node> = remote.values().map(|id| graph.node(*id)).collect();
+        let named: Vec<Node> = branches.values().map(|id| graph.node(*id)).collect();
+        let detached: Vec<Node> = detached.iter().map(|id| graph.node(*id)).collect();
+
+        // Usually the commits in hand show that all is pushed, and other branches stay unread.
+        let mut pushed = Marks::default();
+        let in_hand: Vec<Node> = remote.iter().copied().filter(|it| graph.is_loaded(*it)).collect();
+        graph.mark(&in_hand, &mut pushed)?;
+        if named.iter().chain(&detached).all(|tip| pushed.has(*tip) || remote.contains(tip)) {
+            return Ok(Some(Self::default()));
+        }
+        graph.mark(&remote, &mut pushed)?;
+
+        let mut counted = pushed.clone();
+        let mut commits = graph.mark(&named, &mut counted)?.len();
+        let mut tips: Vec<_> = branches.keys().map(Some).zip(named).collect();
+        tips.extend(detached.iter().filter(|tip| !counted.has(**tip)).map(|tip| (None, *tip)));
+        commits += graph.mark(&detached, &mut counted)?.len();
+
+        let mut listed = Vec::new();
+        for (name, tip) in tips.into_iter().filter(|(_, tip)| !pushed.has(*tip)) {
+            let own = graph.beyond(tip, &pushed)?;
+            let oldest = own.iter().map(|node| graph.seconds(*node)).min().unwrap_or_default();
+            let is_current = refs.head.as_ref().is_some_and(|head| {
+                head.branch.as_ref() == name && head.commit == Some(graph.id(tip))
+            });
+            let branch = UnpushedBranch {
+                name: name.map(|name| path_text::of_bytes(name)),
+                tip: graph.id(tip).to_string(),
+                commits: count(own.len()),
+                oldest_at: commit::timestamp(oldest),
+            };
+            listed.push((is_current, branch));
+        }
+        listed.sort_by_key(|(is_current, branch)| Reverse((*is_current, branch.commits)));
+        let branches = listed.into_iter().take(MOST_BRANCHES).map(|(_, branch)| branch).collect();
+        Ok(Some(Self { commits: count(commits), branches }))
+    }
+}

@@ -1,0 +1,120 @@
+//! Reads one project, in three stages: its working tree and refs, its history, its files.
+
+use std::path::Path;
+
+use hangar_api::git::GitFacts;
+use hangar_api::scan::{Checkout, Os, ProblemCode};
+use hangar_catalog::{paths, risk};
+
+use crate::discovery::{Found, Leads};
+use crate::facts::FileFacts;
+use crate::files::ProjectFiles;
+use crate::git::{self, Repository, User};
+use crate::path_text;
+use crate::problems::{Problems, problem, without_panic};
+use crate::walk::{self, Listing};
+
+/// The project's facts, and where others may be nested in it. Without a `user`, git is not read.
+///
+/// A bare repository kept in a `.git` folder has no work tree, and so gives no checkout.
+pub fn read(found: &Found, user: Option<&User>) -> (Option<Checkout>, Leads) {
+    let path = path_text::of_path(&found.folder);
+    let blank = Checkout {
+        name: paths::folder_name(&path).to_owned(),
+        git: (found.is_repository && user.is_some()).then(GitFacts::default),
+        git_skipped: user.is_none(),
+        path,
+        ..Checkout::default()
+    };
+    let (mut checkout, leads) = without_panic(|| read_stages(found, user, blank.clone()))
+        .unwrap_or_else(|cause| {
+            let message = format!("The project could not be read: {cause}");
+            let problems = vec![problem(ProblemCode::Other, ".", &message)];
+            (Some(Checkout { problems, ..blank }), everything_in(&found.folder))
+        });
+    if let Some(checkout) = &mut checkout {
+        risk::assess(checkout, Os::current());
+    }
+    (checkout, leads)
+}
+
+fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<Checkout>, Leads) {
+    let mut problems = Problems::default();
+    let opened = match user {
+        Some(user) => open(found, user, &mut problems),
+        None => Opened::Absent,
+    };
+    let (git, listing) = match opened {
+        Opened::Repository(repository) if repository.is_bare() => {
+            return (None, everything_in(&found.folder));
+        }
+        Opened::Repository(repository) => {
+            let (git, listing) = read_repository(&repository, found, &mut problems);
+            (Some(git), listing)
+        }
+        Opened::Unreadable | Opened::Absent => (
+            matches!(opened, Opened::Unreadable).then(GitFacts::default),
+            walk::plain(&found.folder, &found.apart, &mut problems),
+        ),
+    };
+
+    let files = ProjectFiles::new(&found.folder, listing.files);
+    let facts = without_panic(|| FileFacts::read(&files)).unwrap_or_else(|cause| {
+        let message = format!("The project's files could not be read: {cause}");
+        problems.add(problem(ProblemCode::Other, ".", &message));
+        FileFacts { name: blank.name, ..FileFacts::default() }
+    });
+    let has_no_commits = git.as_ref().map_or(!found.is_repository, |git| git.commits == Some(0));
+    let modified_at = has_no_commits.then(|| files.newest_change()).flatten();
+    problems.append(files.into_problems());
+
+    let (description, description_file) =
+        facts.description.map(|description| (description.text, description.file)).unzip();
+    let checkout = Checkout {
+        name: facts.name,
+        description,
+        description_file,
+        icon: facts.icon,
+        languages: facts.languages,
+        files: listing.count,
+        modified_at,
+        git,
+        problems: problems.into_list(),
+        ..blank
+    };
+    (Some(checkout), listing.leads)
+}
+
+enum Opened {
+    Repository(Box<Repository>),
+    Unreadable,
+    Absent,
+}
+
+fn open(found: &Found, user: &User, problems: &mut Problems) -> Opened {
+    let opened = if found.is_repository {
+        problems.attempt("The repository", || Repository::open(&found.folder, user).map(Some))
+    } else {
+        problems.attempt("The enclosing repository", || Repository::around(&found.folder, user))
+    };
+    match opened {
+        Some(Some(repository)) => Opened::Repository(Box::new(repository)),
+        Some(None) => Opened::Absent,
+        None => Opened::Unreadable,
+    }
+}
+
+fn read_repository(
+    repository: &Repository,
+    found: &Found,
+    problems: &mut Problems,
+) -> (GitFacts, Listing) {
+    let refs = git::Refs::read(repository, problems);
+    let (status, listing) = git::Status::read(repository, &refs, &found.apart, problems);
+    let history = git::History::read(repository, &refs, problems);
+    (git::facts(repository, &refs, status, history), listing)
+}
+
+fn everything_in(folder: &Path) -> Leads {
+    Leads { unlisted: vec![folder.to_owned()], ..Leads::default() }
+}

@@ -1,0 +1,12 @@
+//! Scans folders and repositories built with real git, and compares with what git itself says.
+
+// Helpers in test modules may fail as tests do.
+#![allow(clippy::unwrap_used)]
+
+mod damage;
+mod discovery;
+mod file_facts;
+mod history;
+mod icons;
+mod sandbox;
+mod status;

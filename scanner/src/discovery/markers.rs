@@ -25,9 +25,6 @@ const DEPLOY_MARKERS: &[&str] = &[
     "compose.yaml", "Procfile", "vercel.json", "netlify.toml", "fly.toml", "wrangler.toml",
     "serverless.yml", "app.yaml", "render.yaml", "railway.json",
 ];
-#[rustfmt::skip]
-/// Markers that list packages or are one page, and so say nothing of the folders beside them.
-const NAME_NO_FOLDERS: &[&str] = &["requirements.txt", "Pipfile", "Gemfile", "index.html"];
 
 /// What the search needs to know of one folder's own entries.
 #[derive(Debug, Default)]
@@ -39,7 +36,7 @@ pub struct Contents {
     pub has_deploy_marker: bool,
     pub has_source: bool,
     pub has_readme: bool,
-    /// The markers that can name the folders that a project is built from.
+    /// The markers, which can name the folders that a project is built from.
     pub build_files: Vec<PathBuf>,
 }
 
@@ -76,9 +73,7 @@ impl Contents {
         if is_manifest || is_deploy_marker {
             self.has_manifest |= is_manifest;
             self.has_deploy_marker |= is_deploy_marker;
-            if !NAME_NO_FOLDERS.contains(&name) {
-                self.build_files.push(folder.join(name));
-            }
+            self.build_files.push(folder.join(name));
         } else {
             self.has_manifest |= LOCKFILES.contains(&name);
             self.has_readme |= name.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("readme"));

@@ -98,7 +98,7 @@ impl Parent<'_> {
                 continue;
             };
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let text = member_text(&name, encoding::decode(bytes)).to_lowercase();
+            let text = member_text(&name, &encoding::decode(bytes)).to_lowercase();
             let is_path_letter = |c: char| c.is_alphanumeric() || "-_./\\*".contains(c);
             let first_steps = text
                 .split(|c| !is_path_letter(c))
@@ -117,25 +117,32 @@ pub fn is_source_folder(folder: &Path) -> bool {
 }
 
 /// The part of a build file that can name members: a dependency may share a folder's name.
-fn member_text(name: &str, text: String) -> String {
+fn member_text(name: &str, text: &str) -> String {
     let (document, places): (Option<Value>, &[&str]) = match name {
         "package.json" | "deno.json" | "deno.jsonc" | "composer.json" => {
-            (formats::parse_json(&text).ok(), &["/workspaces", "/workspace", "/repositories"])
+            (formats::parse_json(text).ok(), &["/workspaces", "/workspace", "/repositories"])
         }
         "Cargo.toml" | "pyproject.toml" => (
-            formats::parse_toml(&text).ok(),
+            formats::parse_toml(text).ok(),
             &["/workspace/members", "/workspace/exclude", "/tool/uv/workspace/members"],
         ),
-        "pubspec.yaml" => (formats::parse_yaml(&text).ok(), &["/workspace"]),
-        "pnpm-workspace.yaml" => (formats::parse_yaml(&text).ok(), &["/packages"]),
-        _ if name.contains("compose.y") => return local_paths(&text, &["build:", "context:"]),
-        "go.mod" => return local_paths(&text, &["=>"]),
-        _ => return text,
+        "pubspec.yaml" => (formats::parse_yaml(text).ok(), &["/workspace"]),
+        "pnpm-workspace.yaml" => (formats::parse_yaml(text).ok(), &["/packages"]),
+        _ if name.contains("compose.y") => return local_paths(text, &["build:", "context:"]),
+        "go.mod" => return local_paths(text, &["=>"]),
+        "go.work" => return local_paths(text, &["./"]),
+        "Dockerfile" => return local_paths(text, &["COPY "]),
+        "pom.xml" => return local_paths(text, &["<module>"]),
+        "CMakeLists.txt" => return local_paths(text, &["add_subdirectory("]),
+        _ if name.starts_with("settings.gradle") || name.contains(".sln") => {
+            return text.split(['"', '\'']).skip(1).step_by(2).collect::<Vec<_>>().join(" ");
+        }
+        _ => (None, &[]),
     };
     let document = document.unwrap_or_default();
     let members = places.iter().filter_map(|place| document.pointer(place)).map(Value::to_string);
     let signs = ["cd ", "--prefix", "--cwd", "file:", "link:", "path =", "path:"];
-    members.chain([local_paths(&text, &signs)]).collect::<Vec<_>>().join(" ")
+    members.chain([local_paths(text, &signs)]).collect::<Vec<_>>().join(" ")
 }
 
 /// The word after each of `signs`.

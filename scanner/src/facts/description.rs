@@ -50,7 +50,7 @@ pub fn choose(name: &str, manifests: &[Manifest], readme: Option<&Readme>) -> Op
     let declared = manifests.iter().filter_map(|manifest| {
         // `npm init` copies a README's first line, markup and all.
         let text = readme::without_markup(manifest.description.as_ref()?);
-        (text.chars().count() >= FEWEST_MANIFEST_CHARS).then_some((text, &manifest.file))
+        (readme::length(&text) >= FEWEST_MANIFEST_CHARS).then_some((text, &manifest.file))
     });
     let introduced = readme.and_then(|readme| Some((readme.introduction.clone()?, &readme.file)));
     let (text, file) = declared.chain(introduced).find(|(text, _)| says_something(text, name))?;

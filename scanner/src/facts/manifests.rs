@@ -98,7 +98,8 @@ fn setup_cfg(files: &ProjectFiles, file: &File) -> Option<Words> {
     let section = text.split_once("[metadata]")?.1.split("\n[").next()?;
     let value = |key| {
         let mut pairs = section.lines().filter_map(|line| line.split_once('='));
-        let value = pairs.find(|(found, _)| found.trim_end() == key)?.1.trim();
+        let (_, value) = pairs.find(|(found, _)| found.trim_end().eq_ignore_ascii_case(key))?;
+        let value = value.split(" #").next()?.trim().trim_matches(['"', '\'']);
         (!value.starts_with("file:") && !value.starts_with("attr:")).then(|| value.to_owned())
     };
     Some((value("name"), value("description")))

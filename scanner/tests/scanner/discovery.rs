@@ -47,6 +47,7 @@ fn a_stray_manifest_hides_nothing() {
         r#"package.json={"dependencies":{"tides":"1"}} package-lock.json README.md"#,
         "requirements.txt=tides",
         "docker-compose.yml=services:{tides:{image:postgres}}",
+        "Dockerfile=FROM:tides",
         "index.html scratch.js",
     ] {
         assert_eq!(projects(&format!("{stray} {below}")), ["api", "kestrel", "tides"], "{stray}");
@@ -72,7 +73,9 @@ fn a_monorepo_without_git_is_one_project() {
         r#"Cargo.toml=workspace.members=["one","two"] one/Cargo.toml two/Cargo.toml"#,
         "go.work=use(./one) one/go.mod",
         "settings.gradle=include(':one',':two') one/build.gradle two/build.gradle",
-        r"All.sln=One\One.csproj One/One.csproj",
+        r#"All.sln="One\One.csproj" One/One.csproj"#,
+        "pom.xml=<module>one</module> one/pom.xml",
+        "CMakeLists.txt=add_subdirectory(one) one/CMakeLists.txt",
         "docker-compose.yml frontend/package.json backend/requirements.txt",
         "pubspec.yaml lib/main.dart android/build.gradle ios/A.xcodeproj/x web/index.html web/a.js",
         "requirements.txt app.py templates/index.html templates/base.html",

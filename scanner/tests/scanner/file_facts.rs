@@ -14,7 +14,7 @@ const MANIFESTS: &[(&str, &str)] = &[
     ("composer.json", r#"{"name": "dev/kestrel", "description": "WORDS"}"#),
     ("Cargo.toml", "[package]\nname = 'kestrel'\ndescription.workspace = true\n[workspace.package]\ndescription = 'WORDS'"),
     ("pyproject.toml", "[tool.poetry]\nname = 'kestrel'\ndescription = 'WORDS'"),
-    ("setup.cfg", "[metadata]\nname = kestrel\nlong_description = file: README\ndescription = WORDS"),
+    ("setup.cfg", "[metadata]\nName = 'kestrel' # ours\nlong_description = file: README\ndescription = WORDS"),
     ("setup.py", "# setup(name='old')\nsetup(\n  long_description=text,\n  name='kestrel',\n  description=\"WORDS\")"),
     ("pubspec.yaml", "name: kestrel\ndescription: >\n  WORDS\n"),
     ("kestrel.gemspec", "Gem::Specification.new do |s|\n  s.summary = 'WORDS'\nend"),
@@ -82,6 +82,16 @@ fn a_generators_words_are_not_the_projects() {
         ("README.md", b"# React + Vite\n\nThis template provides a minimal setup to get going."),
     ]);
     assert_eq!((project.name.as_str(), project.description), ("folder", None));
+}
+
+#[test]
+fn a_short_description_counts_in_a_dense_script() {
+    let description = |text: &str| {
+        let manifest = format!(r#"{{"description": "{text}"}}"#);
+        project_with(&[("package.json", manifest.as_bytes())]).description
+    };
+    assert_eq!(description("潮汐表のアプリ").as_deref(), Some("潮汐表のアプリ"));
+    assert_eq!(description("My tool"), None);
 }
 
 #[test]

@@ -183,12 +183,14 @@ impl Paragraph {
         };
         let opening = text.trim_start_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
         let is_aside = starts_with_any(&opening, ASIDES);
-        // A character of Chinese, Japanese or Korean says about as much as two letters.
-        let length: usize =
-            text.chars().map(|c| if c >= '\u{2e80}' && c.is_alphabetic() { 2 } else { 1 }).sum();
         let is_mostly_links = self.unlinked * 3 < letters(&self.text);
-        (length >= FEWEST_PROSE_CHARS && !is_aside && !is_mostly_links).then_some(text)
+        (length(text) >= FEWEST_PROSE_CHARS && !is_aside && !is_mostly_links).then_some(text)
     }
+}
+
+/// Counts a character of Chinese, Japanese or Korean twice, since it says about that much.
+pub fn length(text: &str) -> usize {
+    text.chars().map(|c| if c >= '\u{2e80}' && c.is_alphabetic() { 2 } else { 1 }).sum()
 }
 
 fn letters(text: &str) -> usize {

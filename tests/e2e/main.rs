@@ -6,4 +6,5 @@ mod access;
 mod catalog;
 mod documents;
 mod ingest;
+mod lifecycle;
 mod server;

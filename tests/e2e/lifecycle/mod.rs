@@ -1,0 +1,10 @@
+//! `hangar up`, `down`, `status` and `doctor`, with a real private PostgreSQL.
+
+mod databases;
+#[cfg(unix)]
+mod download;
+mod everyday;
+mod faults;
+mod installation;
+#[cfg(unix)]
+mod processes;

@@ -1,0 +1,127 @@
+//! Crashes, reused process ids and replaced binaries.
+
+use std::fs;
+use std::process::Child;
+
+use hangar_tests::{Output, eventually};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, getsid};
+use serde_json::Value;
+
+use super::installation::{Installation, as_each_account, is_listening};
+
+fn pid(number: &Value) -> Pid {
+    Pid::from_raw(number.as_i64().unwrap().try_into().unwrap())
+}
+
+/// Kills the process that `status` names at `pointer`.
+fn crash(it: &Installation, pointer: &str) {
+    let find = || it.status().pointer(pointer).unwrap().clone();
+    kill(pid(&find()), Signal::SIGKILL).unwrap();
+    eventually("the process to die", || find().is_null().then_some(()));
+}
+
+/// An unrelated process of the same user.
+struct Bystander(Child);
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+#[test]
+fn the_server_and_database_leave_the_terminal_and_its_pipes() {
+    as_each_account(|it| {
+        // This returns only once every copy of the pipe is closed, the extra descriptor included.
+        let mut shell = it.program("sh");
+        shell.args(["-c", r#""$0" up --port "$1" 7>&1"#]).arg(&it.binary).arg(it.port.to_string());
+        Output::of(&mut shell).success();
+        let status = it.status();
+        for process in [pid(&status["pid"]), pid(&status["database"]["pid"])] {
+            assert_eq!(getsid(Some(process)), Ok(process));
+        }
+    });
+}
+
+#[test]
+fn a_database_that_died_is_brought_back_under_its_server() {
+    as_each_account(|it| {
+        it.up().success();
+        it.store_keepsake();
+        let server = it.status()["pid"].clone();
+        crash(&it, "/database/pid");
+        assert_eq!(it.hangar(&["status"]).code, Some(3));
+        assert!(it.failed_checks().contains(&"database".to_owned()));
+
+        assert!(it.up().success().stderr.contains("not shut down cleanly"));
+        assert_eq!(it.status()["pid"], server);
+        assert!(it.has_keepsake());
+    });
+}
+
+#[test]
+fn after_a_reboot_whoever_has_the_old_process_id_is_left_alone() {
+    as_each_account(|it| {
+        it.up().success();
+        it.store_keepsake();
+        let database = it.status()["database"]["pid"].to_string();
+        crash(&it, "/pid");
+        crash(&it, "/database/pid");
+
+        let mut bystander = Bystander(it.program("sleep").arg("600").spawn().unwrap());
+        for file in ["postgres/data/postmaster.pid", "postgres/.s.PGSQL.5432.lock"] {
+            let reused = it.read(file).replacen(&database, &bystander.0.id().to_string(), 1);
+            fs::write(it.home.join(file), reused).unwrap();
+        }
+        it.assert_nothing_ran();
+        assert!(it.up().success().stderr.contains("not shut down cleanly"));
+        assert!(it.has_keepsake());
+        it.down();
+        assert_eq!(bystander.0.try_wait().unwrap(), None);
+    });
+}
+
+#[test]
+fn a_copy_of_a_running_home_does_not_stop_the_original() {
+    as_each_account(|it| {
+        it.up().success();
+        let before = it.status();
+        // The database may remove a file under `cp`, so its exit code says nothing.
+        Output::of(it.program("cp").args(["-Rp", ".hangar", "copy"]));
+        assert!(it.machine.home.join("copy/postgres/data/postmaster.pid").exists());
+        it.hangar(&["down", "--home", "copy"]).success();
+        assert_eq!(it.status(), before);
+    });
+}
+
+#[test]
+fn a_server_is_found_after_its_home_is_moved_or_deleted() {
+    let mut it = Installation::new();
+    it.up().success();
+    let before = it.status();
+    let old_home = it.home.clone();
+    it.name_home("moved");
+    fs::rename(&old_home, &it.home).unwrap();
+    let after = it.status();
+    assert_eq!((&after["pid"], &after["database"]), (&before["pid"], &before["database"]));
+    it.up().success();
+
+    crash(&it, "/database/pid");
+    fs::remove_dir_all(&it.home).unwrap();
+    assert_eq!(it.down()["stopped_server"], true);
+    assert!(!is_listening(it.port));
+}
+
+#[test]
+fn a_new_binary_takes_over_the_server() {
+    let mut it = Installation::new();
+    it.up().success();
+    let old = it.status();
+    it.use_copy_of_binary();
+    assert!(it.up().success().stderr.contains("the hangar program has changed"));
+    let new = it.status();
+    assert!(new["pid"] != old["pid"] && is_listening(it.port));
+    assert_eq!(new["database"], old["database"]);
+}

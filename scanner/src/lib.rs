@@ -74,9 +74,11 @@ pub fn scan(
         format: SCAN_FORMAT,
         scanned_at: Some(scanned_at),
         machine: None,
+        account: None,
         os: Os::current(),
         roots: search.into_roots(&findings),
         projects,
+        families: Vec::new(),
         sent_earlier: Vec::new(),
     }
 }

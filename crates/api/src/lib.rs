@@ -5,13 +5,20 @@
 
 pub mod access;
 pub mod agents;
+pub mod corrections;
+pub mod dependencies;
+pub mod families;
 pub mod git;
+pub mod health;
 pub mod ingest;
 pub mod machines;
+pub mod origin;
 pub mod projects;
 pub mod refusal;
 pub mod risk;
+pub mod runbook;
 pub mod scan;
+pub mod stack;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

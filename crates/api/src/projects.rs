@@ -5,9 +5,16 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::corrections::Corrections;
+use crate::dependencies::{DependencyCounts, Manifest};
+use crate::families::Likeness;
 use crate::git::{Activity, AgentCommits, GitFacts};
+use crate::health::Health;
+use crate::origin::{Origin, OriginKind};
 use crate::risk::{Backup, Risk, RiskKind, RiskLevel};
+use crate::runbook::Runbook;
 use crate::scan::{FileCount, Language, Os, Problem};
+use crate::stack::{Category, KnownTechnology, ServiceLink, Summary, Target, Technology};
 
 /// How long ago a project last got a commit.
 #[derive(
@@ -65,6 +72,8 @@ pub enum ProjectSort {
     Risk,
     /// Most commits first.
     Commits,
+    /// Lowest score first.
+    Health,
     /// Names equal to `q`, then starting with it, then holding it. The default with `q`.
     Relevance,
 }
@@ -74,7 +83,7 @@ pub enum ProjectSort {
 #[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct ProjectQuery {
-    /// Words of the name, description, languages, folder or remote. Case and accents are ignored.
+    /// Words of the name, description, stack, folder or remote. Case and accents are ignored.
     pub q: Option<String>,
     pub state: Option<ProjectState>,
     /// The worst among its checkouts.
@@ -83,6 +92,14 @@ pub struct ProjectQuery {
     pub attention: Option<bool>,
     /// A language with at least 5% of the code, in any case.
     pub language: Option<String>,
+    /// A technology's id.
+    pub technology: Option<String>,
+    pub category: Option<Category>,
+    pub origin: Option<OriginKind>,
+    /// With false, only foreign projects; with true, the rest.
+    pub mine: Option<bool>,
+    /// With true, projects that are only a copy of another are listed too.
+    pub copies: Option<bool>,
     /// An agent's id.
     pub agent: Option<String>,
     /// The name of a machine that has a checkout.
@@ -94,12 +111,14 @@ pub struct ProjectQuery {
     pub cursor: Option<String>,
 }
 
-/// A project in a list. Facts are its live checkout's, unless a field says otherwise.
+/// A project in a list. Facts are its live checkout's, as corrected, unless a field says otherwise.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ProjectCard {
     pub slug: String,
     pub name: String,
     pub description: Option<String>,
+    /// What to say of it when it has no description.
+    pub summary: Option<Summary>,
     /// The address of its icon.
     pub icon: Option<String>,
     pub state: ProjectState,
@@ -107,6 +126,16 @@ pub struct ProjectCard {
     pub touched_at: Option<Timestamp>,
     /// Languages with at least 5% of the code, largest first.
     pub languages: Vec<String>,
+    /// The most telling six.
+    pub technologies: Vec<KnownTechnology>,
+    pub categories: Vec<Category>,
+    /// Today's score; null if nothing could be measured.
+    pub health: Option<u8>,
+    pub origin: OriginKind,
+    /// How many copies of it there are, on all machines.
+    pub copies: u32,
+    /// Whether each of its checkouts is a copy of another project's.
+    pub is_copy: bool,
     pub commits: Option<u32>,
     pub agents: Vec<AgentCommits>,
     /// Commits in each of the last 12 weeks, oldest first; null when history is unknown.
@@ -132,13 +161,15 @@ pub struct WorstRisk {
     pub machine: String,
 }
 
-/// A project's page. Facts outside `checkouts` are its live checkout's.
+/// A project's page. Facts outside `checkouts` are its live checkout's, as corrected.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Project {
     pub slug: String,
     pub name: String,
     pub description: Option<String>,
     pub description_file: Option<String>,
+    /// What to say of it when it has no description.
+    pub summary: Option<Summary>,
     /// The address of its icon.
     pub icon: Option<String>,
     pub state: ProjectState,
@@ -146,6 +177,18 @@ pub struct Project {
     /// When it joined the catalog.
     pub added_at: Timestamp,
     pub languages: Vec<Language>,
+    pub technologies: Vec<Technology>,
+    pub categories: Vec<Category>,
+    pub runbook: Runbook,
+    pub targets: Vec<Target>,
+    pub links: Vec<ServiceLink>,
+    pub manifests: Vec<Manifest>,
+    /// They are listed at `/api/projects/{slug}/dependencies`.
+    pub dependencies: DependencyCounts,
+    /// As of today.
+    pub health: Health,
+    pub origin: Origin,
+    pub corrections: Corrections,
     /// The 52 weeks up to this one; null when history is unknown.
     pub activity: Option<Activity>,
     /// The live one first. Never empty.
@@ -165,6 +208,8 @@ pub struct ProjectCheckout {
     pub scanned_at: Timestamp,
     /// When a scan first failed to find the folder. Its facts are then the last known.
     pub missing_since: Option<Timestamp>,
+    /// The live checkout of its family, if this one is a copy.
+    pub copy_of: Option<CopyOf>,
     pub files: Option<FileCount>,
     /// Null without a repository, or when `git_skipped`.
     pub git: Option<GitFacts>,
@@ -176,8 +221,18 @@ pub struct ProjectCheckout {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CopyOf {
+    /// That checkout's project, which may be this one.
+    pub slug: String,
+    pub path: String,
+    pub likeness: Likeness,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Snapshot {
     pub taken_at: Timestamp,
+    /// The score on that day.
+    pub health: Option<u8>,
     pub commits: Option<u32>,
     pub unpushed: Option<u32>,
     pub uncommitted: Option<u32>,
@@ -200,7 +255,7 @@ pub struct ProjectMatch {
     pub path: String,
 }
 
-/// Totals over the whole catalog.
+/// Totals over the whole catalog. Projects that are only a copy count in `unbacked` and `copies` alone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Overview {
     pub projects: u32,
@@ -218,6 +273,29 @@ pub struct Overview {
     pub agents: Vec<AgentTotal>,
     /// Most projects first.
     pub languages: Vec<LanguageTotal>,
+    /// Most projects first.
+    pub technologies: Vec<TechnologyTotal>,
+    /// Only categories that some project is in.
+    pub categories: Vec<CategoryTotal>,
+    /// Projects that are someone else's.
+    pub foreign: u32,
+    /// Checkouts that are a copy of another.
+    pub copies: u32,
+    /// The size of those copies' source files.
+    pub redundant_bytes: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TechnologyTotal {
+    #[serde(flatten)]
+    pub technology: KnownTechnology,
+    pub projects: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CategoryTotal {
+    pub category: Category,
+    pub projects: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

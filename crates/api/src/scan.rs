@@ -5,8 +5,14 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
+use crate::dependencies::{Dependency, Manifest};
+use crate::families::Family;
 use crate::git::GitFacts;
+use crate::health::{Health, Upkeep};
+use crate::origin::{Origin, Provenance};
 use crate::risk::{Backup, Risk};
+use crate::runbook::Runbook;
+use crate::stack::{Category, ServiceLink, Summary, Target, Technology};
 
 /// The version of the scan document that this release writes, and the newest that it reads.
 pub const SCAN_FORMAT: u32 = 1;
@@ -24,6 +30,9 @@ pub struct ScanDocument<P = Checkout> {
     /// The host's name. Used only with an operator's token, since a machine's token names its own.
     #[serde(default)]
     pub machine: Option<String>,
+    /// The name of the account that scanned, a hint to who the owner is.
+    #[serde(default)]
+    pub account: Option<String>,
     #[serde(default)]
     pub os: Os,
     /// The folders searched.
@@ -31,6 +40,9 @@ pub struct ScanDocument<P = Checkout> {
     pub roots: Vec<Root>,
     /// Every checkout found, by path.
     pub projects: Vec<P>,
+    /// Copies among those checkouts. The server works them out anew, over the whole machine.
+    #[serde(default)]
+    pub families: Vec<Family>,
     /// Paths of checkouts that this scan found and sent in earlier requests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sent_earlier: Vec<String>,
@@ -82,11 +94,16 @@ pub struct Root {
 }
 
 /// One project folder on one machine.
+///
+/// The fields marked as derived follow from the others, and the server works them out anew.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Checkout {
     /// Absolute, with links resolved. A byte that is not UTF-8 is written `\xNN`.
     pub path: String,
     pub name: String,
+    /// The name in its main manifest, as written.
+    #[serde(default)]
+    pub manifest_name: Option<String>,
     /// The project's own words; null when it has none worth showing.
     #[serde(default)]
     pub description: Option<String>,
@@ -98,6 +115,27 @@ pub struct Checkout {
     /// Largest share first.
     #[serde(default)]
     pub languages: Vec<Language>,
+    /// By kind, and within it the most telling first.
+    #[serde(default)]
+    pub technologies: Vec<Technology>,
+    /// Direct and transitive, of every manifest; by ecosystem, name and version.
+    #[serde(default)]
+    pub dependencies: Vec<Dependency>,
+    /// Nearest to the top first.
+    #[serde(default)]
+    pub manifests: Vec<Manifest>,
+    #[serde(default)]
+    pub runbook: Runbook,
+    #[serde(default)]
+    pub targets: Vec<Target>,
+    /// Deep ones first.
+    #[serde(default)]
+    pub links: Vec<ServiceLink>,
+    /// Null when the files could not be listed.
+    #[serde(default)]
+    pub upkeep: Option<Upkeep>,
+    #[serde(default)]
+    pub provenance: Provenance,
     /// Null when the files could not be listed.
     #[serde(default)]
     pub files: Option<FileCount>,
@@ -110,12 +148,24 @@ pub struct Checkout {
     /// Whether `--no-git` left the repository, if there is one, unread.
     #[serde(default)]
     pub git_skipped: bool,
-    /// Derived from `git`; the server works it out anew.
+    /// Derived.
     #[serde(default)]
     pub backup: Backup,
-    /// Worst first. Derived from `git`; the server works them out anew.
+    /// Derived. Worst first.
     #[serde(default)]
     pub risks: Vec<Risk>,
+    /// Derived.
+    #[serde(default)]
+    pub categories: Vec<Category>,
+    /// Derived. Null if there is a `description`, or nothing to say.
+    #[serde(default)]
+    pub summary: Option<Summary>,
+    /// Derived, as of the scan's date.
+    #[serde(default)]
+    pub health: Health,
+    /// Derived, with the owner inferred from the whole scan.
+    #[serde(default)]
+    pub origin: Origin,
     #[serde(default)]
     pub problems: Vec<Problem>,
 }

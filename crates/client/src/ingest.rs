@@ -32,9 +32,11 @@ impl Client {
                 format: scan.format,
                 scanned_at: scan.scanned_at,
                 machine: scan.machine.clone(),
+                account: scan.account.clone(),
                 os: scan.os,
                 roots: if is_last { scan.roots.clone() } else { Vec::new() },
                 projects: batch.clone(),
+                families: Vec::new(),
                 sent_earlier: if is_last { mem::take(&mut sent) } else { Vec::new() },
             };
             match self.json(self.request(Method::POST, &["ingest"]).json(&part)).await {

@@ -4,6 +4,7 @@
 
 mod access;
 mod catalog;
+mod commands;
 mod documents;
 mod ingest;
 mod lifecycle;

@@ -1,18 +1,20 @@
 //! Tables with one line to a row, which drop their least useful columns in a narrow terminal.
 
+use std::cmp::Reverse;
+
 use comfy_table::presets::NOTHING;
 use comfy_table::{Attribute, Cell, CellAlignment, Color, ColumnConstraint, Row, Table, Width};
 
 use super::{Tone, printable};
 
 const GAP: u16 = 2;
-/// A column cut shorter than this says nothing.
-const NARROWEST: u16 = 14;
+const UNCUT: u16 = u16::MAX - GAP;
 
 #[derive(Clone, Copy)]
 pub struct Column {
     title: &'static str,
     is_numeric: bool,
+    narrowest: u16,
     widest: u16,
     /// Among the columns that may go, the lowest goes first.
     importance: Option<u8>,
@@ -20,15 +22,16 @@ pub struct Column {
 
 impl Column {
     pub const fn new(title: &'static str) -> Self {
-        Self { title, is_numeric: false, widest: u16::MAX - GAP, importance: None }
+        Self { title, is_numeric: false, narrowest: UNCUT, widest: UNCUT, importance: None }
     }
 
     pub const fn numeric(self) -> Self {
         Self { is_numeric: true, ..self }
     }
 
-    pub const fn at_most(self, widest: u16) -> Self {
-        Self { widest, ..self }
+    /// Lets its cells be cut: always at `widest`, and down to `narrowest` to keep other columns.
+    pub const fn between(self, narrowest: u16, widest: u16) -> Self {
+        Self { narrowest, widest, ..self }
     }
 
     pub const fn optional(self, importance: u8) -> Self {
@@ -68,25 +71,26 @@ pub fn render<const N: usize>(
 
 /// Each column's width, or none for a column that must go.
 fn fit(columns: &[Column], natural: &[u16], room: Option<u16>) -> Vec<Option<u16>> {
-    let mut widths: Vec<_> = columns
-        .iter()
-        .zip(natural)
-        .map(|(column, width)| Some(column.widest.min(*width)))
-        .collect();
-    let Some(room) = room else { return widths };
-    let excess = |widths: &[Option<u16>]| {
-        let used: u32 = widths.iter().flatten().map(|width| u32::from(width + GAP)).sum();
-        u16::try_from(used.saturating_sub(room.into())).unwrap_or(u16::MAX)
-    };
+    let wanted = |index: usize| natural[index].min(columns[index].widest);
+    let needed = |index: usize| wanted(index).min(columns[index].narrowest);
     let mut by_importance: Vec<usize> = (0..columns.len()).collect();
-    by_importance.sort_by_key(|index| columns[*index].importance.unwrap_or(u8::MAX));
+    by_importance.sort_by_key(|index| Reverse(columns[*index].importance.unwrap_or(u8::MAX)));
+
+    let mut spare = room.map_or(i32::MAX, i32::from);
+    let mut widths = vec![None; columns.len()];
+    for &index in &by_importance {
+        let cost = i32::from(needed(index) + GAP);
+        if cost <= spare || columns[index].importance.is_none() {
+            widths[index] = Some(needed(index));
+            spare -= cost;
+        }
+    }
     for index in by_importance {
-        let (over, width) = (excess(&widths), widths[index].unwrap_or(0));
-        widths[index] = match width.saturating_sub(over) {
-            narrowed if over == 0 || narrowed >= NARROWEST => Some(narrowed),
-            _ if columns[index].importance.is_some() => None,
-            _ => Some(width.min(NARROWEST)),
-        };
+        if let Some(width) = &mut widths[index] {
+            let more = u16::try_from(spare.clamp(0, (wanted(index) - *width).into())).unwrap_or(0);
+            *width += more;
+            spare -= i32::from(more);
+        }
     }
     widths
 }
@@ -109,16 +113,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_least_important_column_narrows_and_then_goes() {
+    fn columns_narrow_before_the_least_important_goes() {
         let columns = [
-            Column::new("name").at_most(20),
-            Column::new("about").optional(1),
+            Column::new("name").between(10, 20),
+            Column::new("about").between(15, 99).optional(1),
             Column::new("age").optional(2),
         ];
         let fitted = |room| fit(&columns, &[30, 40, 8], room);
         assert_eq!(fitted(None), [Some(20), Some(40), Some(8)]);
         assert_eq!(fitted(Some(60)), [Some(20), Some(26), Some(8)]);
-        assert_eq!(fitted(Some(40)), [Some(20), None, Some(8)]);
-        assert_eq!(fitted(Some(18)), [Some(16), None, None]);
+        assert_eq!(fitted(Some(40)), [Some(11), Some(15), Some(8)]);
+        assert_eq!(fitted(Some(30)), [Some(18), None, Some(8)]);
+        assert_eq!(fitted(Some(5)), [Some(10), None, None]);
     }
 }

@@ -84,20 +84,20 @@ fn with_folder(checkout: &Checkout) -> String {
     let folder = paths::folder_name(&checkout.path);
     match paths::parent(&checkout.path).map(paths::folder_name) {
         Some(parent) if folder == checkout.name => format!("{parent}/{folder}"),
-        _ => format!("{} ({folder})", checkout.name),
+        _ => folder.to_owned(),
     }
 }
 
 pub fn table<'a>(rows: impl IntoIterator<Item = ProjectRow<'a>>) -> String {
     let columns = [
-        Column::new("Project").at_most(28),
-        Column::new("About").at_most(48).optional(2),
-        Column::new("Languages").at_most(22).optional(5),
+        Column::new("Project").between(16, 30),
+        Column::new("About").between(26, 60).optional(3),
+        Column::new("Languages").between(10, 22).optional(5),
         Column::new("Touched").optional(6),
-        Column::new("Commits").numeric().optional(3),
+        Column::new("Commits").numeric().optional(2),
         Column::new("12 weeks").optional(1),
         Column::new("Agents").optional(4),
-        Column::new("Backup").at_most(30),
+        Column::new("Backup").between(16, 40),
     ];
     table::render(
         columns,

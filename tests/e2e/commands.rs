@@ -103,6 +103,8 @@ fn following_the_remedies_backs_everything_up() {
     machine.commit("messy", &[("b.py", "")], "An idea");
     machine.git(&messy, &["switch", "-q", "--detach"]);
     machine.commit("messy", &[("c.py", "")], "On no branch");
+    machine.write("messy", &[("b.py", "put aside")]);
+    machine.git(&messy, &["stash", "-q"]);
     machine.write("messy", &[("a.py", "changed")]);
 
     // Committing what was uncommitted leaves it unpushed, which the second round mends.

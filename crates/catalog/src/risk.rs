@@ -83,6 +83,7 @@ fn remedy_steps(kind: RiskKind, git: &GitFacts, shell: Shell) -> Vec<String> {
     const SAVE: &str = r#"git commit -m "Save work in progress""#;
     let remote = shell.argument(git.remote_name.as_deref().unwrap_or("origin"));
     let push_head = format!("git push -u {remote} HEAD");
+    let unstash = format!("git stash branch stashed-{}", git.stashes.unwrap_or(1));
     let steps: &[&str] = match kind {
         RiskKind::NoRepository => &["git init", "git add .", FIRST_COMMIT, ADD_REMOTE, &push_head],
         RiskKind::NoCommits if git.remotes == Some(0) => {
@@ -98,7 +99,10 @@ fn remedy_steps(kind: RiskKind, git: &GitFacts, shell: Shell) -> Vec<String> {
         RiskKind::Uncommitted => &["git add -u .", SAVE],
         // Listed and left to the owner: an untracked file may be a key that must not be committed.
         RiskKind::Untracked => &["git status --short --untracked-files=all ."],
-        RiskKind::Stashes => &["git stash list --stat"],
+        // The newest becomes a branch, which then shows as unpushed.
+        RiskKind::Stashes => {
+            &[&unstash, "git add -u .", r#"git commit -m "Save stashed work""#, "git checkout -"]
+        }
         RiskKind::Behind
             if git.upstream.as_ref().is_some_and(|upstream| upstream.ahead == Some(0)) =>
         {

@@ -78,6 +78,25 @@ async fn tokens_are_stored_hashed_and_revoked_at_once() {
 }
 
 #[tokio::test]
+async fn access_to_the_database_is_enough_to_make_a_token() {
+    let server = TestServer::start().await;
+    let created = server.host.json(&[
+        "tokens",
+        "create",
+        "--role",
+        "machine",
+        "--label",
+        "ci",
+        "--machine",
+        "nas",
+    ]);
+    let machine = server.anonymous().with_token(created["token"].as_str().unwrap());
+    assert_eq!(machine.get("/api/session").await.ok()["machine"], "nas");
+    server.host.hangar(&["tokens", "revoke", "--label", "ci"]).success();
+    machine.get("/api/session").await.refused(401, "unauthenticated");
+}
+
+#[tokio::test]
 async fn a_code_signs_in_once_however_it_is_typed() {
     let server = TestServer::start().await;
     let code = server.signin_code("viewer");

@@ -1,10 +1,11 @@
 use clap::Subcommand;
-use hangar_api::access::{NewToken, Role, TokenInfo, TokenList};
+use hangar_api::access::{CreatedToken, NewToken, Role, TokenInfo, TokenList};
 use hangar_client::Client;
 use hangar_local::TokenFile;
+use hangar_server::Database;
 
 use super::one_of;
-use crate::context::Context;
+use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable};
@@ -34,11 +35,49 @@ pub enum Action {
     },
 }
 
+/// Where tokens are kept: behind the API or, for someone beside a bare server, in its database.
+enum Keeper {
+    Api(Client),
+    Database(Database),
+}
+
+impl Keeper {
+    async fn reach(context: &Context) -> Result<Self, Failure> {
+        let has_server = context.server.is_some()
+            || context.home().is_ok_and(|home| matches!(home.server_url(), Ok(Some(_))));
+        match context::variable("DATABASE_URL").filter(|_| !has_server) {
+            Some(url) => Ok(Self::Database(Database::open(&url).await?)),
+            None => context.client(TokenFile::Operator).map(Self::Api),
+        }
+    }
+
+    async fn create(&self, wanted: &NewToken) -> Result<CreatedToken, Failure> {
+        Ok(match self {
+            Self::Api(client) => client.create_token(wanted).await?,
+            Self::Database(database) => database.create_token(wanted).await?,
+        })
+    }
+
+    async fn list(&self) -> Result<TokenList, Failure> {
+        Ok(match self {
+            Self::Api(client) => client.tokens().await?,
+            Self::Database(database) => database.tokens().await?,
+        })
+    }
+
+    async fn revoke(&self, id: i64) -> Result<(), Failure> {
+        match self {
+            Self::Api(client) => Ok(client.revoke_token(id).await?),
+            Self::Database(database) => Ok(database.revoke_token(id).await?),
+        }
+    }
+}
+
 pub async fn run(action: Action, context: &Context) -> Outcome {
-    let client = context.client(TokenFile::Operator)?;
+    let keeper = Keeper::reach(context).await?;
     match action {
         Action::Create { role, label, machine } => {
-            let created = client.create_token(&NewToken { role, label, machine }).await?;
+            let created = keeper.create(&NewToken { role, label, machine }).await?;
             context.report(&created, |created| {
                 terminal::note(&format!(
                     "Made the {role} token `{}`. It is shown only this once:",
@@ -47,17 +86,17 @@ pub async fn run(action: Action, context: &Context) -> Outcome {
                 created.token.expose().to_owned()
             })
         }
-        Action::List => context.report(&client.tokens().await?, list),
+        Action::List => context.report(&keeper.list().await?, list),
         Action::Revoke { label } => context
-            .report(&revoke(&client, label.trim()).await?, |token| {
+            .report(&revoke(&keeper, label.trim()).await?, |token| {
                 format!("Revoked `{}`.", printable(&token.label))
             }),
     }
 }
 
-async fn revoke(client: &Client, label: &str) -> Result<TokenInfo, Failure> {
+async fn revoke(keeper: &Keeper, label: &str) -> Result<TokenInfo, Failure> {
     let token =
-        client.tokens().await?.items.into_iter().find(|token| token.label == label).ok_or_else(
+        keeper.list().await?.items.into_iter().find(|token| token.label == label).ok_or_else(
             || {
                 Failure::new(
                     Exit::Refused,
@@ -66,7 +105,7 @@ async fn revoke(client: &Client, label: &str) -> Result<TokenInfo, Failure> {
                 )
             },
         )?;
-    client.revoke_token(token.id).await?;
+    keeper.revoke(token.id).await?;
     Ok(token)
 }
 

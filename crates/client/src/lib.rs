@@ -51,6 +51,12 @@ impl ServerUrl {
         self.0.as_str().trim_end_matches('/')
     }
 
+    /// Whether both lead to one server, as `localhost` and `127.0.0.1` do on one port.
+    pub fn is_same_server(&self, other: &Self) -> bool {
+        self == other
+            || (self.is_loopback() && other.is_loopback() && self.0.port() == other.0.port())
+    }
+
     pub fn is_loopback(&self) -> bool {
         match self.0.host() {
             Some(Host::Ipv4(address)) => address.is_loopback(),

@@ -25,9 +25,7 @@ const SELECT_INFO: &str = "
 #[utoipa::path(get, path = "/api/tokens", tag = "access", security(("token" = ["operator"])),
     responses((status = OK, body = TokenList)))]
 pub async fn list_tokens(_: Operator, State(server): State<Server>) -> ApiResult<Json<TokenList>> {
-    let db = server.database.connection().await?;
-    let rows = db.rows(&format!("{SELECT_INFO} WHERE {IN_FORCE} ORDER BY tokens.id"), &[]).await?;
-    Ok(Json(TokenList { items: rows.iter().map(token_info).collect::<ApiResult<_>>()? }))
+    server.database.tokens().await.map(Json)
 }
 
 /// Make a token
@@ -38,12 +36,7 @@ pub async fn create_token(
     State(server): State<Server>,
     Body(wanted): Body<NewToken>,
 ) -> ApiResult<(StatusCode, Json<CreatedToken>)> {
-    let mut db = server.database.connection().await?;
-    let transaction = db.transaction().await?;
-    let token = secret::new_token()?;
-    let info = insert(&transaction, &wanted, &token).await?;
-    transaction.commit().await?;
-    Ok((StatusCode::CREATED, Json(CreatedToken { token, info })))
+    Ok((StatusCode::CREATED, Json(server.database.create_token(&wanted).await?)))
 }
 
 /// Revoke a token, at once
@@ -54,18 +47,7 @@ pub async fn revoke_token(
     State(server): State<Server>,
     Path(id): Path<i64>,
 ) -> ApiResult<StatusCode> {
-    let db = server.database.connection().await?;
-    match db
-        .run("UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1", &[&id])
-        .await?
-    {
-        0 => Err(ApiError::new(
-            RefusalCode::NotFound,
-            format!("No token has the id {id}"),
-            "See `hangar tokens list`",
-        )),
-        _ => Ok(StatusCode::NO_CONTENT),
-    }
+    server.database.revoke_token(id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 fn token_info(row: &Row) -> ApiResult<TokenInfo> {
@@ -120,6 +102,38 @@ pub enum EnsuredToken {
 }
 
 impl Database {
+    /// The tokens in force, oldest first.
+    pub async fn tokens(&self) -> Result<TokenList, ApiError> {
+        let db = self.connection().await?;
+        let rows =
+            db.rows(&format!("{SELECT_INFO} WHERE {IN_FORCE} ORDER BY tokens.id"), &[]).await?;
+        Ok(TokenList { items: rows.iter().map(token_info).collect::<ApiResult<_>>()? })
+    }
+
+    pub async fn create_token(&self, wanted: &NewToken) -> Result<CreatedToken, ApiError> {
+        let mut db = self.connection().await?;
+        let transaction = db.transaction().await?;
+        let token = secret::new_token()?;
+        let info = insert(&transaction, wanted, &token).await?;
+        transaction.commit().await?;
+        Ok(CreatedToken { token, info })
+    }
+
+    pub async fn revoke_token(&self, id: i64) -> Result<(), ApiError> {
+        let db = self.connection().await?;
+        match db
+            .run("UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1", &[&id])
+            .await?
+        {
+            0 => Err(ApiError::new(
+                RefusalCode::NotFound,
+                format!("No token has the id {id}"),
+                "See `hangar tokens list`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Gives a token to a caller whose authority is access to the database.
     ///
     /// A `held` secret is kept if it is in force, or unknown to this database, as when a home moves

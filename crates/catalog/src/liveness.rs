@@ -1,40 +1,34 @@
 //! Which of several checkouts is the one being worked on.
 
+use std::cmp::Reverse;
+
 use hangar_api::scan::Checkout;
 use jiff::Timestamp;
 
-use crate::paths;
-use crate::text::{fold, words};
+use crate::{folder_names, health};
 
-const COPY_WORDS: &[&str] = &[
-    "copy", "backup", "bak", "old", "new", "final", "test", "temp", "tmp", "main", "master",
-    "develop", "copia", "respaldo", "viejo", "vieja", "antiguo", "nuevo", "nueva", "prueba",
-];
-
-/// How likely a checkout is to be the live one; only the order of two scores means anything.
-pub fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
-    let mut score = if has_copy_like_name(&checkout.path) { -15.0 } else { 0.0 };
-    let Some(git) = &checkout.git else { return score };
-    if let Some(last_commit_at) = git.last_commit_at {
-        let days = (now.duration_since(last_commit_at).as_secs_f64() / 86_400.0).max(0.0);
-        score += 100.0 * (-days / 180.0).exp();
-    }
-    if git.remote.is_some() {
-        score += 25.0;
-    }
-    // An agent's worktree often has the newest commit, yet the project lives in the main folder.
-    if git.worktree_of.is_some() {
-        score -= 15.0;
-    }
-    score + (f64::from(git.commits.unwrap_or(0)) / 20.0).min(20.0)
+/// A sort key that puts the live checkout first. Of equals, the shorter path is the likelier original.
+pub fn precedence(checkout: &Checkout, now: Timestamp) -> impl Ord + use<> {
+    (Reverse((liveness(checkout, now) * 1000.0) as i64), checkout.path.len(), checkout.path.clone())
 }
 
-/// Whether a folder is named like `kestrel copy`, `kestrel-old` or `kestrel (2)`.
-fn has_copy_like_name(path: &str) -> bool {
-    let name = fold(paths::folder_name(path));
-    let is_numbered =
-        name.strip_suffix(')').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
-    is_numbered || (words(&name).count() > 1 && words(&name).any(|word| COPY_WORDS.contains(&word)))
+fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
+    let recency = |at: Timestamp| (-(now.duration_since(at).as_secs_f64() / 86_400.0).max(0.0) / 180.0).exp();
+    let points_if = |holds: bool, points: f64| if holds { points } else { 0.0 };
+    let git = checkout.git.as_ref();
+    [
+        git.and_then(|git| git.last_commit_at).map_or(0.0, |at| 100.0 * recency(at)),
+        // Copying renews a file's date, so it only settles a close race.
+        checkout.modified_at.map_or(0.0, |at| 10.0 * recency(at)),
+        points_if(git.is_some_and(|git| git.remote.is_some()), 25.0),
+        git.and_then(|git| git.commits).map_or(0.0, |commits| (f64::from(commits) / 20.0).min(20.0)),
+        health::assess(checkout, now).score.map_or(0.0, |score| f64::from(score) / 10.0),
+        points_if(folder_names::is_copy_like(&checkout.path), -15.0),
+        // An agent's worktree often has the newest commit, yet the project lives in the main folder.
+        points_if(git.is_some_and(|git| git.worktree_of.is_some()), -15.0),
+    ]
+    .iter()
+    .sum()
 }
 
 #[cfg(test)]
@@ -44,14 +38,8 @@ mod tests {
     use super::*;
 
     fn score(path: &str, days_ago: i64) -> f64 {
-        let git = GitFacts {
-            last_commit_at: Timestamp::from_second(-days_ago * 86_400).ok(),
-            ..GitFacts::default()
-        };
-        liveness(
-            &Checkout { path: path.into(), git: Some(git), ..Checkout::default() },
-            Timestamp::UNIX_EPOCH,
-        )
+        let git = GitFacts { last_commit_at: Timestamp::from_second(-days_ago * 86_400).ok(), ..GitFacts::default() };
+        liveness(&Checkout { path: path.into(), git: Some(git), ..Checkout::default() }, Timestamp::UNIX_EPOCH)
     }
 
     #[test]

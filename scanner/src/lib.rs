@@ -3,6 +3,7 @@
 //! The scanner uses no network, writes to no project and runs no project's code. An unchanged
 //! project gives the same facts whatever the date and however threads are scheduled.
 
+mod dependencies;
 mod discovery;
 mod facts;
 mod files;

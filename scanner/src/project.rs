@@ -76,6 +76,8 @@ fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<C
         description_file,
         icon: facts.icon,
         languages: facts.languages,
+        dependencies: facts.dependencies.packages,
+        manifests: facts.dependencies.manifests,
         files: listing.count,
         modified_at,
         git,

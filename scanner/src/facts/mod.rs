@@ -11,6 +11,7 @@ use hangar_api::scan::{Icon, Language};
 
 use self::description::Description;
 use self::readme::Readme;
+use crate::dependencies::{self, Dependencies};
 use crate::files::ProjectFiles;
 
 #[derive(Debug, Default, Clone)]
@@ -19,6 +20,7 @@ pub struct FileFacts {
     pub description: Option<Description>,
     pub icon: Option<Icon>,
     pub languages: Vec<Language>,
+    pub dependencies: Dependencies,
 }
 
 impl FileFacts {
@@ -30,6 +32,7 @@ impl FileFacts {
             description: description::choose(&name, &manifests, readme.as_ref()),
             icon: icon::choose(files, &name),
             languages: languages::measure(files),
+            dependencies: dependencies::read(files),
             name,
         }
     }

@@ -13,4 +13,6 @@ pub mod risk;
 pub mod shell;
 pub mod slug;
 pub mod state;
+pub mod summary;
+pub mod technologies;
 pub mod text;

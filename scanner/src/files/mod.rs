@@ -2,8 +2,11 @@
 
 pub mod encoding;
 pub mod formats;
+#[allow(dead_code)]
+pub mod probe;
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -16,8 +19,11 @@ use crate::problems::{self, Problems, problem};
 
 /// The largest file read as text. Real lockfiles reach 50 MB.
 const MOST_TEXT_BYTES: u64 = 128 << 20;
+/// Several readers want the same manifest, so a text up to this size is kept.
+const MOST_KEPT_BYTES: u64 = 128 << 10;
+const MOST_KEPT_TEXTS: usize = 256;
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Default)]
 pub struct File {
     /// Relative to the project, with `/`.
     pub path: String,
@@ -42,19 +48,27 @@ impl File {
     }
 }
 
-/// Only listed files can be read, so no read leaves the project. A failed read is recorded.
+/// Only listed and probed files can be read, so no read leaves the project. Failures are recorded.
 #[derive(Debug)]
 pub struct ProjectFiles {
     folder: PathBuf,
     /// Sorted by path.
     files: Vec<File>,
     problems: RefCell<Problems>,
+    probes: RefCell<BTreeMap<String, probe::Outcome>>,
+    texts: RefCell<HashMap<String, String>>,
 }
 
 impl ProjectFiles {
     pub fn new(folder: &Path, mut files: Vec<File>) -> Self {
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { folder: folder.to_owned(), files, problems: RefCell::default() }
+        Self {
+            folder: folder.to_owned(),
+            files,
+            problems: RefCell::default(),
+            probes: RefCell::default(),
+            texts: RefCell::default(),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -83,7 +97,15 @@ impl ProjectFiles {
             self.report(ProblemCode::OverLimit, file, &message);
             return None;
         }
-        self.read_start(file, MOST_TEXT_BYTES).map(encoding::decode)
+        let mut texts = self.texts.borrow_mut();
+        if let Some(text) = texts.get(&file.path) {
+            return Some(text.clone());
+        }
+        let text = encoding::decode(self.read_start(file, MOST_TEXT_BYTES)?);
+        if file.size <= MOST_KEPT_BYTES && texts.len() < MOST_KEPT_TEXTS {
+            texts.insert(file.path.clone(), text.clone());
+        }
+        Some(text)
     }
 
     /// The file's first `most` bytes.

@@ -1,7 +1,7 @@
 //! Turns folders into facts about the projects in them.
 //!
 //! The scanner uses no network, writes to no project and runs no project's code. An unchanged
-//! project gives the same facts whatever the date and however threads are scheduled.
+//! project gives the same facts however threads are scheduled and, but for its health, on any date.
 
 mod dependencies;
 mod discovery;
@@ -18,11 +18,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hangar_api::scan::{Checkout, Os, SCAN_FORMAT, ScanDocument};
+use hangar_catalog::derived;
 use hangar_catalog::folders::DEFAULT_DEPTH;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
 use crate::discovery::{Findings, Search};
+pub use crate::facts::icon::encode_icon;
 
 /// Folder walks and parsers recurse as deep as their input is nested.
 const STACK_BYTES: usize = 32 << 20;
@@ -71,17 +73,19 @@ pub fn scan(
             Err(_) => run(),
         };
     projects.sort_by(|a, b| a.path.cmp(&b.path));
-    ScanDocument {
+    let mut scan = ScanDocument {
         format: SCAN_FORMAT,
         scanned_at: Some(scanned_at),
         machine: None,
-        account: None,
+        account: ["USER", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok()),
         os: Os::current(),
         roots: search.into_roots(&findings),
         projects,
         families: Vec::new(),
         sent_earlier: Vec::new(),
-    }
+    };
+    derived::complete_scan(&mut scan, scanned_at);
+    scan
 }
 
 /// Reads in rounds: the walk of one project's files turns up the repositories nested in it.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use hangar_api::git::GitFacts;
-use hangar_api::scan::{Checkout, Os, ProblemCode};
-use hangar_catalog::{paths, risk};
+use hangar_api::scan::{Checkout, ProblemCode};
+use hangar_catalog::paths;
 
 use crate::discovery::{Found, Leads};
 use crate::facts::FileFacts;
@@ -26,16 +26,11 @@ pub fn read(found: &Found, user: Option<&User>) -> (Option<Checkout>, Leads) {
         path,
         ..Checkout::default()
     };
-    let (mut checkout, leads) = without_panic(|| read_stages(found, user, blank.clone()))
-        .unwrap_or_else(|cause| {
-            let message = format!("The project could not be read: {cause}");
-            let problems = vec![problem(ProblemCode::Other, ".", &message)];
-            (Some(Checkout { problems, ..blank }), everything_in(&found.folder))
-        });
-    if let Some(checkout) = &mut checkout {
-        risk::assess(checkout, Os::current());
-    }
-    (checkout, leads)
+    without_panic(|| read_stages(found, user, blank.clone())).unwrap_or_else(|cause| {
+        let message = format!("The project could not be read: {cause}");
+        let problems = vec![problem(ProblemCode::Other, ".", &message)];
+        (Some(Checkout { problems, ..blank }), everything_in(&found.folder))
+    })
 }
 
 fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<Checkout>, Leads) {

@@ -5,10 +5,14 @@
 
 mod access;
 mod catalog;
+mod copies;
+mod corrections;
 mod database;
+mod dependencies;
 mod http;
 mod ingest;
 mod machines;
+mod owner;
 
 use std::io;
 use std::time::Duration;

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use hangar_api::machines::{Machine, MachineList, ScannedRoot};
-use hangar_api::scan::{Os, Root};
+use hangar_api::scan::ScanDocument;
 use jiff::Timestamp;
 use tokio_postgres::types::Json as Jsonb;
 use utoipa_axum::router::OpenApiRouter;
@@ -72,22 +72,22 @@ pub async fn find_or_add(db: &impl Sql, name: &str) -> ApiResult<i64> {
     Ok(db.value(insert, &[&name]).await?)
 }
 
-/// Notes that a machine has scanned `roots`.
-pub async fn record_scan(
+/// Notes that a machine has made `scan`.
+pub async fn record_scan<P>(
     db: &impl Sql,
     machine_id: i64,
-    os: Os,
-    roots: &[Root],
+    scan: &ScanDocument<P>,
     scanned_at: Timestamp,
 ) -> ApiResult<()> {
     let update = "
-        UPDATE machines SET os = coalesce(nullif($2, 'other'), os), last_scan_at = greatest(last_scan_at, $3)
+        UPDATE machines SET os = coalesce(nullif($2, 'other'), os), last_scan_at = greatest(last_scan_at, $3),
+                            account = coalesce(left($4, 100), account)
         WHERE id = $1";
-    db.run(update, &[&machine_id, &os.to_string(), &scanned_at]).await?;
+    db.run(update, &[&machine_id, &scan.os.to_string(), &scanned_at, &scan.account]).await?;
     let upsert = "
         INSERT INTO roots (machine_id, path, scanned_at, problems) VALUES ($1, $2, $3, $4)
         ON CONFLICT (machine_id, path) DO UPDATE SET scanned_at = $3, problems = $4 WHERE roots.scanned_at <= $3";
-    for root in roots {
+    for root in &scan.roots {
         db.run(upsert, &[&machine_id, &root.path, &scanned_at, &Jsonb(&root.problems)]).await?;
     }
     let prune = "

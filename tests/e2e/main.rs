@@ -8,4 +8,5 @@ mod commands;
 mod documents;
 mod ingest;
 mod lifecycle;
+mod pages;
 mod server;

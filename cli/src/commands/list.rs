@@ -1,9 +1,12 @@
 use hangar_api::Page;
+use hangar_api::origin::OriginKind;
 use hangar_api::projects::{ProjectCard, ProjectQuery, ProjectSort, ProjectState};
 use hangar_api::risk::Backup;
+use hangar_api::stack::Category;
 use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
+use super::correct::technology_id;
 use super::one_of;
 use crate::context::Context;
 use crate::failure::Outcome;
@@ -12,7 +15,7 @@ use crate::views::words::count;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Words of a project's name, description, languages, folder or remote
+    /// Words of a project's name, description, stack, folder or remote
     words: Vec<String>,
     /// Only projects in this state
     #[arg(long, value_parser = one_of::<ProjectState>())]
@@ -26,6 +29,21 @@ pub struct Args {
     /// Only projects written in this language
     #[arg(long)]
     language: Option<String>,
+    /// Only projects that use this technology; see `hangar technologies`
+    #[arg(long)]
+    technology: Option<String>,
+    /// Only projects in this category
+    #[arg(long, value_parser = one_of::<Category>())]
+    category: Option<Category>,
+    /// Only projects of this origin
+    #[arg(long, value_parser = one_of::<OriginKind>())]
+    origin: Option<OriginKind>,
+    /// Leave out other people's projects
+    #[arg(long)]
+    mine: bool,
+    /// Also list projects that are only a copy of another
+    #[arg(long)]
+    copies: bool,
     /// Only projects with commits signed by this agent, such as claude
     #[arg(long)]
     agent: Option<String>,
@@ -48,6 +66,11 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         backup: args.backup,
         attention: args.attention.then_some(true),
         language: args.language,
+        technology: args.technology.as_deref().map(technology_id).transpose()?,
+        category: args.category,
+        origin: args.origin,
+        mine: args.mine.then_some(true),
+        copies: args.copies.then_some(true),
         agent: args.agent,
         machine: args.machine,
         sort: args.sort,

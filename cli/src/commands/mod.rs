@@ -1,15 +1,21 @@
 //! One module per command, holding its arguments and what it does.
 
 mod completions;
+mod copies;
+mod correct;
+mod dependencies;
 mod doctor;
 mod down;
 mod list;
+mod owner;
+mod project;
 mod risks;
 mod scan;
 mod serve;
 mod show;
 mod signin;
 mod status;
+mod technologies;
 mod tokens;
 mod up;
 
@@ -37,9 +43,20 @@ pub enum Command {
     /// List the catalog's projects
     List(list::Args),
     /// Show all that the catalog knows of a project
-    Show(show::Args),
+    Show(project::ProjectArg),
+    /// List a project's packages
+    #[command(visible_alias = "deps")]
+    Dependencies(dependencies::Args),
     /// List the catalog's unbacked work, with the commands that back it up
     Risks(risks::Args),
+    /// List the folders in the catalog that are copies of another
+    Copies(copies::Args),
+    /// Override a project's name, description, icon, origin, technologies or commands
+    Correct(correct::Args),
+    /// Show or change who counts as you, which decides whose each project is
+    Owner(owner::Args),
+    /// List the technologies that Hangar can recognise
+    Technologies,
     /// Print a one-time link that signs a browser in
     Signin(signin::Args),
     /// Make, list and revoke tokens
@@ -64,6 +81,11 @@ impl Command {
             Self::List(args) => list::run(args, context).await,
             Self::Show(args) => show::run(args, context).await,
             Self::Risks(args) => risks::run(args, context).await,
+            Self::Dependencies(args) => dependencies::run(args, context).await,
+            Self::Copies(args) => copies::run(args, context).await,
+            Self::Correct(args) => correct::run(args, context).await,
+            Self::Owner(args) => owner::run(args, context).await,
+            Self::Technologies => technologies::run(context).await,
             Self::Signin(args) => signin::run(args, context).await,
             Self::Tokens(action) => tokens::run(action, context).await,
             Self::Serve(args) => serve::run(args).await,

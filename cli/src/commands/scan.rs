@@ -23,6 +23,9 @@ pub struct Args {
     /// Show every fact about each project, not a table
     #[arg(long, short)]
     verbose: bool,
+    /// Show the folders that are copies of another, not a table
+    #[arg(long, short)]
+    duplicates: bool,
     /// Also write the scan document, as JSON, to this file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -47,7 +50,14 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     );
     // Printed first: a file or a server that fails must not cost the scan.
     context.report(&document, |document| {
-        views::scan::report(document, args.verbose, started.elapsed())
+        let facts = (args.verbose || !args.duplicates)
+            .then(|| views::scan::report(document, args.verbose, started.elapsed()));
+        let copies = args.duplicates.then(|| views::scan::families(document));
+        facts.into_iter().chain(copies).collect::<Vec<_>>().join(
+            "
+
+",
+        )
     })?;
     if let Some(file) = &args.out {
         write_document(file, &document).map_err(|error| {

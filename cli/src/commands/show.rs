@@ -1,53 +1,19 @@
-use std::path::{self, Path};
-
-use hangar_api::projects::{MatchQuery, Project, ProjectMatch, ProjectState};
-use hangar_client::Client;
+use hangar_api::projects::{Project, ProjectState};
 use hangar_local::TokenFile;
 
+use super::project::ProjectArg;
 use crate::context::Context;
-use crate::failure::{Exit, Failure, Outcome};
+use crate::failure::Outcome;
 use crate::terminal::Tone;
 use crate::views::checkout::{Details, join};
 use crate::views::risks::placeholder_note;
-use crate::views::words::{ago, count};
+use crate::views::words::ago;
+use crate::views::{copies, stack};
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// A slug, a name, part of either, or a path
-    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    project: String,
-}
-
-pub async fn run(args: Args, context: &Context) -> Outcome {
+pub async fn run(project: ProjectArg, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
-    let slug = resolve(&client, &args.project).await?;
+    let slug = project.slug(&client).await?;
     context.report(&client.project(&slug).await?, text)
-}
-
-/// The slug of the one project that `typed` means. Of several, none is picked.
-pub async fn resolve(client: &Client, typed: &str) -> Result<String, Failure> {
-    let is_path = typed.starts_with('.') || typed.contains(path::is_separator);
-    let folder = dunce::canonicalize(Path::new(typed)).ok().filter(|_| is_path);
-    let project =
-        folder.map_or_else(|| typed.to_owned(), |folder| folder.to_string_lossy().into_owned());
-    let matches = client.match_projects(&MatchQuery { project }).await?;
-    match matches.items.as_slice() {
-        [only] => Ok(only.slug.clone()),
-        [] => {
-            let hint =
-                "`hangar list` shows the catalog, and `hangar scan FOLDER --save` adds to it";
-            Err(Failure::new(Exit::Refused, format!("No project matches `{typed}`"), hint))
-        }
-        several => {
-            let line = |found: &ProjectMatch| format!("\n  {:<24} {}", found.slug, found.path);
-            let message = format!(
-                "`{typed}` matches {}:{}",
-                count(matches.total, "project"),
-                String::from_iter(several.iter().map(line))
-            );
-            Err(Failure::new(Exit::Refused, message, "Name one by its slug"))
-        }
-    }
 }
 
 fn text(project: &Project) -> String {
@@ -59,8 +25,14 @@ fn text(project: &Project) -> String {
     let mut details = Details::default();
     details
         .line(&format!("{}  {}", Tone::Strong.paint(&project.name), Tone::Quiet.paint(&subtitle)))
-        .field("About", project.description.clone())
+        .field("About", stack::about(project.description.as_deref(), project.summary.as_ref()))
+        .origin(&project.origin)
         .languages(&project.languages)
+        .technologies(&project.technologies)
+        .dependencies(project.dependencies, &project.manifests)
+        .runbook(&project.runbook)
+        .shipping(&project.targets, &project.links)
+        .health(&project.health)
         .history(project.checkouts.first().and_then(|live| live.git.as_ref()));
     for checkout in &project.checkouts {
         let notes = [
@@ -74,7 +46,12 @@ fn text(project: &Project) -> String {
             details.field("Missing", [format!("first noticed {}", ago(since))]);
             continue;
         }
+        let copy_of = checkout
+            .copy_of
+            .as_ref()
+            .map(|live| (live.path.clone(), copies::compared(&live.likeness)));
         details
+            .pairs("Copy of", copy_of)
             .files(checkout.files)
             .repository(checkout.git.as_ref(), checkout.git_skipped)
             .risks(checkout.backup, &checkout.risks)

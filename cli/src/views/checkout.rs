@@ -28,10 +28,30 @@ impl Details {
     /// Adds `values` under one label, a line each. Without any, the label is left out too.
     pub fn field(&mut self, label: &str, values: impl IntoIterator<Item = String>) -> &mut Self {
         for (index, value) in values.into_iter().filter(|value| !value.is_empty()).enumerate() {
-            let label = Tone::Quiet.paint(&format!("{:<13}", if index == 0 { label } else { "" }));
-            self.line(&format!("  {label}{}", printable(&value)));
+            self.labelled(if index == 0 { label } else { "" }, &printable(&value));
         }
         self
+    }
+
+    /// Like [`Self::field`], with a quiet remark beside each value.
+    pub fn pairs(
+        &mut self,
+        label: &str,
+        pairs: impl IntoIterator<Item = (String, String)>,
+    ) -> &mut Self {
+        const WIDEST_ALIGNED: usize = 44;
+        let pairs = Vec::from_iter(pairs);
+        let widths = pairs.iter().map(|(value, _)| value.chars().count());
+        let width = widths.filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0);
+        for (index, (value, remark)) in pairs.iter().enumerate() {
+            let painted = format!("{:<width$}  {}", printable(value), Tone::Quiet.paint(remark));
+            self.labelled(if index == 0 { label } else { "" }, &painted);
+        }
+        self
+    }
+
+    fn labelled(&mut self, label: &str, painted: &str) {
+        self.line(&format!("  {}{painted}", Tone::Quiet.paint(&format!("{label:<13}"))));
     }
 
     pub fn languages(&mut self, languages: &[Language]) -> &mut Self {
@@ -98,11 +118,7 @@ impl Details {
     pub fn risks(&mut self, backup: Backup, risks: &[Risk]) -> &mut Self {
         if backup != Backup::Unbacked {
             let (tone, verdict) = risks::without_risk(backup);
-            self.line(&format!(
-                "  {}{}",
-                Tone::Quiet.paint(&format!("{:<13}", "Backup")),
-                tone.paint(&verdict)
-            ));
+            self.labelled("Backup", &tone.paint(&verdict));
         }
         self.0.push_str(&risks::with_remedies(risks));
         self

@@ -4,19 +4,22 @@ use hangar_api::agents::agent_name;
 use hangar_api::git::AgentCommits;
 use hangar_api::projects::ProjectCard;
 use hangar_api::scan::Checkout;
+use hangar_api::stack::TechnologyKind;
 use hangar_catalog::activity::{self, PULSE_WEEKS};
 use hangar_catalog::{languages, paths, state};
 use jiff::Timestamp;
 
-use super::risks;
+use super::verdicts::health_tone;
 use super::words::{ago, number, percent, sparkline};
+use super::{risks, stack};
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
 
 pub struct ProjectRow<'a> {
     name: String,
-    description: Option<&'a str>,
-    languages: Vec<&'a str>,
+    about: Option<String>,
+    stack: Vec<&'a str>,
+    health: Option<u8>,
     touched_at: Option<Timestamp>,
     commits: Option<u32>,
     pulse: Option<Vec<u32>>,
@@ -34,8 +37,12 @@ impl<'a> ProjectRow<'a> {
             checkout.risks.iter().map(|risk| risks::brief(risk.kind, risk.count)).collect();
         Self {
             name: if is_namesake { with_folder(checkout) } else { checkout.name.clone() },
-            description: checkout.description.as_deref(),
-            languages: languages::main_languages(checkout),
+            about: stack::about(checkout.description.as_deref(), checkout.summary.as_ref()),
+            stack: headline(
+                checkout.technologies.iter().map(|found| (found.kind, found.name.as_str())),
+                languages::main_languages(checkout),
+            ),
+            health: checkout.health.score,
             touched_at: state::touched_at(checkout),
             commits: git.and_then(|git| git.commits),
             pulse: weeks.map(|weeks| weeks.commits),
@@ -51,8 +58,12 @@ impl<'a> ProjectRow<'a> {
         Self {
             // What `hangar show` takes.
             name: card.slug.clone(),
-            description: card.description.as_deref(),
-            languages: card.languages.iter().map(String::as_str).collect(),
+            about: stack::about(card.description.as_deref(), card.summary.as_ref()),
+            stack: headline(
+                card.technologies.iter().map(|found| (found.kind, found.name.as_str())),
+                card.languages.iter().map(String::as_str),
+            ),
+            health: card.health,
             touched_at: card.touched_at,
             commits: card.commits,
             pulse: card.pulse.clone(),
@@ -80,6 +91,19 @@ impl<'a> ProjectRow<'a> {
     }
 }
 
+/// The framework and the languages, which say most in the least room.
+fn headline<'a>(
+    mut technologies: impl Iterator<Item = (TechnologyKind, &'a str)>,
+    languages: impl IntoIterator<Item = &'a str>,
+) -> Vec<&'a str> {
+    let framework =
+        technologies.find(|(kind, _)| *kind == TechnologyKind::Framework).map(|(_, name)| name);
+    let mut names: Vec<_> = framework.into_iter().chain(languages).collect();
+    names.dedup();
+    names.truncate(2);
+    names
+}
+
 fn with_folder(checkout: &Checkout) -> String {
     let folder = paths::folder_name(&checkout.path);
     match paths::parent(&checkout.path).map(paths::folder_name) {
@@ -92,8 +116,9 @@ pub fn table<'a>(rows: impl IntoIterator<Item = ProjectRow<'a>>) -> String {
     let columns = [
         Column::new("Project").between(16, 30),
         Column::new("About").between(26, 60).optional(3),
-        Column::new("Languages").between(10, 22).optional(5),
-        Column::new("Touched").optional(6),
+        Column::new("Stack").between(10, 24).optional(6),
+        Column::new("Health").numeric().optional(5),
+        Column::new("Touched").optional(7),
         Column::new("Commits").numeric().optional(2),
         Column::new("12 weeks").optional(1),
         Column::new("Agents").optional(4),
@@ -106,8 +131,9 @@ pub fn table<'a>(rows: impl IntoIterator<Item = ProjectRow<'a>>) -> String {
             let agent = row.top_agent();
             [
                 (Tone::Strong, row.name),
-                (Tone::Quiet, row.description.unwrap_or_default().to_owned()),
-                (Tone::Plain, row.languages[..row.languages.len().min(2)].join(", ")),
+                (Tone::Quiet, row.about.unwrap_or_default()),
+                (Tone::Plain, row.stack.join(", ")),
+                row.health.map(|score| (health_tone(score), score.to_string())).unwrap_or_default(),
                 (Tone::Plain, row.touched_at.map(ago).unwrap_or_default()),
                 (Tone::Plain, row.commits.map(number).unwrap_or_default()),
                 (

@@ -4,15 +4,18 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::Duration;
 
+use hangar_api::dependencies::DependencyCounts;
 use hangar_api::ingest::IngestReport;
 use hangar_api::risk::Backup;
 use hangar_api::scan::{Checkout, ScanDocument};
+use hangar_catalog::families::is_third_party;
 use hangar_catalog::state;
 
 use super::checkout::{Details, join};
+use super::copies::{self, Member};
 use super::projects::{self, ProjectRow};
-use super::risks;
 use super::words::{count, local_path, number};
+use super::{risks, stack};
 use crate::terminal::{Tone, printable};
 
 /// Without `-v`, how many projects' remedies and how many problems follow the table.
@@ -27,7 +30,13 @@ pub fn report(scan: &ScanDocument, is_verbose: bool, took: Duration) -> String {
     } else if is_verbose {
         sections.extend(checkouts.iter().map(|checkout| details(checkout)));
     } else {
-        sections.extend([table(&checkouts), unbacked(&checkouts)]);
+        let copies = scan.copies();
+        let originals: Vec<_> = checkouts
+            .iter()
+            .copied()
+            .filter(|checkout| !copies.contains(checkout.path.as_str()))
+            .collect();
+        sections.extend([table(&originals), unbacked(&checkouts)]);
     }
     sections.push(problems(scan, is_verbose));
     sections.push(risks::placeholder_note(&sections.concat()));
@@ -75,15 +84,44 @@ fn details(checkout: &Checkout) -> String {
     let mut details = Details::default();
     details
         .line(&heading(checkout))
-        .field("About", checkout.description.clone())
+        .field("About", stack::about(checkout.description.as_deref(), checkout.summary.as_ref()))
+        .origin(&checkout.origin)
         .field("Icon", checkout.icon.as_ref().map(|icon| icon.file.clone()))
         .languages(&checkout.languages)
+        .technologies(&checkout.technologies)
+        .dependencies(dependency_counts(checkout), &checkout.manifests)
+        .runbook(&checkout.runbook)
+        .shipping(&checkout.targets, &checkout.links)
+        .health(&checkout.health)
         .files(checkout.files)
         .repository(checkout.git.as_ref(), checkout.git_skipped)
         .history(checkout.git.as_ref())
         .risks(checkout.backup, &checkout.risks)
         .problems(&checkout.problems);
     details.finish()
+}
+
+fn dependency_counts(checkout: &Checkout) -> DependencyCounts {
+    let packages = || checkout.dependencies.iter().filter(|dependency| is_third_party(dependency));
+    let direct = packages().filter(|dependency| dependency.direct).count() as u32;
+    DependencyCounts { direct, transitive: packages().count() as u32 - direct }
+}
+
+/// The report of `scan -d`.
+pub fn families(scan: &ScanDocument) -> String {
+    let by_path: HashMap<&String, &Checkout> =
+        scan.projects.iter().map(|checkout| (&checkout.path, checkout)).collect();
+    copies::report(scan.families.iter().map(|family| {
+        let members = [(&family.live, None)]
+            .into_iter()
+            .chain(family.copies.iter().zip(family.likeness.iter().map(Some)));
+        let members = members.map(|(path, likeness)| Member {
+            path: local_path(path),
+            backup: by_path[path].backup,
+            likeness,
+        });
+        (by_path[&family.live].name.clone(), members.collect())
+    }))
 }
 
 fn unbacked(checkouts: &[&Checkout]) -> String {
@@ -140,11 +178,16 @@ fn titled(title: &str, listed: Vec<String>, total: usize) -> String {
 pub fn totals(scan: &ScanDocument) -> String {
     let with =
         |backup: Backup| scan.projects.iter().filter(|checkout| checkout.backup == backup).count();
-    let signed = scan.projects.iter().filter_map(|checkout| checkout.git.as_ref()?.agent_commits);
+    let copies = scan.copies();
+    let originals =
+        scan.projects.iter().filter(|checkout| !copies.contains(checkout.path.as_str()));
+    let signed = originals.filter_map(|checkout| checkout.git.as_ref()?.agent_commits);
     let signed: u64 = signed.map(u64::from).sum();
     let (unbacked, unknown) = (with(Backup::Unbacked), with(Backup::Unknown));
     let parts = [
-        Some(Tone::Strong.paint(&count(scan.projects.len(), "project"))),
+        Some(Tone::Strong.paint(&count(scan.projects.len() - copies.len(), "project"))),
+        (!copies.is_empty())
+            .then(|| format!("{} (see `hangar scan -d`)", count(copies.len(), "copy"))),
         (unbacked > 0).then(|| Tone::Warning.paint(&format!("{unbacked} with unbacked work"))),
         (unknown > 0).then(|| format!("{unknown} with backup unknown")),
         (unbacked + unknown == 0 && !scan.projects.is_empty())

@@ -25,6 +25,18 @@ pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(names: &[String]) -> String {
+    match names {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+pub fn bytes(value: u64) -> String {
+    indicatif::DecimalBytes(value).to_string()
+}
+
 /// A share from 0 to 1. Something that exists never reads as 0%.
 pub fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.005 { "<1%".to_owned() } else { format!("{:.0}%", share * 100.0) }

@@ -23,7 +23,7 @@ pub struct Family {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Likeness {
     pub reason: CopyReason,
-    /// From 0.7 to 1.
+    /// From 0.75 to 1.
     pub confidence: f64,
     /// Days between its last change and the live one's: negative if it is newer, null if unknown.
     pub days_behind: Option<i32>,

@@ -1,5 +1,7 @@
 //! The scan document: what `hangar scan --json` prints and `POST /api/ingest` takes.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
@@ -16,6 +18,9 @@ use crate::stack::{Category, ServiceLink, Summary, Target, Technology};
 
 /// The version of the scan document that this release writes, and the newest that it reads.
 pub const SCAN_FORMAT: u32 = 1;
+
+pub const MAX_NAME_CHARS: usize = 200;
+pub const MAX_DESCRIPTION_CHARS: usize = 400;
 
 /// The largest icon, before base64.
 pub const MAX_ICON_BYTES: usize = 64 * 1024;
@@ -46,6 +51,13 @@ pub struct ScanDocument<P = Checkout> {
     /// Paths of checkouts that this scan found and sent in earlier requests.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sent_earlier: Vec<String>,
+}
+
+impl<P> ScanDocument<P> {
+    /// The paths of the checkouts that are a copy of another.
+    pub fn copies(&self) -> HashSet<&str> {
+        self.families.iter().flat_map(|family| &family.copies).map(String::as_str).collect()
+    }
 }
 
 /// The kind of system that was scanned, which decides how paths and commands are written.

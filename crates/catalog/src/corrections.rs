@@ -25,10 +25,21 @@ pub fn apply(checkout: &mut Checkout, corrections: &Corrections, os: Os) {
     }
     let commands = &mut checkout.runbook.commands;
     commands.retain(|found| !corrections.commands.contains_key(&found.purpose));
-    for (purpose, command) in corrections.commands.iter().filter(|(_, command)| !command.is_empty()) {
-        let position = commands.partition_point(|other| other.folder.is_empty() && other.purpose < *purpose);
+    for (purpose, command) in corrections.commands.iter().filter(|(_, command)| !command.is_empty())
+    {
+        let position =
+            commands.partition_point(|other| other.folder.is_empty() && other.purpose < *purpose);
         let (purpose, command) = (*purpose, command.clone());
-        commands.insert(position, RunCommand { purpose, command, folder: String::new(), source: None, line: String::new() });
+        commands.insert(
+            position,
+            RunCommand {
+                purpose,
+                command,
+                folder: String::new(),
+                source: None,
+                line: String::new(),
+            },
+        );
     }
     derived::complete_checkout(checkout, os);
 }
@@ -38,11 +49,14 @@ fn correct_origin(origin: &mut Origin, kind: OriginKind) {
         origin.started_by = None;
     }
     origin.kind = kind;
-    origin.evidence.insert(0, OriginEvidence { code: OriginCode::Correction, value: kind.to_string() });
+    origin
+        .evidence
+        .insert(0, OriginEvidence { code: OriginCode::Correction, value: kind.to_string() });
 }
 
 fn correct_technology(found: &mut Vec<Technology>, id: &str, is_used: bool) {
-    let said_so = Evidence { kind: EvidenceKind::Correction, value: id.to_owned(), file: None, weight: 1.0 };
+    let said_so =
+        Evidence { kind: EvidenceKind::Correction, value: id.to_owned(), file: None, weight: 1.0 };
     if !is_used {
         found.retain(|technology| technology.id != id);
     } else if let Some(technology) = found.iter_mut().find(|technology| technology.id == id) {
@@ -51,6 +65,9 @@ fn correct_technology(found: &mut Vec<Technology>, id: &str, is_used: bool) {
     } else if let Some(rule) = technologies::find(id) {
         let (id, name, kind) = (id.to_owned(), rule.name.to_owned(), rule.kind);
         let position = found.partition_point(|other| other.kind < kind);
-        found.insert(position, Technology { id, name, kind, version: None, confidence: 1.0, evidence: vec![said_so] });
+        found.insert(
+            position,
+            Technology { id, name, kind, version: None, confidence: 1.0, evidence: vec![said_so] },
+        );
     }
 }

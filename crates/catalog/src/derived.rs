@@ -28,7 +28,7 @@ pub fn complete_checkout(checkout: &mut Checkout, os: Os) {
 /// Fills in everything, including what depends on the date and on the other checkouts.
 pub fn complete_scan(scan: &mut ScanDocument, now: Timestamp) {
     let lineages: Vec<Lineage> = scan.projects.iter().map(Lineage::from).collect();
-    let owner = Owner::infer(&Vec::from_iter(&lineages), scan.account.as_deref().as_slice(), &Statements::new());
+    let owner = Owner::infer(&lineages, scan.account.as_slice(), &Statements::new());
     for (checkout, lineage) in scan.projects.iter_mut().zip(&lineages) {
         complete_checkout(checkout, scan.os);
         checkout.health = health::assess(checkout, now);
@@ -37,13 +37,17 @@ pub fn complete_scan(scan: &mut ScanDocument, now: Timestamp) {
     let members: Vec<Member<'_>> = scan.projects.iter().map(member).collect();
     let path = |index: usize| scan.projects[index].path.clone();
     let family = |group: families::Group| {
-        let (copies, likeness) = group.copies.into_iter().map(|(copy, likeness)| (path(copy), likeness)).unzip();
+        let (copies, likeness) =
+            group.copies.into_iter().map(|(copy, likeness)| (path(copy), likeness)).unzip();
         Family { live: path(group.live), copies, likeness }
     };
     scan.families = families::group(&members, now).into_iter().map(family).collect();
 }
 
 fn member(checkout: &Checkout) -> Member<'_> {
-    let direct = checkout.dependencies.iter().filter(|dependency| dependency.direct && is_third_party(dependency));
+    let direct = checkout
+        .dependencies
+        .iter()
+        .filter(|dependency| dependency.direct && is_third_party(dependency));
     Member::new(checkout, direct.map(|dependency| dependency.name.as_str()))
 }

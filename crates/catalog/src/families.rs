@@ -12,14 +12,38 @@ use crate::liveness::precedence;
 use crate::text::fold;
 use crate::{folder_names, paths, state};
 
-const LEAST_CONFIDENCE: f64 = 0.7;
 const MOST_KEY_CHARS: usize = 200;
 
 /// Names that unrelated projects share.
 const COMMON_NAMES: &[&str] = &[
-    "app", "api", "backend", "frontend", "client", "server", "web", "website", "site", "www", "mobile", "admin", "cli",
-    "core", "docs", "src", "root", "example", "demo", "project", "myapp", "my-app", "my-project", "vite-project",
-    "my-v0-project", "vite_react_shadcn_ts", "rest-express", "laravel/laravel",
+    "app",
+    "api",
+    "backend",
+    "frontend",
+    "client",
+    "server",
+    "web",
+    "website",
+    "site",
+    "www",
+    "mobile",
+    "admin",
+    "cli",
+    "core",
+    "docs",
+    "src",
+    "root",
+    "example",
+    "demo",
+    "project",
+    "myapp",
+    "my-app",
+    "my-project",
+    "vite-project",
+    "my-v0-project",
+    "vite_react_shadcn_ts",
+    "rest-express",
+    "laravel/laravel",
 ];
 
 /// A checkout, as it is compared with others.
@@ -45,7 +69,10 @@ pub fn is_third_party(dependency: &Dependency) -> bool {
 }
 
 impl<'a> Member<'a> {
-    pub fn new(checkout: &'a Checkout, direct_dependencies: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn new(
+        checkout: &'a Checkout,
+        direct_dependencies: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         let is_telling = |name: &String| !COMMON_NAMES.contains(&name.as_str());
         Self {
             checkout,
@@ -62,26 +89,34 @@ impl<'a> Member<'a> {
         if self.checkout.git.as_ref().is_some_and(|git| git.worktree_of.is_some()) {
             return Vec::new();
         }
-        let named = [("remote", &self.identity.remote_key), ("manifest", &self.manifest_name), ("folder", &self.folder_stem)];
+        let named = [
+            ("remote", &self.identity.remote_key),
+            ("manifest", &self.manifest_name),
+            ("folder", &self.folder_stem),
+        ];
         let root = ("root", &self.identity.root_commit);
-        let key = |(kind, value): (&str, &Option<String>)| Some(format!("{kind}:{}", value.as_ref()?).chars().take(MOST_KEY_CHARS).collect());
+        let key = |(kind, value): (&str, &Option<String>)| {
+            Some(format!("{kind}:{}", value.as_ref()?).chars().take(MOST_KEY_CHARS).collect())
+        };
         named.into_iter().chain([root]).filter_map(key).collect()
     }
 
     fn compare(&self, other: &Self) -> Option<(f64, CopyReason)> {
-        let same = |ours: &Option<String>, theirs: &Option<String>| ours.is_some() && ours == theirs;
+        let same =
+            |ours: &Option<String>, theirs: &Option<String>| ours.is_some() && ours == theirs;
         let (ours, theirs) = (&self.identity, &other.identity);
         let same_manifest = same(&self.manifest_name, &other.manifest_name);
         let same_folder = same(&self.folder_stem, &other.folder_stem);
         let same_inner_path = ours.inner_path == theirs.inner_path;
         let same_remote = same_inner_path && same(&ours.remote_key, &theirs.remote_key);
         let same_root = same_inner_path && same(&ours.root_commit, &theirs.root_commit);
-        let is_hosted = |identity: &Identity| identity.remote_key.as_deref().is_some_and(|key| !paths::is_absolute(key));
-        let has_other_host = is_hosted(ours) && is_hosted(theirs) && ours.remote_key != theirs.remote_key;
+        let is_hosted = |identity: &Identity| {
+            identity.remote_key.as_deref().is_some_and(|key| !paths::is_absolute(key))
+        };
+        let has_other_host =
+            is_hosted(ours) && is_hosted(theirs) && ours.remote_key != theirs.remote_key;
 
-        if self.shares_working_tree(other) {
-            None
-        } else if has_other_host {
+        let likeness = if has_other_host {
             // Apps made from one template keep its history and its manifest's name; a fork keeps its folder's too.
             (same_root && same_folder).then_some((1.0, CopyReason::SameHistory))
         } else if same_root && (same_manifest || same_remote || same_folder) {
@@ -92,16 +127,25 @@ impl<'a> Member<'a> {
             (same_manifest && same_folder).then_some((0.75, CopyReason::SameNames))
         } else if same_manifest || same_folder {
             let shared = self.direct_dependencies.intersection(&other.direct_dependencies).count();
-            let overlap = shared as f64 / (self.direct_dependencies.len() + other.direct_dependencies.len() - shared) as f64;
-            let confidence = 0.55 + 0.4 * overlap + if same_manifest && same_folder { 0.05 } else { 0.0 };
-            (overlap >= 0.5).then_some(((confidence.min(0.94) * 100.0).round() / 100.0, CopyReason::SameDependencies))
+            let overlap = shared as f64
+                / (self.direct_dependencies.len() + other.direct_dependencies.len() - shared)
+                    as f64;
+            let confidence =
+                0.55 + 0.4 * overlap + if same_manifest && same_folder { 0.05 } else { 0.0 };
+            (overlap >= 0.5).then_some((
+                (confidence.min(0.94) * 100.0).round() / 100.0,
+                CopyReason::SameDependencies,
+            ))
         } else {
             None
-        }
+        };
+        likeness.filter(|_| !self.shares_working_tree(other))
     }
 
     fn shares_working_tree(&self, other: &Self) -> bool {
-        let holds = |outer: &Self, inner: &Self| paths::below(outer.working_tree(), &inner.checkout.path).is_some();
+        let holds = |outer: &Self, inner: &Self| {
+            paths::below(outer.working_tree(), &inner.checkout.path).is_some()
+        };
         holds(self, other) || holds(other, self)
     }
 
@@ -121,15 +165,17 @@ pub fn group(members: &[Member<'_>], now: Timestamp) -> Vec<Group> {
     for candidates in sharing.values() {
         for (position, &one) in candidates.iter().enumerate() {
             for &other in &candidates[..position] {
-                let is_alike = || members[one].compare(&members[other]).is_some_and(|(confidence, _)| confidence >= LEAST_CONFIDENCE);
-                if joined.leader(one) != joined.leader(other) && is_alike() {
+                if joined.leader(one) != joined.leader(other)
+                    && members[one].compare(&members[other]).is_some()
+                {
                     joined.join(one, other);
                 }
             }
         }
     }
     let mut families: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..members.len()).for_each(|index| families.entry(joined.leader(index)).or_default().push(index));
+    (0..members.len())
+        .for_each(|index| families.entry(joined.leader(index)).or_default().push(index));
     let families = families.into_values().filter(|family| family.len() > 1);
     let mut groups: Vec<Group> = families.map(|family| describe(members, family, now)).collect();
     groups.sort_by_key(|group| group.live);
@@ -143,16 +189,24 @@ fn describe(members: &[Member<'_>], mut family: Vec<usize>, now: Timestamp) -> G
         let checkout = members[copy].checkout;
         // With the live one if they are alike, else with the member through which it joined.
         let others = family.iter().filter(|other| **other != copy);
-        let (confidence, reason) = others.filter_map(|other| members[copy].compare(&members[*other])).next()?;
+        let (confidence, reason) =
+            others.filter_map(|other| members[copy].compare(&members[*other])).next()?;
         let dates = state::touched_at(members[live].checkout).zip(state::touched_at(checkout));
         Some(Likeness {
             reason,
             confidence,
-            days_behind: dates.map(|(live, copy)| (live.duration_since(copy).as_hours() / 24) as i32),
-            redundant_bytes: checkout.languages.iter().fold(0, |sum, language| sum.saturating_add(language.bytes)),
+            days_behind: dates
+                .map(|(live, copy)| (live.duration_since(copy).as_hours() / 24) as i32),
+            redundant_bytes: checkout
+                .languages
+                .iter()
+                .fold(0, |sum, language| sum.saturating_add(language.bytes)),
         })
     };
-    Group { live, copies: family[1..].iter().filter_map(|copy| Some((*copy, likeness(*copy)?))).collect() }
+    Group {
+        live,
+        copies: family[1..].iter().filter_map(|copy| Some((*copy, likeness(*copy)?))).collect(),
+    }
 }
 
 /// Disjoint sets: each index points towards its set's leader.
@@ -180,26 +234,50 @@ mod tests {
     use super::*;
 
     fn folder(path: &str, manifest_name: &str) -> Checkout {
-        Checkout { path: path.into(), manifest_name: Some(manifest_name.into()), ..Checkout::default() }
+        Checkout {
+            path: path.into(),
+            manifest_name: Some(manifest_name.into()),
+            ..Checkout::default()
+        }
     }
 
     fn clone(path: &str, remote: Option<&str>, day: i64) -> Checkout {
         let at = Timestamp::from_second(day * 86_400).unwrap();
-        let root = Commit { id: "root".into(), subject: String::new(), author: String::new(), email: String::new(), at, agents: vec![] };
+        let root = Commit {
+            id: "root".into(),
+            subject: String::new(),
+            author: String::new(),
+            email: String::new(),
+            at,
+            agents: vec![],
+        };
         let remote = remote.map(|name| format!("https://example.com/dev/{name}"));
-        let git = GitFacts { remote, root_commit: Some(root), last_commit_at: Some(at), ..GitFacts::default() };
+        let git = GitFacts {
+            remote,
+            root_commit: Some(root),
+            last_commit_at: Some(at),
+            ..GitFacts::default()
+        };
         Checkout { git: Some(git), ..folder(path, "kestrel") }
     }
 
     /// Each checkout comes with its direct dependencies, a letter each.
     fn families(checkouts: &[(Checkout, &str)]) -> Vec<String> {
-        let members: Vec<_> = checkouts.iter().map(|(checkout, letters)| Member::new(checkout, letters.split_inclusive(|_| true))).collect();
+        let members: Vec<_> = checkouts
+            .iter()
+            .map(|(checkout, letters)| Member::new(checkout, letters.split_inclusive(|_| true)))
+            .collect();
         let path = |index: usize| &checkouts[index].0.path;
         let said = |group: Group| {
-            let copy = |(index, likeness): &(usize, Likeness)| format!(", {} {} {:?}", path(*index), likeness.confidence, likeness.days_behind);
+            let copy = |(index, likeness): &(usize, Likeness)| {
+                format!(", {} {} {:?}", path(*index), likeness.confidence, likeness.days_behind)
+            };
             format!("{}{}", path(group.live), String::from_iter(group.copies.iter().map(copy)))
         };
-        group(&members, Timestamp::from_second(400 * 86_400).unwrap()).into_iter().map(said).collect()
+        group(&members, Timestamp::from_second(400 * 86_400).unwrap())
+            .into_iter()
+            .map(said)
+            .collect()
     }
 
     #[test]
@@ -210,8 +288,14 @@ mod tests {
             (folder("/downloads/kestrel-main", "kestrel"), "abc"),
             (folder("/code/unrelated", "kestrel"), "aefg"),
         ]);
-        assert_eq!(found, ["/code/shifts, /old/kestrel copy 1 Some(290), /downloads/kestrel-main 0.9 None"]);
-        assert_eq!(families(&[(folder("/a/notes 2", "notes"), ""), (folder("/b/notes", "notes"), "")]), ["/b/notes, /a/notes 2 0.75 None"]);
+        assert_eq!(
+            found,
+            ["/code/shifts, /old/kestrel copy 1 Some(290), /downloads/kestrel-main 0.9 None"]
+        );
+        assert_eq!(
+            families(&[(folder("/a/notes 2", "notes"), ""), (folder("/b/notes", "notes"), "")]),
+            ["/b/notes, /a/notes 2 0.75 None"]
+        );
     }
 
     #[test]
@@ -220,7 +304,10 @@ mod tests {
         worktree.git.as_mut().unwrap().worktree_of = Some("/code/kestrel".into());
         for pair in [
             [clone("/code/kestrel", Some("kestrel"), 1), worktree],
-            [clone("/code/kestrel", Some("kestrel"), 1), clone("/code/kestrel/kestrel", Some("kestrel"), 1)],
+            [
+                clone("/code/kestrel", Some("kestrel"), 1),
+                clone("/code/kestrel/kestrel", Some("kestrel"), 1),
+            ],
             [clone("/code/shop", Some("shop"), 1), clone("/code/blog", Some("blog"), 1)],
             [folder("/shop/backend", "backend"), folder("/blog/backend", "backend")],
         ] {

@@ -4,8 +4,9 @@ use crate::paths;
 use crate::text::{fold, words};
 
 const COPY_WORDS: &[&str] = &[
-    "copy", "backup", "bak", "old", "new", "final", "test", "temp", "tmp", "orig", "main", "master", "develop", "copia",
-    "respaldo", "viejo", "vieja", "antiguo", "antigua", "nuevo", "nueva", "prueba",
+    "copy", "backup", "bak", "old", "new", "final", "test", "temp", "tmp", "orig", "main",
+    "master", "develop", "copia", "respaldo", "viejo", "vieja", "antiguo", "antigua", "nuevo",
+    "nueva", "prueba",
 ];
 /// As in "Copy of kestrel", "Copia de kestrel" and "kestrel 2 de seguridad".
 const JOINING_WORDS: &[&str] = &["of", "de", "seguridad"];
@@ -13,7 +14,8 @@ const JOINING_WORDS: &[&str] = &["of", "de", "seguridad"];
 /// What is left of the folder's name without copy words, numbers, versions and punctuation.
 pub fn stem(path: &str) -> Option<String> {
     let name = fold(paths::folder_name(path));
-    let is_added = |word: &&str| is_copy_word(word) || JOINING_WORDS.contains(word) || is_number(word);
+    let is_added =
+        |word: &&str| is_copy_word(word) || JOINING_WORDS.contains(word) || is_number(word);
     let stem: String = words(&name).filter(|word| !is_added(word)).collect();
     (stem.chars().count() >= 3).then_some(stem)
 }
@@ -21,7 +23,8 @@ pub fn stem(path: &str) -> Option<String> {
 /// Whether a folder is named like `kestrel copy`, `kestrel-old`, `kestrel 2` or `kestrel (2)`.
 pub fn is_copy_like(path: &str) -> bool {
     let name = fold(paths::folder_name(path));
-    let is_numbered = name.trim_end_matches(')').rsplit_once([' ', '(']).is_some_and(|(_, last)| is_number(last));
+    let is_numbered =
+        name.trim_end_matches(')').rsplit_once([' ', '(']).is_some_and(|(_, last)| is_number(last));
     is_numbered || (words(&name).count() > 1 && words(&name).any(is_copy_word))
 }
 
@@ -41,7 +44,14 @@ mod tests {
 
     #[test]
     fn copies_share_a_stem() {
-        for name in ["Tide-Watch", "tidewatch copy 2", "Copia de tide_watch (1)", "tidewatch-v1.2-FINAL2", "tidewatch 2024-01-31", "tidewatch-main"] {
+        for name in [
+            "Tide-Watch",
+            "tidewatch copy 2",
+            "Copia de tide_watch (1)",
+            "tidewatch-v1.2-FINAL2",
+            "tidewatch 2024-01-31",
+            "tidewatch-main",
+        ] {
             assert_eq!(stem(&format!("/code/{name}")).as_deref(), Some("tidewatch"), "{name}");
         }
         assert_eq!(stem("/code/new ui 2"), None);

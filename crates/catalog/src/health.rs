@@ -11,10 +11,14 @@ const STALE_DAYS: u32 = 1000;
 
 pub fn assess(checkout: &Checkout, now: Timestamp) -> Health {
     let last_commit_at = checkout.git.as_ref().and_then(|git| git.last_commit_at);
-    let days = last_commit_at.map(|at| u32::try_from(now.duration_since(at).as_hours() / 24).unwrap_or(0));
+    let days =
+        last_commit_at.map(|at| u32::try_from(now.duration_since(at).as_hours() / 24).unwrap_or(0));
     let upkeep = checkout.upkeep.as_ref();
     let signals = vec![
-        HealthSignal { count: days, ..signal(HealthSignalKind::Freshness, FRESHNESS_MAX, days.map(freshness)) },
+        HealthSignal {
+            count: days,
+            ..signal(HealthSignalKind::Freshness, FRESHNESS_MAX, days.map(freshness))
+        },
         lockfiles(&checkout.manifests),
         for_a_file(HealthSignalKind::Ci, 15, upkeep.map(|upkeep| &upkeep.ci_file)),
         tests(upkeep),
@@ -38,15 +42,27 @@ pub struct Tally {
 
 impl Tally {
     fn of(signals: &[HealthSignal]) -> Self {
-        let measured = || signals.iter().filter_map(|signal| Some((i32::from(signal.points?), i32::from(signal.max))));
-        Self { earned: measured().map(|(points, _)| points).sum(), available: measured().map(|(_, max)| max).sum() }
+        let measured = || {
+            signals
+                .iter()
+                .filter_map(|signal| Some((i32::from(signal.points?), i32::from(signal.max))))
+        };
+        Self {
+            earned: measured().map(|(points, _)| points).sum(),
+            available: measured().map(|(_, max)| max).sum(),
+        }
     }
 
     /// With the points for freshness available but not yet earned: the part that time does not change.
     pub fn undated(health: &Health) -> Self {
-        let freshness = health.signals.iter().find(|signal| signal.kind == HealthSignalKind::Freshness);
+        let freshness =
+            health.signals.iter().find(|signal| signal.kind == HealthSignalKind::Freshness);
         let tally = Self::of(&health.signals);
-        Self { earned: tally.earned - i32::from(freshness.and_then(|signal| signal.points).unwrap_or(0)), ..tally }
+        Self {
+            earned: tally.earned
+                - i32::from(freshness.and_then(|signal| signal.points).unwrap_or(0)),
+            ..tally
+        }
     }
 }
 
@@ -79,10 +95,18 @@ fn for_a_file(kind: HealthSignalKind, max: u8, file: Option<&Option<String>>) ->
 
 fn lockfiles(manifests: &[Manifest]) -> HealthSignal {
     const MAX: u8 = 15;
-    let count = |counts: fn(LockState) -> bool| manifests.iter().filter(|manifest| counts(manifest.lock)).count() as u32;
-    let (locked, total) = (count(|lock| lock == LockState::Read), count(|lock| lock != LockState::NotNeeded));
-    let points = (total > 0).then(|| (f64::from(MAX) * f64::from(locked) / f64::from(total)).round() as u8);
-    HealthSignal { count: Some(locked), total: Some(total), ..signal(HealthSignalKind::Lockfile, MAX, points) }
+    let count = |counts: fn(LockState) -> bool| {
+        manifests.iter().filter(|manifest| counts(manifest.lock)).count() as u32
+    };
+    let (locked, total) =
+        (count(|lock| lock == LockState::Read), count(|lock| lock != LockState::NotNeeded));
+    let points =
+        (total > 0).then(|| (f64::from(MAX) * f64::from(locked) / f64::from(total)).round() as u8);
+    HealthSignal {
+        count: Some(locked),
+        total: Some(total),
+        ..signal(HealthSignalKind::Lockfile, MAX, points)
+    }
 }
 
 fn tests(upkeep: Option<&Upkeep>) -> HealthSignal {
@@ -134,7 +158,10 @@ mod tests {
         let steps = freshness_steps(NOW);
         for hours in (0..1100 * 24).step_by(6) {
             let at = NOW - SignedDuration::from_hours(hours);
-            assert_eq!(steps.iter().filter(|step| **step <= at).count(), usize::from(freshness(hours as u32 / 24)));
+            assert_eq!(
+                steps.iter().filter(|step| **step <= at).count(),
+                usize::from(freshness(hours as u32 / 24))
+            );
         }
     }
 
@@ -142,14 +169,23 @@ mod tests {
     fn what_cannot_be_measured_leaves_the_denominator() {
         assert_eq!(assess(&Checkout::default(), NOW).score, None);
 
-        let manifest = |lock| Manifest { ecosystem: Ecosystem::Npm, file: String::new(), manager: String::new(), lockfile: None, lock };
+        let manifest = |lock| Manifest {
+            ecosystem: Ecosystem::Npm,
+            file: String::new(),
+            manager: String::new(),
+            lockfile: None,
+            lock,
+        };
         let mut checkout = Checkout {
             upkeep: Some(Upkeep { test_files: 2, readme_chars: Some(400), ..Upkeep::default() }),
             ..Checkout::default()
         };
         assert_eq!(assess(&checkout, NOW).score, Some(40), "18 of 45");
 
-        checkout.manifests = [LockState::Read, LockState::Read, LockState::Unreadable, LockState::NotNeeded].map(manifest).into();
+        checkout.manifests =
+            [LockState::Read, LockState::Read, LockState::Unreadable, LockState::NotNeeded]
+                .map(manifest)
+                .into();
         checkout.git = Some(GitFacts { last_commit_at: Some(NOW), ..GitFacts::default() });
         let health = assess(&checkout, NOW);
         assert_eq!((health.score, health.grade), (Some(60), Some(Grade::C)), "48 of 80");

@@ -3,10 +3,18 @@
 //! Nothing here does I/O or reads the clock: a rule that depends on the date takes `now`.
 
 pub mod activity;
+pub mod corrections;
+pub mod derived;
+pub mod families;
+pub mod folder_names;
 pub mod folders;
+pub mod health;
 pub mod identity;
 pub mod languages;
+pub mod lineage;
 pub mod liveness;
+pub mod origin;
+pub mod owner;
 pub mod paths;
 pub mod remote;
 pub mod risk;

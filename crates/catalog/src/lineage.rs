@@ -51,11 +51,14 @@ impl Lineage {
 
     /// What the owner is inferred from, less the counts that every commit changes.
     pub fn owner_clues(&self) -> Vec<&str> {
-        let mut clues: Vec<&str> = self.people().flat_map(|author| [author.email.as_str(), &author.name]).collect();
+        let mut clues: Vec<&str> =
+            self.people().flat_map(|author| [author.email.as_str(), &author.name]).collect();
         clues.sort_unstable();
         let leader = self.people().next().map(|author| author.email.as_str());
         let place = if self.has_no_remote { Some("no remote") } else { self.account.as_deref() };
-        clues.extend([leader, self.configured_email.as_deref(), place].map(Option::unwrap_or_default));
+        clues.extend(
+            [leader, self.configured_email.as_deref(), place].map(Option::unwrap_or_default),
+        );
         clues
     }
 }
@@ -66,7 +69,8 @@ pub fn is_bot(name: &str) -> bool {
 
 /// `dev` of `https://host/dev/kestrel`. A path on a server, such as `/srv/git`, names no account.
 fn account_of(remote: &str) -> Option<String> {
-    const SERVER_FOLDERS: &[&str] = &["srv", "git", "var", "home", "opt", "mnt", "repos", "scm", "volume1", "~"];
+    const SERVER_FOLDERS: &[&str] =
+        &["srv", "git", "var", "home", "opt", "mnt", "repos", "scm", "volume1", "~"];
     let (_, place) = remote.split_once("://")?;
     let (account, _) = place.split_once('/')?.1.split_once('/')?;
     (!SERVER_FOLDERS.contains(&account)).then(|| account.trim_start_matches('~').to_lowercase())

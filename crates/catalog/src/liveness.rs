@@ -13,7 +13,8 @@ pub fn precedence(checkout: &Checkout, now: Timestamp) -> impl Ord + use<> {
 }
 
 fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
-    let recency = |at: Timestamp| (-(now.duration_since(at).as_secs_f64() / 86_400.0).max(0.0) / 180.0).exp();
+    let recency =
+        |at: Timestamp| (-(now.duration_since(at).as_secs_f64() / 86_400.0).max(0.0) / 180.0).exp();
     let points_if = |holds: bool, points: f64| if holds { points } else { 0.0 };
     let git = checkout.git.as_ref();
     [
@@ -21,7 +22,8 @@ fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
         // Copying renews a file's date, so it only settles a close race.
         checkout.modified_at.map_or(0.0, |at| 10.0 * recency(at)),
         points_if(git.is_some_and(|git| git.remote.is_some()), 25.0),
-        git.and_then(|git| git.commits).map_or(0.0, |commits| (f64::from(commits) / 20.0).min(20.0)),
+        git.and_then(|git| git.commits)
+            .map_or(0.0, |commits| (f64::from(commits) / 20.0).min(20.0)),
         health::assess(checkout, now).score.map_or(0.0, |score| f64::from(score) / 10.0),
         points_if(folder_names::is_copy_like(&checkout.path), -15.0),
         // An agent's worktree often has the newest commit, yet the project lives in the main folder.
@@ -38,8 +40,14 @@ mod tests {
     use super::*;
 
     fn score(path: &str, days_ago: i64) -> f64 {
-        let git = GitFacts { last_commit_at: Timestamp::from_second(-days_ago * 86_400).ok(), ..GitFacts::default() };
-        liveness(&Checkout { path: path.into(), git: Some(git), ..Checkout::default() }, Timestamp::UNIX_EPOCH)
+        let git = GitFacts {
+            last_commit_at: Timestamp::from_second(-days_ago * 86_400).ok(),
+            ..GitFacts::default()
+        };
+        liveness(
+            &Checkout { path: path.into(), git: Some(git), ..Checkout::default() },
+            Timestamp::UNIX_EPOCH,
+        )
     }
 
     #[test]

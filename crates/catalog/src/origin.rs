@@ -60,29 +60,38 @@ fn by_history(lineage: &Lineage, owner: &Owner) -> Origin {
     }
     // What a generator, an agent or a bot commits, someone else had it commit.
     let founder = first.filter(|first| {
-        let is_agents = lineage.authors.iter().any(|author| author.agent.is_some() && author.email.eq_ignore_ascii_case(&first.email));
-        owner.signs_as(&first.email) || !(is_agents || is_bot(&first.author) || generator_in(&first.author).is_some())
+        let is_agents = lineage.authors.iter().any(|author| {
+            author.agent.is_some() && author.email.eq_ignore_ascii_case(&first.email)
+        });
+        owner.signs_as(&first.email)
+            || !(is_agents || is_bot(&first.author) || generator_in(&first.author).is_some())
     });
     let is_own_start = founder.is_some_and(|first| owner.signs_as(&first.email));
-    let is_own_account = lineage.account.as_ref().is_some_and(|account| owner.has(IdentityKind::Account, account));
+    let is_own_account =
+        lineage.account.as_ref().is_some_and(|account| owner.has(IdentityKind::Account, account));
     let share = owner_share(lineage, owner, is_own_account);
     // An account that the owner started this project under, or alone commits to, is no stranger's.
-    let others_account = lineage.account.as_ref().filter(|_| !is_own_account && !is_own_start && share < 100);
+    let others_account =
+        lineage.account.as_ref().filter(|_| !is_own_account && !is_own_start && share < 100);
     let own_account = lineage.account.as_deref().filter(|_| others_account.is_none());
     let licence = others_licence(lineage, owner, own_account);
-    let licence_code = if share == 100 { OriginCode::RestartedHistory } else { OriginCode::OthersLicence };
+    let licence_code =
+        if share == 100 { OriginCode::RestartedHistory } else { OriginCode::OthersLicence };
 
     let signs_of_others = [
         others_account.map(|account| evidence(OriginCode::OthersAccount, account)),
-        founder.filter(|_| !is_own_start).map(|first| evidence(OriginCode::OthersFirstCommit, &first.author)),
+        founder
+            .filter(|_| !is_own_start)
+            .map(|first| evidence(OriginCode::OthersFirstCommit, &first.author)),
         // A template's licence is its generator's.
         licence.filter(|_| generator.is_none()).map(|holder| evidence(licence_code, holder)),
     ];
     let mut found: Vec<_> = signs_of_others.into_iter().flatten().collect();
     let (kind, started_by) = match found.first() {
-        Some(sign) if !(owner.0.is_empty() && is_untouched_template) => {
-            (if share >= FORK_SHARE { OriginKind::Forked } else { OriginKind::Foreign }, Some(sign.value.clone()))
-        }
+        Some(sign) if !(owner.0.is_empty() && is_untouched_template) => (
+            if share >= FORK_SHARE { OriginKind::Forked } else { OriginKind::Foreign },
+            Some(sign.value.clone()),
+        ),
         _ if is_untouched_template => {
             found.clear();
             (OriginKind::Template, generator.map(str::to_owned))
@@ -91,8 +100,12 @@ fn by_history(lineage: &Lineage, owner: &Owner) -> Origin {
     };
     let support = [
         generator.map(|generator| evidence(OriginCode::Generator, generator)),
-        founder.filter(|_| is_own_start).map(|first| evidence(OriginCode::OwnFirstCommit, &first.author)),
-        own_account.filter(|_| is_own_account).map(|account| evidence(OriginCode::OwnAccount, account)),
+        founder
+            .filter(|_| is_own_start)
+            .map(|first| evidence(OriginCode::OwnFirstCommit, &first.author)),
+        own_account
+            .filter(|_| is_own_account)
+            .map(|account| evidence(OriginCode::OwnAccount, account)),
         (!owner.0.is_empty()).then(|| evidence(OriginCode::OwnerShare, share.to_string())),
     ];
     found.extend(support.into_iter().flatten());
@@ -103,7 +116,11 @@ fn by_files(lineage: &Lineage, owner: &Owner) -> Origin {
     let holder = others_licence(lineage, owner, None).filter(|_| !owner.0.is_empty());
     let found = [
         holder.map(|holder| evidence(OriginCode::OthersLicence, holder)),
-        lineage.provenance.tutorial_wording.as_ref().map(|wording| evidence(OriginCode::TutorialWording, wording)),
+        lineage
+            .provenance
+            .tutorial_wording
+            .as_ref()
+            .map(|wording| evidence(OriginCode::TutorialWording, wording)),
     ];
     let evidence: Vec<_> = found.into_iter().flatten().collect();
     let kind = if evidence.is_empty() { OriginKind::NoSignals } else { OriginKind::Foreign };
@@ -122,7 +139,12 @@ fn generator_in(text: &str) -> Option<&'static str> {
 /// In percent, rounded down, of the commits that no bot made.
 fn owner_share(lineage: &Lineage, owner: &Owner, is_own_account: bool) -> u64 {
     let sum = |counts: &dyn Fn(&hangar_api::git::Author) -> bool| -> u64 {
-        lineage.authors.iter().filter(|author| counts(author)).map(|author| u64::from(author.commits)).sum()
+        lineage
+            .authors
+            .iter()
+            .filter(|author| counts(author))
+            .map(|author| u64::from(author.commits))
+            .sum()
     };
     let is_automation = |name: &str| is_bot(name) || generator_in(name).is_some();
     let own = sum(&|author| author.agent.is_none() && owner.wrote(author));
@@ -136,12 +158,18 @@ fn owner_share(lineage: &Lineage, owner: &Owner, is_own_account: bool) -> u64 {
 }
 
 /// The first holder, unless any of them is the owner, their account, or the project itself.
-fn others_licence<'a>(lineage: &'a Lineage, owner: &Owner, own_account: Option<&str>) -> Option<&'a str> {
+fn others_licence<'a>(
+    lineage: &'a Lineage,
+    owner: &Owner,
+    own_account: Option<&str>,
+) -> Option<&'a str> {
     let squeezed = |text: &str| words(&normalise(IdentityKind::Name, text)).collect::<String>();
     let known = owner.0.iter().map(|(_, value)| value.as_str()).chain(own_account);
     // "The Kestrel authors" says nothing of whose Kestrel is, but history does.
-    let project = lineage.commits.is_some_and(|commits| commits > 0).then_some(lineage.name.as_str());
-    let own: Vec<String> = known.chain(project).map(squeezed).filter(|own| !own.is_empty()).collect();
+    let project =
+        lineage.commits.is_some_and(|commits| commits > 0).then_some(lineage.name.as_str());
+    let own: Vec<String> =
+        known.chain(project).map(squeezed).filter(|own| !own.is_empty()).collect();
     let is_own = |holder: &String| {
         let holder = normalise(IdentityKind::Name, holder);
         let words: Vec<&str> = words(&holder).take(20).collect();
@@ -163,7 +191,8 @@ mod tests {
 
     fn judged(lineage: &Lineage) -> (OriginKind, Option<String>) {
         let known = repository("known", Some("dev-one"), &[(OWNER, 1)]);
-        let origin = judge(lineage, &Owner::infer(&[&known, lineage], &[], &Statements::new()));
+        let origin =
+            judge(lineage, &Owner::infer(&[known, lineage.clone()], &[], &Statements::new()));
         (origin.kind, origin.started_by)
     }
 
@@ -173,7 +202,8 @@ mod tests {
     }
 
     fn generated(mut lineage: Lineage) -> Lineage {
-        lineage.first_commit.as_mut().unwrap().subject = "Initial commit from Create Next App".into();
+        lineage.first_commit.as_mut().unwrap().subject =
+            "Initial commit from Create Next App".into();
         lineage
     }
 
@@ -184,11 +214,31 @@ mod tests {
             (mine(), Own, None),
             (repository("app", None, &[(OWNER, 1)]), Own, None),
             (repository("app", None, &[(AGENT, 40)]), Own, None),
-            (repository("app", Some("acme"), &[(AGENT, 40), (OWNER, 1), ("renovate[bot] <bot@example.org>", 90)]), Own, None),
+            (
+                repository(
+                    "app",
+                    Some("acme"),
+                    &[(AGENT, 40), (OWNER, 1), ("renovate[bot] <bot@example.org>", 90)],
+                ),
+                Own,
+                None,
+            ),
             (repository("app", Some("acme"), &[(OWNER, 1), (STRANGER, 90)]), Own, None),
-            (repository("lib", Some("upstream"), &[(STRANGER, 81), (OWNER, 19)]), Foreign, Some("upstream")),
-            (repository("lib", Some("upstream"), &[(STRANGER, 60), (AGENT, 39), (OWNER, 1)]), Foreign, Some("upstream")),
-            (repository("lib", Some("dev-one"), &[(STRANGER, 80), (OWNER, 20)]), Forked, Some("Upstream Author")),
+            (
+                repository("lib", Some("upstream"), &[(STRANGER, 81), (OWNER, 19)]),
+                Foreign,
+                Some("upstream"),
+            ),
+            (
+                repository("lib", Some("upstream"), &[(STRANGER, 60), (AGENT, 39), (OWNER, 1)]),
+                Foreign,
+                Some("upstream"),
+            ),
+            (
+                repository("lib", Some("dev-one"), &[(STRANGER, 80), (OWNER, 20)]),
+                Forked,
+                Some("Upstream Author"),
+            ),
             (licensed("Upstream Author", mine()), Forked, Some("Upstream Author")),
             (licensed("Acme, Inc.", mine()), Own, None),
             (licensed("DEV ONE and contributors", mine()), Own, None),
@@ -202,10 +252,14 @@ mod tests {
 
     #[test]
     fn without_history_only_a_licence_or_a_tutorial_speaks() {
-        let download = Lineage { name: "kestrel".into(), folder: "kestrel-main".into(), ..Lineage::default() };
+        let download =
+            Lineage { name: "kestrel".into(), folder: "kestrel-main".into(), ..Lineage::default() };
         assert_eq!(judged(&download), (NoSignals, None));
         assert_eq!(judged(&licensed("Dev Öne", download.clone())), (NoSignals, None));
-        assert_eq!(judged(&licensed("Kestrel Ltd", download.clone())), (Foreign, Some("Kestrel Ltd".into())));
+        assert_eq!(
+            judged(&licensed("Kestrel Ltd", download.clone())),
+            (Foreign, Some("Kestrel Ltd".into()))
+        );
         let unread = Lineage { may_have_history: true, ..licensed("Kestrel Ltd", download) };
         assert_eq!(judged(&unread), (NoSignals, None));
     }

@@ -13,8 +13,27 @@ use crate::text::{fold, words};
 
 /// Names that many unrelated people commit under.
 const ANONYMOUS: &[&str] = &[
-    "root", "admin", "administrator", "user", "unknown", "ubuntu", "debian", "pi", "vagrant", "vscode", "node", "runner",
-    "dev", "developer", "test", "git", "me", "your name", "owner", "pc", "nobody",
+    "root",
+    "admin",
+    "administrator",
+    "user",
+    "unknown",
+    "ubuntu",
+    "debian",
+    "pi",
+    "vagrant",
+    "vscode",
+    "node",
+    "runner",
+    "dev",
+    "developer",
+    "test",
+    "git",
+    "me",
+    "your name",
+    "owner",
+    "pc",
+    "nobody",
 ];
 
 /// What the owner said: true for "this is me", false for "this is not".
@@ -31,12 +50,19 @@ pub fn normalise(kind: IdentityKind, value: &str) -> String {
 
 impl Owner {
     /// `logins` are the names of the accounts that ran the scans.
-    pub fn infer(lineages: &[&Lineage], logins: &[&str], statements: &Statements) -> Self {
-        let mut owner = Self(statements.iter().filter(|(_, mine)| **mine).map(|(identity, _)| identity.clone()).collect());
+    pub fn infer(lineages: &[Lineage], logins: &[String], statements: &Statements) -> Self {
+        let mut owner = Self(
+            statements
+                .iter()
+                .filter(|(_, mine)| **mine)
+                .map(|(identity, _)| identity.clone())
+                .collect(),
+        );
         let add = |owner: &mut Self, kind: IdentityKind, value: &str| {
             let identity = (kind, normalise(kind, value));
             let is_anonymous = kind == Name && ANONYMOUS.contains(&identity.1.as_str());
-            if !identity.1.is_empty() && !is_anonymous && statements.get(&identity) != Some(&false) {
+            if !identity.1.is_empty() && !is_anonymous && statements.get(&identity) != Some(&false)
+            {
                 owner.0.insert(identity);
             }
         };
@@ -49,8 +75,11 @@ impl Owner {
         for login in logins {
             add(&mut owner, Name, login);
         }
-        let signatures: BTreeSet<(&str, &str)> =
-            lineages.iter().flat_map(|lineage| lineage.people()).map(|author| (author.email.as_str(), author.name.as_str())).collect();
+        let signatures: BTreeSet<(&str, &str)> = lineages
+            .iter()
+            .flat_map(|lineage| lineage.people())
+            .map(|author| (author.email.as_str(), author.name.as_str()))
+            .collect();
         // From their emails to their names, to their other emails, to those emails' names.
         for is_by_email in [true, false, true] {
             for (email, name) in &signatures {
@@ -84,28 +113,34 @@ impl Owner {
     }
 
     /// Accounts named after the owner, and those under which they keep starting or leading projects.
-    fn accounts(&self, lineages: &[&Lineage]) -> Vec<String> {
+    fn accounts(&self, lineages: &[Lineage]) -> Vec<String> {
         let names: Vec<String> = self.values(Name).map(|name| name.replace(' ', "")).collect();
-        let mut accounts: Vec<String> = self.values(Email).filter_map(github_login).map(str::to_owned).collect();
+        let mut accounts: Vec<String> =
+            self.values(Email).filter_map(github_login).map(str::to_owned).collect();
         let mut led: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for lineage in lineages {
             let Some(account) = &lineage.account else { continue };
             if names.contains(&words(account).collect()) {
                 accounts.push(account.clone());
             }
-            let has_started = lineage.first_commit.as_ref().is_some_and(|first| self.signs_as(&first.email));
+            let has_started =
+                lineage.first_commit.as_ref().is_some_and(|first| self.signs_as(&first.email));
             if has_started || lineage.people().next().is_some_and(|leader| self.wrote(leader)) {
                 led.entry(account).or_default().insert(&lineage.name);
             }
         }
-        accounts.extend(led.into_iter().filter(|(_, projects)| projects.len() > 1).map(|(account, _)| account.to_owned()));
+        accounts.extend(
+            led.into_iter()
+                .filter(|(_, projects)| projects.len() > 1)
+                .map(|(account, _)| account.to_owned()),
+        );
         accounts
     }
 }
 
 /// Authors who lead several repositories that were never pushed, and so were made here. With
 /// nothing else to go by, also the one who leads at least half of all repositories.
-fn habitual_authors<'a>(lineages: &[&'a Lineage], has_no_other_clue: bool) -> Vec<&'a str> {
+fn habitual_authors(lineages: &[Lineage], has_no_other_clue: bool) -> Vec<&str> {
     let mut led: BTreeMap<&str, (BTreeSet<&str>, BTreeSet<&str>)> = BTreeMap::new();
     for lineage in lineages {
         if let Some(leader) = lineage.people().next() {
@@ -115,8 +150,13 @@ fn habitual_authors<'a>(lineages: &[&'a Lineage], has_no_other_clue: bool) -> Ve
         }
     }
     let repositories: usize = led.values().map(|(all, _)| all.len()).sum();
-    let is_habitual = |all: usize, local: usize| local > 1 || (has_no_other_clue && all > 1 && 2 * all >= repositories);
-    led.into_iter().filter(|(_, (all, local))| is_habitual(all.len(), local.len())).map(|(email, _)| email).collect()
+    let is_habitual = |all: usize, local: usize| {
+        local > 1 || (has_no_other_clue && all > 1 && 2 * all >= repositories)
+    };
+    led.into_iter()
+        .filter(|(_, (all, local))| is_habitual(all.len(), local.len()))
+        .map(|(email, _)| email)
+        .collect()
 }
 
 /// `dev` of `123+dev@users.noreply.github.com`.
@@ -166,7 +206,7 @@ pub(crate) mod tests {
     pub const STRANGER: &str = "Upstream Author <upstream@example.org>";
 
     fn inferred(lineages: &[Lineage], statements: &Statements) -> Vec<String> {
-        let owner = Owner::infer(&Vec::from_iter(lineages), &["root"], statements);
+        let owner = Owner::infer(lineages, &["root".into()], statements);
         owner.0.into_iter().map(|(_, value)| value).collect()
     }
 
@@ -176,19 +216,30 @@ pub(crate) mod tests {
             repository("shop", Some("acme"), &[(OWNER, 9)]),
             repository("blog", Some("acme"), &[("Dev One <7+d1@users.noreply.github.com>", 4)]),
             repository("once", Some("friend"), &[(OWNER, 3)]),
-            repository("big", Some("upstream"), &[(STRANGER, 1900), (OWNER, 1), ("root <root@example.org>", 1)]),
+            repository(
+                "big",
+                Some("upstream"),
+                &[(STRANGER, 1900), (OWNER, 1), ("root <root@example.org>", 1)],
+            ),
             repository("bigger", Some("upstream"), &[(STRANGER, 1900), (OWNER, 1)]),
         ];
-        let everything = ["7+d1@users.noreply.github.com", "dev@example.com", "dev one", "acme", "d1"];
+        let everything =
+            ["7+d1@users.noreply.github.com", "dev@example.com", "dev one", "acme", "d1"];
         assert_eq!(inferred(&lineages, &Statements::new()), everything);
 
-        let statements = Statements::from([((Name, "dev one".into()), false), ((Account, "friend".into()), true)]);
+        let statements = Statements::from([
+            ((Name, "dev one".into()), false),
+            ((Account, "friend".into()), true),
+        ]);
         assert_eq!(inferred(&lineages, &statements), ["dev@example.com", "friend"]);
     }
 
     #[test]
     fn without_a_configured_email_only_a_clear_habit_names_the_owner() {
-        let unconfigured = |name, author| Lineage { configured_email: None, ..repository(name, Some(name), &[(author, 5)]) };
+        let unconfigured = |name, author| Lineage {
+            configured_email: None,
+            ..repository(name, Some(name), &[(author, 5)])
+        };
         let mut lineages = vec![unconfigured("a", OWNER), unconfigured("b", STRANGER)];
         assert_eq!(inferred(&lineages, &Statements::new()), [""; 0]);
         lineages.push(unconfigured("c", OWNER));

@@ -21,7 +21,7 @@ impl Client {
         scan: &ScanDocument,
         progress: impl Fn(usize),
     ) -> Result<IngestReport, Error> {
-        let batches = batches(&scan.projects);
+        let batches = batches(scan);
         let mut report = IngestReport::default();
         let mut first_refusal = None;
         let mut sent = Vec::new();
@@ -54,10 +54,16 @@ impl Client {
 }
 
 /// At least one batch, so that an empty scan is reported too.
-fn batches(checkouts: &[Checkout]) -> Vec<Vec<&Checkout>> {
-    // Those with a remote start the projects that the rest may join.
-    let mut ordered: Vec<_> = checkouts.iter().collect();
-    ordered.sort_by_key(|checkout| checkout.git.as_ref().is_none_or(|git| git.remote.is_none()));
+fn batches(scan: &ScanDocument) -> Vec<Vec<&Checkout>> {
+    // The order in which the server would store them, had they come in one request.
+    let copies = scan.copies();
+    let mut ordered: Vec<_> = scan.projects.iter().collect();
+    ordered.sort_by_key(|checkout| {
+        (
+            checkout.git.as_ref().is_none_or(|git| git.remote.is_none()),
+            copies.contains(checkout.path.as_str()),
+        )
+    });
     let (mut batches, mut batch, mut bytes) = (Vec::new(), Vec::new(), 0);
     for checkout in ordered {
         let size = serde_json::to_vec(checkout).map_or(0, |json| json.len());

@@ -10,11 +10,16 @@ pub use error::Error;
 use hangar_api::access::{
     CreatedToken, NewSigninLink, NewToken, Secret, Session, SigninLink, TokenList,
 };
+use hangar_api::corrections::{CorrectionPatch, Corrections};
+use hangar_api::dependencies::{Dependency, DependencyQuery};
+use hangar_api::families::{CatalogFamily, FamilyQuery};
 use hangar_api::machines::MachineList;
+use hangar_api::origin::{OwnerIdentities, OwnerStatement};
 use hangar_api::projects::{
     MatchQuery, Overview, Project, ProjectCard, ProjectMatch, ProjectQuery,
 };
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
+use hangar_api::stack::TechnologyList;
 use hangar_api::{Page, ServerHealth, VERSION};
 pub use pages::read_pages;
 use reqwest::{Method, RequestBuilder, Response, redirect};
@@ -129,6 +134,37 @@ impl Client {
 
     pub async fn risks(&self, query: &RiskQuery) -> Result<Page<CheckoutAtRisk>, Error> {
         self.json(self.request(Method::GET, &["risks"]).query(query)).await
+    }
+
+    pub async fn dependencies(
+        &self,
+        slug: &str,
+        query: &DependencyQuery,
+    ) -> Result<Page<Dependency>, Error> {
+        self.json(self.request(Method::GET, &["projects", slug, "dependencies"]).query(query)).await
+    }
+
+    pub async fn correct(&self, slug: &str, patch: &CorrectionPatch) -> Result<Corrections, Error> {
+        self.json(self.request(Method::PATCH, &["projects", slug, "corrections"]).json(patch)).await
+    }
+
+    pub async fn copies(&self, query: &FamilyQuery) -> Result<Page<CatalogFamily>, Error> {
+        self.json(self.request(Method::GET, &["copies"]).query(query)).await
+    }
+
+    pub async fn technologies(&self) -> Result<TechnologyList, Error> {
+        self.json(self.request(Method::GET, &["technologies"])).await
+    }
+
+    pub async fn owner(&self) -> Result<OwnerIdentities, Error> {
+        self.json(self.request(Method::GET, &["owner"])).await
+    }
+
+    pub async fn state_identity(
+        &self,
+        statement: &OwnerStatement,
+    ) -> Result<OwnerIdentities, Error> {
+        self.json(self.request(Method::POST, &["owner"]).json(statement)).await
     }
 
     pub async fn tokens(&self) -> Result<TokenList, Error> {

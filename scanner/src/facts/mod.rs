@@ -1,7 +1,7 @@
 //! Facts that follow from a project's files alone: the same files give the same facts.
 
 mod description;
-mod icon;
+pub mod icon;
 pub mod languages;
 mod manifests;
 mod name;

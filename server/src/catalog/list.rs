@@ -6,6 +6,7 @@ use hangar_api::Page;
 use hangar_api::git::AgentCommits;
 use hangar_api::projects::{ProjectCard, ProjectQuery, ProjectSort};
 use hangar_catalog::activity::{self, PULSE_WEEKS};
+use hangar_catalog::health;
 use hangar_catalog::state::{DORMANT_AFTER, PAUSED_AFTER};
 use hangar_catalog::text::fold;
 use jiff::Timestamp;
@@ -38,11 +39,13 @@ pub async fn list_projects(
     } else {
         ProjectSort::Recent
     });
+    let health = health_sql(&mut conditions, now);
     let rank = match sort {
         ProjectSort::Name => None,
         ProjectSort::Recent => Some("recent_rank".to_owned()),
         ProjectSort::Risk => Some("risk_rank".to_owned()),
         ProjectSort::Commits => Some("commits_rank".to_owned()),
+        ProjectSort::Health => Some(format!("coalesce({health}, 101)")),
         ProjectSort::Relevance => typed.map(|typed| {
             let key = conditions.bind(search::name_key(typed));
             format!("CASE WHEN name_key = {key} THEN 0 ELSE CASE strpos(name_key, {key}) WHEN 1 THEN 1 WHEN 0 THEN 3 ELSE 2 END END")
@@ -52,7 +55,8 @@ pub async fn list_projects(
         Order { name: sort.into(), rank: rank.as_deref(), text: "name_key", id: "project_id" };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let columns = format!(
-        "slug, name, {} AS state, touched_at, backup, commits, languages, agents, commits_by_agent, machines, card",
+        "slug, name, {} AS state, touched_at, backup, commits, languages, agents, commits_by_agent, machines, card,
+         categories, origin, is_copy, {health} AS health",
         state_sql(&mut conditions, now)
     );
     let rows = db
@@ -71,7 +75,7 @@ async fn matching(
     if let Some(prefixes) = typed.and_then(search::prefix_query) {
         let mut conditions = filters(query, now);
         conditions.add_if("search_terms @@ ?::tsquery", Some(prefixes));
-        let total = count(db, &conditions).await?;
+        let total = db.count("listings", &conditions).await?;
         if total > 0 {
             return Ok((conditions, total));
         }
@@ -79,17 +83,8 @@ async fn matching(
     // No index serves this, so it is tried only when the terms find nothing.
     let mut conditions = filters(query, now);
     conditions.add_if("strpos(search_text, ?) > 0", typed.map(fold));
-    let total = count(db, &conditions).await?;
+    let total = db.count("listings", &conditions).await?;
     Ok((conditions, total))
-}
-
-async fn count(db: &impl Sql, conditions: &Conditions) -> ApiResult<i64> {
-    Ok(db
-        .value(
-            &format!("SELECT count(*) FROM listings WHERE {}", conditions.sql()),
-            &conditions.params(),
-        )
-        .await?)
 }
 
 fn filters(query: &ProjectQuery, now: Timestamp) -> Conditions {
@@ -100,6 +95,15 @@ fn filters(query: &ProjectQuery, now: Timestamp) -> Conditions {
         .add_if("language_keys @> ARRAY[?]", query.language.as_deref().map(str::to_lowercase));
     conditions.add_if("agents @> ARRAY[?]", query.agent.as_deref().map(str::to_lowercase));
     conditions.add_if("machines @> ARRAY[?]", query.machine.clone());
+    conditions
+        .add_if("technologies @> ARRAY[?]", query.technology.as_deref().map(str::to_lowercase));
+    conditions
+        .add_if("categories @> ARRAY[?]", query.category.map(|category| category.to_string()));
+    conditions.add_if("origin = ?", query.origin.map(|origin| origin.to_string()));
+    conditions.add_if("(origin <> 'foreign') = ?", query.mine);
+    if query.copies != Some(true) {
+        conditions.add("NOT is_copy");
+    }
     if let Some(state) = query.state {
         let state_today = state_sql(&mut conditions, now);
         conditions.add_if(&format!("{state_today} = ?"), Some(state.to_string()));
@@ -117,6 +121,17 @@ pub fn state_sql(conditions: &mut Conditions, now: Timestamp) -> String {
     )
 }
 
+/// The SQL for a listing's health today, rounded half up.
+fn health_sql(conditions: &mut Conditions, now: Timestamp) -> String {
+    let steps = conditions.bind(health::freshness_steps(now));
+    let freshness = format!(
+        "CASE WHEN undated_state IS NULL THEN width_bucket(touched_at, {steps}) ELSE 0 END"
+    );
+    format!(
+        "((200 * (health_earned + {freshness}) + health_available) / nullif(2 * health_available, 0))"
+    )
+}
+
 fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
     let card: Card = row.json("card")?;
     let (agents, commits): (Vec<String>, Vec<i64>) =
@@ -126,7 +141,18 @@ fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
         slug: row.try_get("slug")?,
         name: row.try_get("name")?,
         description: card.description,
+        summary: card.summary,
         icon: card.icon,
+        technologies: card.technologies,
+        categories: row
+            .try_get::<_, Vec<&str>>("categories")?
+            .into_iter()
+            .map(str::parse)
+            .collect::<Result<_, _>>()?,
+        health: row.try_get::<_, Option<i32>>("health")?.map(|score| score as u8),
+        origin: row.try_get::<_, &str>("origin")?.parse()?,
+        copies: card.copies,
+        is_copy: row.try_get("is_copy")?,
         state: row.try_get::<_, &str>("state")?.parse()?,
         touched_at: row.try_get("touched_at")?,
         languages: row.try_get("languages")?,

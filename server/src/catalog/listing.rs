@@ -4,23 +4,29 @@ use deadpool_postgres::Transaction;
 use hangar_api::git::Activity;
 use hangar_api::projects::WorstRisk;
 use hangar_api::risk::Backup;
+use hangar_api::stack::{KnownTechnology, Summary, Technology};
+use hangar_catalog::health::Tally;
 use hangar_catalog::languages::main_languages;
-use hangar_catalog::liveness::liveness;
 use hangar_catalog::state;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio_postgres::types::Json;
 
-use super::checkouts::{self, StoredCheckout};
-use super::{icon, risks, search};
+use super::stored::{self, StoredCheckout, StoredProject};
+use super::{risks, search};
 use crate::database::sql::{Param, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
+
+const CARD_TECHNOLOGIES: usize = 6;
 
 /// The part of a listing that is only ever shown.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Card {
     pub description: Option<String>,
+    pub summary: Option<Summary>,
     pub icon: Option<String>,
+    pub technologies: Vec<KnownTechnology>,
+    pub copies: u32,
     pub path: String,
     pub activity: Option<Activity>,
     pub risk: Option<WorstRisk>,
@@ -29,22 +35,12 @@ pub struct Card {
 }
 
 pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResult<()> {
-    // With the project locked, the checkouts read next include every rival transaction's.
-    let slug: String = transaction
-        .value("SELECT slug FROM projects WHERE id = $1 FOR NO KEY UPDATE", &[&project_id])
-        .await?;
-    let mut checkouts = checkouts::of_project(transaction, project_id).await?;
-    let now = Timestamp::now();
-    checkouts.sort_by(|a, b| {
-        let by_presence = b.is_present().cmp(&a.is_present());
-        by_presence.then_with(|| liveness(&b.facts, now).total_cmp(&liveness(&a.facts, now)))
-    });
-    let live = checkouts
-        .first()
-        .ok_or_else(|| ApiError::internal(format!("project {slug} has no checkout")))?;
+    stored::lock(transaction, project_id).await?;
+    let project = StoredProject::load(transaction, project_id, None).await?;
+    let (slug, facts, live) = (&project.slug, &project.shown, project.live());
     let present: Vec<&StoredCheckout> =
-        checkouts.iter().filter(|checkout| checkout.is_present()).collect();
-    let (facts, git) = (&live.facts, live.facts.git.as_ref());
+        project.checkouts.iter().filter(|checkout| checkout.is_present()).collect();
+    let git = facts.git.as_ref();
 
     // A commit from the future would otherwise head the list for ever.
     let touched_at =
@@ -56,10 +52,17 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
     let commits = git.and_then(|git| git.commits).map(i64::from);
     let languages = main_languages(facts);
     let agents = git.map_or(&[][..], |git| &git.agents);
-    let searchable = search::Searchable::new(&slug, facts, &languages, &checkouts);
+    let searchable = search::Searchable::new(slug, facts, &languages, &project.checkouts);
+    let points = Tally::undated(&facts.health);
+    let is_anothers_copy = |checkout: &&StoredCheckout| {
+        checkout.copy_of.as_ref().is_some_and(|live| live.slug != *slug)
+    };
     let card = Card {
         description: facts.description.clone(),
-        icon: icon::address(&slug, live),
+        summary: facts.summary.clone(),
+        icon: project.icon_address(),
+        technologies: facts.technologies.iter().take(CARD_TECHNOLOGIES).map(named).collect(),
+        copies: present.iter().map(|checkout| checkout.copies).sum(),
         path: facts.path.clone(),
         activity: git.and_then(|git| git.activity.clone()),
         risk: worst_risk(&present),
@@ -70,10 +73,10 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
     let columns: &[(&str, &dyn Param)] = &[
         ("project_id", &project_id),
         ("live_checkout_id", &live.id),
-        ("slug", &slug),
+        ("slug", slug),
         ("name", &facts.name),
         ("name_key", &search::name_key(&facts.name)),
-        ("search_terms", &searchable.terms),
+        ("search_words", &searchable.terms),
         ("search_text", &searchable.text),
         ("touched_at", &touched_at),
         ("undated_state", &state::undated_state(facts).map(|state| state.to_string())),
@@ -92,9 +95,27 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
             &agents.iter().map(|agent| i64::from(agent.commits)).collect::<Vec<_>>(),
         ),
         ("machines", &machine_names(live, &present)),
+        (
+            "technologies",
+            &facts.technologies.iter().map(|technology| technology.id.as_str()).collect::<Vec<_>>(),
+        ),
+        ("categories", &facts.categories.iter().map(ToString::to_string).collect::<Vec<_>>()),
+        ("origin", &facts.origin.kind.to_string()),
+        ("health_earned", &points.earned),
+        ("health_available", &points.available),
+        ("is_copy", &(!present.is_empty() && present.iter().all(is_anothers_copy))),
         ("card", &Json(&card)),
     ];
-    upsert(transaction, columns).await
+    transaction.upsert("listings", 1, columns, "project_id").await?;
+    Ok(())
+}
+
+fn named(technology: &Technology) -> KnownTechnology {
+    KnownTechnology {
+        id: technology.id.clone(),
+        name: technology.name.clone(),
+        kind: technology.kind,
+    }
 }
 
 fn worst_risk(present: &[&StoredCheckout]) -> Option<WorstRisk> {
@@ -118,20 +139,4 @@ fn machine_names<'a>(live: &'a StoredCheckout, present: &[&'a StoredCheckout]) -
         }
     }
     names
-}
-
-async fn upsert(transaction: &Transaction<'_>, columns: &[(&str, &dyn Param)]) -> ApiResult<()> {
-    let (names, values): (Vec<&str>, Vec<&dyn Param>) = columns.iter().copied().unzip();
-    let placeholder = |(index, name): (usize, &&str)| match *name {
-        "search_terms" => format!("array_to_tsvector(${})", index + 1),
-        _ => format!("${}", index + 1),
-    };
-    let placeholders = names.iter().enumerate().map(placeholder).collect::<Vec<_>>().join(", ");
-    let names = names.join(", ");
-    let statement = format!(
-        "INSERT INTO listings ({names}) VALUES ({placeholders})
-         ON CONFLICT (project_id) DO UPDATE SET ({names}) = ({placeholders})"
-    );
-    transaction.run(&statement, &values).await?;
-    Ok(())
 }

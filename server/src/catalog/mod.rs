@@ -1,7 +1,6 @@
 //! The catalog as it is read: lists, totals, a project's page and what is at risk.
 
-mod checkouts;
-mod icon;
+pub mod icon;
 mod list;
 pub mod listing;
 mod matches;
@@ -9,6 +8,8 @@ mod overview;
 mod project;
 pub mod risks;
 mod search;
+pub mod stored;
+mod technologies;
 
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -23,4 +24,5 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(matches::match_projects))
         .routes(routes!(overview::get_overview))
         .routes(routes!(risks::list_risks))
+        .routes(routes!(technologies::list_technologies))
 }

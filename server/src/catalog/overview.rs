@@ -1,8 +1,11 @@
 //! Totals over the whole catalog.
 
+use super::technologies;
 use axum::Json;
 use axum::extract::State;
-use hangar_api::projects::{AgentTotal, LanguageTotal, Overview, StateTotal};
+use hangar_api::projects::{
+    AgentTotal, CategoryTotal, LanguageTotal, Overview, StateTotal, TechnologyTotal,
+};
 use jiff::Timestamp;
 
 use super::list::state_sql;
@@ -21,11 +24,11 @@ pub async fn get_overview(_: Reader, State(server): State<Server>) -> ApiResult<
     let mut dates = Conditions::default();
     let by_state = format!(
         "SELECT {} AS state, count(*) AS projects,
-                count(*) FILTER (WHERE backup = 'unbacked') AS unbacked,
+                count(*) FILTER (WHERE origin = 'foreign') AS foreign,
                 count(*) FILTER (WHERE needs_attention) AS attention,
                 coalesce(sum(commits), 0)::bigint AS commits,
                 coalesce(sum(agent_commits), 0)::bigint AS agent_commits
-         FROM listings GROUP BY 1",
+         FROM listings WHERE NOT is_copy GROUP BY 1",
         state_sql(&mut dates, Timestamp::now())
     );
     for row in db.rows(&by_state, &dates.params()).await? {
@@ -34,7 +37,7 @@ pub async fn get_overview(_: Reader, State(server): State<Server>) -> ApiResult<
             .states
             .push(StateTotal { state: row.try_get::<_, &str>("state")?.parse()?, projects });
         overview.projects += projects;
-        overview.unbacked += row.count("unbacked")?;
+        overview.foreign += row.count("foreign")?;
         overview.attention += row.count("attention")?;
         overview.commits += row.try_get::<_, i64>("commits")?.unsigned_abs();
         overview.agent_commits += row.try_get::<_, i64>("agent_commits")?.unsigned_abs();
@@ -44,7 +47,7 @@ pub async fn get_overview(_: Reader, State(server): State<Server>) -> ApiResult<
     let by_agent = "
         SELECT agent, sum(signed)::bigint AS commits, count(*) AS projects
         FROM listings, unnest(agents, commits_by_agent) AS each (agent, signed)
-        GROUP BY agent ORDER BY 2 DESC, agent";
+        WHERE NOT is_copy GROUP BY agent ORDER BY 2 DESC, agent";
     for row in db.rows(by_agent, &[]).await? {
         let commits = row.try_get::<_, i64>("commits")?.unsigned_abs();
         overview.agents.push(AgentTotal {
@@ -54,14 +57,39 @@ pub async fn get_overview(_: Reader, State(server): State<Server>) -> ApiResult<
         });
     }
 
-    let by_language = "
-        SELECT language, count(*) AS projects FROM listings, unnest(languages) AS language
-        GROUP BY language ORDER BY 2 DESC, language";
-    for row in db.rows(by_language, &[]).await? {
-        overview.languages.push(LanguageTotal {
-            name: row.try_get("language")?,
-            projects: row.count("projects")?,
-        });
+    for (name, projects) in projects_by(&db, "languages").await? {
+        overview.languages.push(LanguageTotal { name, projects });
+    }
+    for (id, projects) in projects_by(&db, "technologies").await? {
+        overview
+            .technologies
+            .push(TechnologyTotal { technology: technologies::named(id), projects });
+    }
+    for (category, projects) in projects_by(&db, "categories").await? {
+        overview.categories.push(CategoryTotal { category: category.parse()?, projects });
+    }
+    overview.categories.sort_by_key(|total| total.category);
+
+    let with_copies = "
+        SELECT (SELECT count(*) FROM listings WHERE backup = 'unbacked') AS unbacked,
+               count(*) AS copies, coalesce(sum(redundant_bytes), 0)::bigint AS bytes
+        FROM copies";
+    for row in db.rows(with_copies, &[]).await? {
+        (overview.unbacked, overview.copies) = (row.count("unbacked")?, row.count("copies")?);
+        overview.redundant_bytes = row.try_get::<_, i64>("bytes")?.unsigned_abs();
     }
     Ok(Json(overview))
+}
+
+/// How many projects hold each value of an array column, most first.
+async fn projects_by(db: &impl Sql, column: &str) -> ApiResult<Vec<(String, u32)>> {
+    let query = format!(
+        "SELECT value, count(*) AS projects FROM listings, unnest({column}) AS value
+         WHERE NOT is_copy GROUP BY value ORDER BY 2 DESC, value"
+    );
+    db.rows(&query, &[])
+        .await?
+        .iter()
+        .map(|row| Ok((row.try_get("value")?, row.count("projects")?)))
+        .collect()
 }

@@ -3,18 +3,16 @@
 use axum::Json;
 use axum::extract::State;
 use hangar_api::projects::{Project, ProjectCheckout, Snapshot};
-use hangar_api::refusal::RefusalCode;
 use hangar_catalog::activity::{self, WEEKS_IN_A_YEAR};
 use hangar_catalog::state;
 use jiff::Timestamp;
 
-use super::checkouts::{self, StoredCheckout};
-use super::icon;
-use crate::Server;
+use super::stored::{self, Listed, StoredCheckout, StoredProject};
 use crate::access::Reader;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Path;
+use crate::{Server, dependencies};
 
 /// Read a project
 #[utoipa::path(get, path = "/api/projects/{slug}", tag = "catalog", security(("token" = ["operator", "viewer"])),
@@ -25,45 +23,43 @@ pub async fn get_project(
     Path(slug): Path<String>,
 ) -> ApiResult<Json<Project>> {
     let db = server.database.connection().await?;
-    let query = "
-        SELECT id, created_at, live_checkout_id, touched_at
-        FROM projects JOIN listings ON project_id = id WHERE projects.slug = $1";
-    let row = db.row(query, &[&slug]).await?.ok_or_else(|| no_such_project(&slug))?;
-    let live_id: i64 = row.try_get("live_checkout_id")?;
-    let mut checkouts = checkouts::of_project(&db, row.try_get("id")?).await?;
-    checkouts.sort_by_key(|checkout| (checkout.id != live_id, !checkout.is_present()));
-    let live = checkouts.first().ok_or_else(|| no_such_project(&slug))?;
-    let now = Timestamp::now();
-    let weeks = live.facts.git.as_ref().and_then(|git| git.activity.as_ref());
+    let Listed { project_id, live_checkout_id, touched_at } = stored::find(&db, &slug).await?;
+    let project = StoredProject::load(&db, project_id, Some(live_checkout_id)).await?;
+    let (icon, live_id, now) = (project.icon_address(), project.live().id, Timestamp::now());
+    let StoredProject { added_at, shown, checkouts, corrections, .. } = project;
+    let weeks = shown.git.as_ref().and_then(|git| git.activity.as_ref());
     Ok(Json(Project {
-        name: live.facts.name.clone(),
-        description: live.facts.description.clone(),
-        description_file: live.facts.description_file.clone(),
-        icon: icon::address(&slug, live),
-        state: state::state(&live.facts, now),
-        touched_at: row.try_get("touched_at")?,
-        added_at: row.try_get("created_at")?,
-        languages: live.facts.languages.clone(),
+        slug,
+        icon,
+        touched_at,
+        added_at,
+        corrections,
+        state: state::state(&shown, now),
         activity: weeks.and_then(|weeks| activity::up_to(weeks, now, WEEKS_IN_A_YEAR)),
+        dependencies: dependencies::count(&db, live_id).await?,
         history: history(&db, live_id).await?,
         checkouts: checkouts
             .into_iter()
             .map(|checkout| project_checkout(checkout, live_id))
             .collect(),
-        slug,
+        name: shown.name,
+        description: shown.description,
+        description_file: shown.description_file,
+        summary: shown.summary,
+        languages: shown.languages,
+        technologies: shown.technologies,
+        categories: shown.categories,
+        runbook: shown.runbook,
+        targets: shown.targets,
+        links: shown.links,
+        manifests: shown.manifests,
+        health: shown.health,
+        origin: shown.origin,
     }))
 }
 
-fn no_such_project(slug: &str) -> ApiError {
-    ApiError::new(
-        RefusalCode::NotFound,
-        format!("No project has the slug `{slug}`"),
-        "`hangar list` shows them all",
-    )
-}
-
 fn project_checkout(stored: StoredCheckout, live_id: i64) -> ProjectCheckout {
-    let StoredCheckout { id, machine, os, scanned_at, missing_since, facts, .. } = stored;
+    let StoredCheckout { id, machine, os, scanned_at, missing_since, copy_of, facts, .. } = stored;
     ProjectCheckout {
         id,
         machine,
@@ -72,6 +68,7 @@ fn project_checkout(stored: StoredCheckout, live_id: i64) -> ProjectCheckout {
         live: id == live_id,
         scanned_at,
         missing_since,
+        copy_of,
         files: facts.files,
         git: facts.git,
         git_skipped: facts.git_skipped,
@@ -89,6 +86,7 @@ async fn history(db: &impl Sql, checkout_id: i64) -> ApiResult<Vec<Snapshot>> {
         .map(|row| {
             Ok(Snapshot {
                 taken_at: row.try_get("taken_at")?,
+                health: row.try_get::<_, Option<i16>>("health")?.map(|score| score as u8),
                 commits: row.optional_count("commits")?,
                 unpushed: row.optional_count("unpushed")?,
                 uncommitted: row.optional_count("uncommitted")?,

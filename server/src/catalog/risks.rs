@@ -52,12 +52,7 @@ pub async fn list_risks(
     conditions.add_if("machine_id = (SELECT id FROM machines WHERE name = ?)", query.machine);
 
     let db = server.database.connection().await?;
-    let total = db
-        .value(
-            &format!("SELECT count(*) FROM checkouts WHERE {}", conditions.sql()),
-            &conditions.params(),
-        )
-        .await?;
+    let total = db.count("checkouts", &conditions).await?;
     let select = paging.select(
         "checkouts.id, slug, listings.name, card->>'icon' AS icon, machines.name AS machine, scanned_at, facts",
         "checkouts JOIN listings USING (project_id) JOIN machines ON machines.id = machine_id",

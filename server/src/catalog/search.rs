@@ -9,7 +9,7 @@ use hangar_api::scan::Checkout;
 use hangar_catalog::paths;
 use hangar_catalog::text::{fold, words};
 
-use super::checkouts::StoredCheckout;
+use super::stored::StoredCheckout;
 
 const MAX_TERM_CHARS: usize = 40;
 const MAX_TERMS: usize = 2000;
@@ -39,6 +39,11 @@ impl Searchable {
         let mut parts =
             vec![live.name.as_str(), slug, live.description.as_deref().unwrap_or_default()];
         parts.extend(languages);
+        parts.extend(
+            live.technologies
+                .iter()
+                .flat_map(|technology| [technology.name.as_str(), &technology.id]),
+        );
         // Its host would match nearly every project.
         parts.extend(
             remote

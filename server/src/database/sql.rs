@@ -34,6 +34,7 @@ typed! {
     Timestamp => TIMESTAMPTZ,
     Vec<u8> => BYTEA,
     Vec<i64> => INT8_ARRAY,
+    Vec<Timestamp> => TIMESTAMPTZ_ARRAY,
     Vec<&str> => TEXT_ARRAY,
     Vec<String> => TEXT_ARRAY,
 }
@@ -66,6 +67,8 @@ pub enum Lock {
     Migration = 1,
     /// Held while a new checkout picks its project, and a new project its slug.
     NewCheckout = 2,
+    /// Held while the owner or the families are worked out, each of which rewrites many listings.
+    AcrossProjects = 3,
 }
 
 /// A connection, or a transaction on one.
@@ -85,9 +88,40 @@ pub(crate) trait Sql: Sync {
         self.client().query_typed_one(query, &typed(params)).await?.try_get(0)
     }
 
+    /// How many rows of `from` meet `conditions`.
+    async fn count(&self, from: &str, conditions: &Conditions) -> Result<i64, Error> {
+        self.value(
+            &format!("SELECT count(*) FROM {from} WHERE {}", conditions.sql()),
+            &conditions.params(),
+        )
+        .await
+    }
+
     /// Returns how many rows were changed.
     async fn run(&self, statement: &str, params: &[&dyn Param]) -> Result<u64, Error> {
         self.client().execute_typed(statement, &typed(params)).await
+    }
+
+    /// Writes the row whose key is its first `key_length` columns, and returns its column `id`.
+    async fn upsert(
+        &self,
+        table: &str,
+        key_length: usize,
+        columns: &[(&str, &dyn Param)],
+        id: &str,
+    ) -> Result<i64, Error> {
+        let (names, values): (Vec<&str>, Vec<&dyn Param>) = columns.iter().copied().unzip();
+        let placeholders: Vec<String> =
+            (1..=names.len()).map(|number| format!("${number}")).collect();
+        let statement = format!(
+            "INSERT INTO {table} ({}) VALUES ({}) ON CONFLICT ({}) DO UPDATE SET ({}) = ROW({}) RETURNING {id}",
+            names.join(", "),
+            placeholders.join(", "),
+            names[..key_length].join(", "),
+            names[key_length..].join(", "),
+            placeholders[key_length..].join(", "),
+        );
+        self.value(&statement, &values).await
     }
 
     async fn lock(&self, lock: Lock) -> Result<(), Error> {

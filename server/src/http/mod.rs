@@ -18,13 +18,17 @@ use utoipa_axum::routes;
 
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
-use crate::{Server, access, catalog, ingest, machines};
+use crate::{Server, access, catalog, copies, corrections, dependencies, ingest, machines, owner};
 
 pub fn router(server: Server) -> Router {
     let (api, described) = OpenApiRouter::new()
         .routes(routes!(health))
         .merge(access::routes())
         .merge(catalog::routes())
+        .merge(copies::routes())
+        .merge(corrections::routes())
+        .merge(dependencies::routes())
+        .merge(owner::routes())
         .merge(ingest::routes())
         .merge(machines::routes())
         .split_for_parts();

@@ -1,6 +1,6 @@
 //! The parts of the OpenAPI document that all routes share.
 
-use hangar_api::projects::{ProjectSort, ProjectState};
+use hangar_api::projects::ProjectSort;
 use hangar_api::refusal::Refusal;
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
@@ -16,7 +16,7 @@ pub const HINT: &str = "/api/openapi.json lists every route";
             A browser sends its session cookie instead, and `X-Hangar-Csrf` with every change."
     ),
     // Those that only errors and query parameters refer to, which utoipa does not collect.
-    components(schemas(Refusal, ProjectSort, ProjectState))
+    components(schemas(Refusal, ProjectSort))
 )]
 struct Shared;
 

@@ -28,7 +28,8 @@ pub async fn mark(
             }
             let transaction = db.transaction().await?;
             // Checked again, in case a newer scan has found it since.
-            let update = "UPDATE checkouts SET missing_since = $2 WHERE id = $1 AND scanned_at < $2 AND missing_since IS NULL";
+            let update = "UPDATE checkouts SET missing_since = $2, family_pending = true
+                WHERE id = $1 AND scanned_at < $2 AND missing_since IS NULL";
             if transaction.run(update, &[&row.try_get::<_, i64>("id")?, &source.scanned_at]).await?
                 > 0
             {

@@ -3,6 +3,7 @@
 //! Each checkout is stored in a transaction of its own, so a bad one costs only itself. Sending a
 //! document twice changes nothing, an older scan never overwrites a newer, and nothing is deleted.
 
+mod checkout;
 mod document;
 mod missing;
 mod placement;
@@ -20,7 +21,7 @@ use self::store::Outcome;
 use crate::access::Reporter;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::JsonText;
-use crate::{Server, machines};
+use crate::{Server, copies, machines, owner};
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(ingest)).layer(DefaultBodyLimit::max(MAX_INGEST_BYTES))
@@ -59,7 +60,7 @@ async fn ingest(
     let mut found = scan.sent_earlier.clone();
     let mut faults = Vec::new();
     for index in document::storing_order(&scan) {
-        match document::read_checkout(&scan, index) {
+        match checkout::read(&scan, index) {
             Ok(checked) => {
                 *match store::store(&mut db, source, &checked).await? {
                     Outcome::Added => &mut report.added,
@@ -72,7 +73,12 @@ async fn ingest(
             Err(fault) => faults.push((index, fault)),
         }
     }
-    machines::record_scan(&db, source.machine_id, scan.os, &scan.roots, source.scanned_at).await?;
+    machines::record_scan(&db, source.machine_id, &scan, source.scanned_at).await?;
+    if faults.is_empty() {
+        report.missing = missing::mark(&mut db, source, &scan.roots, &found).await?;
+    }
+    owner::settle(&mut db).await?;
+    copies::settle(&mut db, source.machine_id).await?;
 
     let (refused, total) = (faults.len(), scan.projects.len());
     if let Some((_, first)) = faults.into_iter().min_by_key(|(index, _)| *index) {
@@ -81,6 +87,5 @@ async fn ingest(
         );
         return Err(first.with_hint(hint));
     }
-    report.missing = missing::mark(&mut db, source, &scan.roots, &found).await?;
     Ok(Json(report))
 }

@@ -1,16 +1,21 @@
 //! Writes one checkout, whole or not at all.
 
 use deadpool_postgres::{Object, Transaction};
-use hangar_api::scan::{Checkout, IconType, SCAN_FORMAT};
+use hangar_api::scan::{Checkout, SCAN_FORMAT};
+use hangar_catalog::families::Member;
+use hangar_catalog::health;
 use hangar_catalog::identity::Identity;
-use sha2::{Digest, Sha256};
+use hangar_catalog::lineage::Lineage;
+use jiff::Timestamp;
 use tokio_postgres::Row;
 use tokio_postgres::types::Json;
 
-use super::document::CheckedCheckout;
+use super::checkout::{CheckedCheckout, hash_of};
 use super::{Source, placement};
+use crate::catalog::icon::Image;
 use crate::catalog::{listing, risks};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Lock, Param, Sql};
+use crate::dependencies;
 use crate::http::error::ApiResult;
 
 const SNAPSHOTS_KEPT: i64 = 30;
@@ -37,7 +42,7 @@ pub async fn store(
     let outcome = match known {
         None => {
             let project_id = placement::choose_project(&transaction, &checkout.facts).await?;
-            write(&transaction, project_id, source, checkout).await?;
+            write(&transaction, project_id, source, checkout, None).await?;
             Outcome::Added
         }
         Some(known) if known.try_get("is_newer")? => Outcome::Outdated,
@@ -47,7 +52,8 @@ pub async fn store(
             Outcome::Unchanged
         }
         Some(known) => {
-            write(&transaction, known.try_get("project_id")?, source, checkout).await?;
+            write(&transaction, known.try_get("project_id")?, source, checkout, Some(&known))
+                .await?;
             Outcome::Updated
         }
     };
@@ -61,7 +67,8 @@ async fn lock_known(
     checkout: &CheckedCheckout,
 ) -> ApiResult<Option<Row>> {
     let query = "
-        SELECT id, project_id, greatest(scanned_at, missing_since) > $3 AS is_newer,
+        SELECT id, project_id, remote_key, root_commit, dependencies_hash, owner_clues_hash, owner_pending,
+               greatest(scanned_at, missing_since) > $3 AS is_newer,
                scan_hash = $4 AND missing_since IS NULL AS is_same
         FROM checkouts WHERE machine_id = $1 AND path = $2 FOR NO KEY UPDATE";
     Ok(transaction
@@ -74,47 +81,56 @@ async fn write(
     project_id: i64,
     source: Source,
     checkout: &CheckedCheckout,
+    known: Option<&Row>,
 ) -> ApiResult<()> {
     let facts = &checkout.facts;
-    let identity = Identity::from(facts);
-    let upsert = "
-        INSERT INTO checkouts (project_id, machine_id, path, name, remote_key, root_commit, inner_path, is_repository,
-                               risk_rank, risk_level, facts, facts_format, scan_hash, scanned_at)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
-        ON CONFLICT (machine_id, path) DO UPDATE SET
-            name = $4, inner_path = $7, is_repository = $8, risk_rank = $9, risk_level = $10, facts = $11,
-            facts_format = $12, scan_hash = $13, scanned_at = $14, missing_since = NULL,
-            -- A repository that could not be read this time is still the same repository.
-            remote_key = CASE WHEN $15 THEN $5 ELSE coalesce($5, checkouts.remote_key) END,
-            root_commit = CASE WHEN $15 THEN $6 ELSE coalesce($6, checkouts.root_commit) END
-        RETURNING id";
-    let is_repository = facts.git.as_ref().is_some_and(|git| git.inner_path.is_empty());
-    let was_read = facts
-        .git
-        .as_ref()
-        .map_or(!facts.git_skipped, |git| git.commits.is_some() && git.remotes.is_some());
-    let checkout_id = transaction
-        .value(
-            upsert,
-            &[
-                &project_id,
-                &source.machine_id,
-                &facts.path,
-                &facts.name,
-                &identity.remote_key,
-                &identity.root_commit,
-                &identity.inner_path,
-                &is_repository,
-                &risks::rank(facts),
-                &facts.risks.first().map(|risk| risk.level.to_string()),
-                &Json(facts),
-                &(SCAN_FORMAT as i32),
-                &checkout.hash,
-                &source.scanned_at,
-                &was_read,
-            ],
-        )
-        .await?;
+    let mut identity = Identity::from(facts);
+    let lineage = Lineage::from(facts);
+    let owner_clues_hash = hash_of(&lineage.owner_clues())?;
+    let (mut is_owner_pending, mut has_new_dependencies) =
+        (true, !checkout.dependencies.is_empty());
+    if let Some(known) = known {
+        is_owner_pending = known.try_get("owner_pending")?
+            || known.try_get::<_, &[u8]>("owner_clues_hash")? != owner_clues_hash;
+        has_new_dependencies =
+            known.try_get::<_, &[u8]>("dependencies_hash")? != checkout.dependencies_hash;
+        // A repository that could not be read this time is still the same repository.
+        if facts
+            .git
+            .as_ref()
+            .map_or(facts.git_skipped, |git| git.commits.is_none() || git.remotes.is_none())
+        {
+            identity.remote_key = identity.remote_key.or(known.try_get("remote_key")?);
+            identity.root_commit = identity.root_commit.or(known.try_get("root_commit")?);
+        }
+    }
+    let columns: &[(&str, &dyn Param)] = &[
+        ("machine_id", &source.machine_id),
+        ("path", &facts.path),
+        ("project_id", &project_id),
+        ("name", &facts.name),
+        ("remote_key", &identity.remote_key),
+        ("root_commit", &identity.root_commit),
+        ("inner_path", &identity.inner_path),
+        ("is_repository", &facts.git.as_ref().is_some_and(|git| git.inner_path.is_empty())),
+        ("risk_rank", &risks::rank(facts)),
+        ("risk_level", &facts.risks.first().map(|risk| risk.level.to_string())),
+        ("facts", &Json(facts)),
+        ("facts_format", &SCAN_FORMAT.cast_signed()),
+        ("scan_hash", &checkout.hash),
+        ("dependencies_hash", &checkout.dependencies_hash),
+        ("lineage", &Json(&lineage)),
+        ("owner_clues_hash", &owner_clues_hash),
+        ("owner_pending", &is_owner_pending),
+        ("family_keys", &Member::new(facts, []).keys()),
+        ("family_pending", &true),
+        ("scanned_at", &source.scanned_at),
+        ("missing_since", &None::<Timestamp>),
+    ];
+    let checkout_id = transaction.upsert("checkouts", 2, columns, "id").await?;
+    if has_new_dependencies {
+        dependencies::replace(transaction, checkout_id, &checkout.dependencies).await?;
+    }
     write_icon(transaction, checkout_id, checkout.icon.as_ref()).await?;
     add_snapshot(transaction, checkout_id, source, facts).await?;
     listing::refresh(transaction, project_id).await
@@ -123,18 +139,16 @@ async fn write(
 async fn write_icon(
     transaction: &Transaction<'_>,
     checkout_id: i64,
-    icon: Option<&(IconType, Vec<u8>)>,
+    icon: Option<&Image>,
 ) -> ApiResult<()> {
-    let Some((media_type, image)) = icon else {
+    let Some(icon) = icon else {
         transaction.run("DELETE FROM icons WHERE checkout_id = $1", &[&checkout_id]).await?;
         return Ok(());
     };
-    let version: String =
-        Sha256::digest(image).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
     let upsert = "
         INSERT INTO icons (checkout_id, media_type, image, version) VALUES ($1, $2, $3, $4)
         ON CONFLICT (checkout_id) DO UPDATE SET media_type = $2, image = $3, version = $4 WHERE icons.version <> $4";
-    transaction.run(upsert, &[&checkout_id, &<&str>::from(media_type), image, &version]).await?;
+    transaction.run(upsert, &[&checkout_id, &icon.media_type, &icon.bytes, &icon.version]).await?;
     Ok(())
 }
 
@@ -149,12 +163,21 @@ async fn add_snapshot(
     let [commits, unpushed, uncommitted, untracked] =
         counts.unwrap_or_default().map(|count| count.map(i64::from));
     let insert = "
-        INSERT INTO snapshots (checkout_id, taken_at, commits, unpushed, uncommitted, untracked)
-        VALUES ($1, $2, $3, $4, $5, $6)";
+        INSERT INTO snapshots (checkout_id, taken_at, commits, unpushed, uncommitted, untracked, health)
+        VALUES ($1, $2, $3, $4, $5, $6, $7)";
+    let score = health::assess(facts, source.scanned_at).score.map(i16::from);
     transaction
         .run(
             insert,
-            &[&checkout_id, &source.scanned_at, &commits, &unpushed, &uncommitted, &untracked],
+            &[
+                &checkout_id,
+                &source.scanned_at,
+                &commits,
+                &unpushed,
+                &uncommitted,
+                &untracked,
+                &score,
+            ],
         )
         .await?;
     let prune = "

@@ -19,6 +19,11 @@ const MOST_SOURCE_BYTES: u64 = 8 << 20;
 /// How many candidates are opened before giving up.
 const MOST_TRIED: usize = 24;
 
+/// An image in base64, small enough to be an icon; none if it would not do as one.
+pub fn encode_icon(image: Vec<u8>) -> Option<String> {
+    picture::prepare(image).map(|(_, bytes)| STANDARD.encode(bytes))
+}
+
 pub fn choose(files: &ProjectFiles, project_name: &str) -> Option<Icon> {
     let (project, launcher) = (name::key(project_name), android_launcher(files));
     let mut ranked: Vec<_> = (files.own())

@@ -1,0 +1,165 @@
+//! A project as stored, and the facts that it shows.
+
+use deadpool_postgres::Transaction;
+use hangar_api::corrections::{Corrections, IconCorrection};
+use hangar_api::projects::CopyOf;
+use hangar_api::refusal::RefusalCode;
+use hangar_api::scan::{Checkout, Os};
+use hangar_catalog::lineage::Lineage;
+use hangar_catalog::liveness::precedence;
+use hangar_catalog::{corrections, health, origin};
+use jiff::Timestamp;
+use tokio_postgres::Row;
+
+use super::icon;
+use crate::database::sql::{Columns, Sql};
+use crate::http::error::{ApiError, ApiResult};
+use crate::owner;
+
+/// What a slug leads to.
+pub struct Listed {
+    pub project_id: i64,
+    pub live_checkout_id: i64,
+    pub touched_at: Option<Timestamp>,
+}
+
+pub async fn find(db: &impl Sql, slug: &str) -> ApiResult<Listed> {
+    let query = "SELECT id, live_checkout_id, touched_at FROM projects JOIN listings ON project_id = id WHERE projects.slug = $1";
+    let row = db.row(query, &[&slug]).await?.ok_or_else(|| {
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No project has the slug `{slug}`"),
+            "`hangar list` shows them all",
+        )
+    })?;
+    Ok(Listed {
+        project_id: row.try_get(0)?,
+        live_checkout_id: row.try_get(1)?,
+        touched_at: row.try_get(2)?,
+    })
+}
+
+/// Makes writers to one project take turns, so that what each reads next includes the others' work.
+pub async fn lock(transaction: &Transaction<'_>, project_id: i64) -> ApiResult<()> {
+    transaction.run("SELECT FROM projects WHERE id = $1 FOR NO KEY UPDATE", &[&project_id]).await?;
+    Ok(())
+}
+
+pub struct StoredProject {
+    pub slug: String,
+    pub added_at: Timestamp,
+    /// The live one first, and missing ones last. Never empty.
+    pub checkouts: Vec<StoredCheckout>,
+    pub corrections: Corrections,
+    /// The live checkout's facts, with today's health and origin, as corrected.
+    pub shown: Checkout,
+    uploaded_icon_version: Option<String>,
+}
+
+pub struct StoredCheckout {
+    pub id: i64,
+    pub machine: String,
+    pub os: Os,
+    pub scanned_at: Timestamp,
+    pub missing_since: Option<Timestamp>,
+    pub copy_of: Option<CopyOf>,
+    /// How many checkouts are a copy of this one.
+    pub copies: u32,
+    pub facts: Checkout,
+    icon_version: Option<String>,
+}
+
+impl StoredProject {
+    /// Without a `live_checkout_id`, the live checkout is chosen anew.
+    pub async fn load(
+        db: &impl Sql,
+        project_id: i64,
+        live_checkout_id: Option<i64>,
+    ) -> ApiResult<Self> {
+        let project = "
+            SELECT slug, created_at, coalesce(corrections, '{}') AS corrections, icon_version
+            FROM projects LEFT JOIN corrections ON project_id = id WHERE id = $1";
+        let checkouts = "
+            SELECT own.id, machines.name AS machine, os, own.scanned_at, own.missing_since, own.facts, icons.version,
+                   projects.slug AS live_slug, live.path AS live_path, likeness,
+                   (SELECT count(*) FROM copies WHERE live_checkout_id = own.id) AS copies
+            FROM checkouts AS own
+            JOIN machines ON machines.id = own.machine_id
+            LEFT JOIN icons ON icons.checkout_id = own.id
+            LEFT JOIN copies ON copies.checkout_id = own.id
+            LEFT JOIN checkouts AS live ON live.id = copies.live_checkout_id
+            LEFT JOIN projects ON projects.id = live.project_id
+            WHERE own.project_id = $1 ORDER BY own.id";
+        let now = Timestamp::now();
+        let mut checkouts = db
+            .rows(checkouts, &[&project_id])
+            .await?
+            .iter()
+            .map(StoredCheckout::read)
+            .collect::<ApiResult<Vec<_>>>()?;
+        checkouts.sort_by_cached_key(|checkout| {
+            (
+                Some(checkout.id) != live_checkout_id,
+                !checkout.is_present(),
+                precedence(&checkout.facts, now),
+            )
+        });
+        let (Some(row), Some(live)) = (db.row(project, &[&project_id]).await?, checkouts.first())
+        else {
+            return Err(ApiError::internal(format!("project {project_id} has no checkout")));
+        };
+        let corrections = row.json("corrections")?;
+        let mut shown = live.facts.clone();
+        shown.health = health::assess(&shown, now);
+        shown.origin = origin::judge(&Lineage::from(&shown), &owner::load(db).await?);
+        corrections::apply(&mut shown, &corrections, live.os);
+        Ok(Self {
+            slug: row.try_get("slug")?,
+            added_at: row.try_get("created_at")?,
+            uploaded_icon_version: row.try_get("icon_version")?,
+            checkouts,
+            corrections,
+            shown,
+        })
+    }
+
+    pub fn live(&self) -> &StoredCheckout {
+        &self.checkouts[0]
+    }
+
+    pub fn icon_address(&self) -> Option<String> {
+        let version = match self.corrections.icon {
+            Some(IconCorrection::Uploaded | IconCorrection::Removed) => &self.uploaded_icon_version,
+            None => &self.live().icon_version,
+        };
+        version.as_ref().map(|version| icon::address(&self.slug, version))
+    }
+}
+
+impl StoredCheckout {
+    fn read(row: &Row) -> ApiResult<Self> {
+        let copy_of = match row.try_get("live_slug")? {
+            Some(slug) => Some(CopyOf {
+                slug,
+                path: row.try_get("live_path")?,
+                likeness: row.json("likeness")?,
+            }),
+            None => None,
+        };
+        Ok(Self {
+            id: row.try_get("id")?,
+            machine: row.try_get("machine")?,
+            os: row.try_get::<_, &str>("os")?.parse()?,
+            scanned_at: row.try_get("scanned_at")?,
+            missing_since: row.try_get("missing_since")?,
+            copy_of,
+            copies: row.count("copies")?,
+            facts: row.json("facts")?,
+            icon_version: row.try_get("version")?,
+        })
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.missing_since.is_none()
+    }
+}

@@ -1,0 +1,147 @@
+//! Who the catalog's owner is, which decides every project's origin.
+
+use axum::Json;
+use axum::extract::State;
+use deadpool_postgres::{Object, Transaction};
+use hangar_api::origin::{IdentityKind, OwnerIdentities, OwnerIdentity, OwnerStatement};
+use hangar_catalog::lineage::Lineage;
+use hangar_catalog::origin;
+use hangar_catalog::owner::{Owner, Statements, normalise};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use crate::Server;
+use crate::access::{Operator, Reader};
+use crate::catalog::listing;
+use crate::database::sql::{Columns, Lock, Sql};
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::Body;
+
+/// Longer than any email address, and short enough to index.
+const MAX_IDENTITY_BYTES: usize = 320;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new().routes(routes!(get_owner, state_identity))
+}
+
+/// List the owner's emails, names and accounts
+#[utoipa::path(get, path = "/api/owner", tag = "catalog", security(("token" = ["operator", "viewer"])),
+    responses((status = OK, body = OwnerIdentities)))]
+async fn get_owner(_: Reader, State(server): State<Server>) -> ApiResult<Json<OwnerIdentities>> {
+    Ok(Json(OwnerIdentities { items: identities(&server.database.connection().await?).await? }))
+}
+
+/// Claim or disown an identity
+///
+/// Every project's origin is judged anew before the reply.
+#[utoipa::path(post, path = "/api/owner", tag = "catalog", security(("token" = ["operator"])),
+    request_body = OwnerStatement, responses((status = OK, body = OwnerIdentities)))]
+async fn state_identity(
+    _: Operator,
+    State(server): State<Server>,
+    Body(statement): Body<OwnerStatement>,
+) -> ApiResult<Json<OwnerIdentities>> {
+    let (kind, value) = (statement.kind.to_string(), normalise(statement.kind, &statement.value));
+    if value.is_empty() || value.len() > MAX_IDENTITY_BYTES {
+        return Err(ApiError::invalid(
+            "value",
+            format!("it takes 1 to {MAX_IDENTITY_BYTES} bytes"),
+        ));
+    }
+    if statement.kind == IdentityKind::Email && statement.mine == Some(true) && !value.contains('@')
+    {
+        return Err(ApiError::invalid("value", "an email address holds an @"));
+    }
+    let mut db = server.database.connection().await?;
+    let transaction = db.transaction().await?;
+    transaction.lock(Lock::AcrossProjects).await?;
+    transaction
+        .run("DELETE FROM owner_identities WHERE kind = $1 AND value = $2", &[&kind, &value])
+        .await?;
+    if let Some(is_mine) = statement.mine {
+        transaction
+            .run(
+                "INSERT INTO owner_identities VALUES ($1, $2, $3, true)",
+                &[&kind, &value, &is_mine],
+            )
+            .await?;
+    }
+    reconsider(&transaction).await?;
+    let items = identities(&transaction).await?;
+    transaction.commit().await?;
+    Ok(Json(OwnerIdentities { items }))
+}
+
+async fn identities(db: &impl Sql) -> ApiResult<Vec<OwnerIdentity>> {
+    let mut identities = Vec::new();
+    for row in db.rows("SELECT * FROM owner_identities ORDER BY value", &[]).await? {
+        let (kind, value) = (row.try_get::<_, &str>("kind")?.parse()?, row.try_get("value")?);
+        identities.push(OwnerIdentity {
+            kind,
+            value,
+            mine: row.try_get("is_mine")?,
+            stated: row.try_get("is_stated")?,
+        });
+    }
+    identities.sort_by_key(|identity| identity.kind);
+    Ok(identities)
+}
+
+/// The owner as last worked out.
+pub async fn load(db: &impl Sql) -> ApiResult<Owner> {
+    let mine = identities(db).await?.into_iter().filter(|identity| identity.mine);
+    Ok(Owner(mine.map(|identity| (identity.kind, identity.value)).collect()))
+}
+
+/// Works the owner out anew if a checkout has brought a new clue. Most scans bring none.
+pub async fn settle(db: &mut Object) -> ApiResult<()> {
+    if db.value::<bool>("SELECT EXISTS (SELECT FROM checkouts WHERE owner_pending)", &[]).await? {
+        let transaction = db.transaction().await?;
+        transaction.lock(Lock::AcrossProjects).await?;
+        if transaction
+            .run("UPDATE checkouts SET owner_pending = false WHERE owner_pending", &[])
+            .await?
+            > 0
+        {
+            reconsider(&transaction).await?;
+        }
+        transaction.commit().await?;
+    }
+    Ok(())
+}
+
+async fn reconsider(transaction: &Transaction<'_>) -> ApiResult<()> {
+    // `origin` is given for a live checkout whose project's origin is not corrected.
+    let everything = "
+        SELECT checkouts.project_id, lineage, CASE WHEN corrections->>'origin' IS NULL THEN origin END AS origin
+        FROM checkouts
+        LEFT JOIN listings ON live_checkout_id = id
+        LEFT JOIN corrections ON corrections.project_id = checkouts.project_id";
+    let rows = transaction.rows(everything, &[]).await?;
+    let lineages =
+        rows.iter().map(|row| row.json("lineage")).collect::<Result<Vec<Lineage>, _>>()?;
+    let logins: Vec<String> = transaction
+        .value("SELECT array(SELECT account FROM machines WHERE account IS NOT NULL)", &[])
+        .await?;
+    let stated = identities(transaction).await?.into_iter().filter(|identity| identity.stated);
+    let statements: Statements =
+        stated.map(|identity| ((identity.kind, identity.value), identity.mine)).collect();
+    let mut owner = Owner::infer(&lineages, &logins, &statements);
+    owner.0.retain(|(_, value)| value.len() <= MAX_IDENTITY_BYTES);
+
+    let (kinds, values): (Vec<&str>, Vec<&str>) =
+        owner.0.iter().map(|(kind, value)| (<&str>::from(kind), value.as_str())).unzip();
+    let forget = "DELETE FROM owner_identities WHERE NOT is_stated AND (kind, value) NOT IN (SELECT * FROM unnest($1, $2))";
+    transaction.run(forget, &[&kinds, &values]).await?;
+    let learn = "INSERT INTO owner_identities SELECT *, true, false FROM unnest($1, $2) ON CONFLICT DO NOTHING";
+    transaction.run(learn, &[&kinds, &values]).await?;
+
+    for (row, lineage) in rows.iter().zip(&lineages) {
+        let listed: Option<&str> = row.try_get("origin")?;
+        if listed.is_some_and(|listed| listed != <&str>::from(origin::judge(lineage, &owner).kind))
+        {
+            listing::refresh(transaction, row.try_get("project_id")?).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,5 +1,7 @@
 //! Text from a disk, made safe to show and easy to compare.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -40,7 +42,7 @@ pub fn is_unprintable(c: char) -> bool {
 /// `text` on one line, with single spaces and nothing unprintable.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
+    for word in without_escapes(text).split_whitespace() {
         let mut printable = word.chars().filter(|c| !is_unprintable(*c)).peekable();
         if printable.peek().is_some() && !line.is_empty() {
             line.push(' ');
@@ -48,6 +50,25 @@ pub fn one_line(text: &str) -> String {
         line.extend(printable);
     }
     line
+}
+
+/// Drops whole sequences, so that a colour code leaves no `[32m` behind.
+fn without_escapes(text: &str) -> Cow<'_, str> {
+    let Some((start, rest)) = text.split_once('\u{1b}') else { return text.into() };
+    let is_parameter = |c| ('\u{20}'..='\u{3f}').contains(&c);
+    let is_final = |c| ('\u{40}'..='\u{7e}').contains(&c);
+    let kept = rest.split('\u{1b}').map(|sequence| match sequence.split_at_checked(1) {
+        Some(("[", rest)) => {
+            let rest = rest.trim_start_matches(is_parameter);
+            rest.strip_prefix(is_final).unwrap_or(rest)
+        }
+        // A title or a link's address, which a bell or the next escape ends.
+        Some(("]", rest)) => rest.split_once(['\u{7}', '\n']).map_or("", |(_, rest)| rest),
+        Some(("(" | ")", rest)) => rest.strip_prefix(is_final).unwrap_or(rest),
+        Some(("\\", rest)) => rest,
+        _ => sequence,
+    });
+    std::iter::once(start).chain(kept).collect()
 }
 
 /// At most `limit` characters of `text`. A cut falls between words if it can, and ends in `…`.
@@ -76,7 +97,9 @@ mod tests {
 
     #[test]
     fn one_line_drops_what_a_terminal_would_obey() {
-        assert_eq!(one_line(" Tides \0 and\r\n\u{1b}[2Jalerts\u{202e} "), "Tides and [2Jalerts");
+        assert_eq!(one_line(" Tides \0 and\r\n\u{1b}[2Jalerts\u{202e} "), "Tides and alerts");
+        let linked = "\u{1b}]8;;https://example.com\u{1b}\\Tides\u{1b}]8;;\u{7} \u{1b}[1;32mnow\u{1b}(B\u{1b}[m";
+        assert_eq!(one_line(linked), "Tides now");
     }
 
     #[test]

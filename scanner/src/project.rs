@@ -7,7 +7,7 @@ use hangar_api::scan::{Checkout, Os, ProblemCode};
 use hangar_catalog::{paths, risk};
 
 use crate::discovery::{Found, Leads};
-use crate::facts::FileFacts;
+use crate::facts::{FileFacts, links};
 use crate::files::ProjectFiles;
 use crate::git::{self, Repository, User};
 use crate::path_text;
@@ -70,14 +70,22 @@ fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<C
 
     let (description, description_file) =
         facts.description.map(|description| (description.text, description.file)).unzip();
+    let host_link = git.as_ref().and_then(|git| links::of_remote(git.remote.as_ref()?));
     let checkout = Checkout {
         name: facts.name,
+        manifest_name: facts.manifest_name,
         description,
         description_file,
         icon: facts.icon,
         languages: facts.languages,
         dependencies: facts.dependencies.packages,
         manifests: facts.dependencies.manifests,
+        technologies: facts.technologies,
+        runbook: facts.runbook,
+        targets: facts.targets,
+        links: host_link.into_iter().chain(facts.links).collect(),
+        upkeep: facts.upkeep.filter(|_| listing.count.is_some()),
+        provenance: facts.provenance,
         files: listing.count,
         modified_at,
         git,

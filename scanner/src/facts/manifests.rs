@@ -26,7 +26,7 @@ const READERS: &[(&str, Reader)] = &[
     ("pyproject.toml", pyproject),
     ("setup.cfg", setup_cfg),
     ("setup.py", |files, file| literals(files, file, "setup(", "name", &["description"])),
-    ("pubspec.yaml", |files, file| Some(fields(&files.read_yaml(file)?, &[""]))),
+    ("pubspec.yaml", |files, file| Some(fields(&files.document(file), &[""]))),
     ("go.mod", go_module),
     ("composer.json", json),
     ("*.gemspec", gemspec),
@@ -82,15 +82,15 @@ fn fields(document: &Value, tables: &[&str]) -> Words {
 }
 
 fn json(files: &ProjectFiles, file: &File) -> Option<Words> {
-    Some(fields(&files.read_json(file)?, &[""]))
+    Some(fields(&files.document(file), &[""]))
 }
 
 fn cargo(files: &ProjectFiles, file: &File) -> Option<Words> {
-    Some(fields(&files.read_toml(file)?, &["/package", "/workspace/package"]))
+    Some(fields(&files.document(file), &["/package", "/workspace/package"]))
 }
 
 fn pyproject(files: &ProjectFiles, file: &File) -> Option<Words> {
-    Some(fields(&files.read_toml(file)?, &["/project", "/tool/poetry"]))
+    Some(fields(&files.document(file), &["/project", "/tool/poetry"]))
 }
 
 fn setup_cfg(files: &ProjectFiles, file: &File) -> Option<Words> {

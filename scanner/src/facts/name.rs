@@ -60,6 +60,12 @@ pub fn choose(files: &ProjectFiles, manifests: &[Manifest], readme: Option<&Read
     }
 }
 
+/// The main manifest's name, with its scope or vendor.
+pub fn as_declared(manifests: &[Manifest]) -> Option<String> {
+    let name = text::one_line(manifests.iter().find_map(|manifest| manifest.name.as_ref())?);
+    (!name.is_empty()).then(|| text::shorten(&name, MOST_NAME_CHARS))
+}
+
 /// Lower-case words with single spaces, so that `My_App` and `my-app` compare equal.
 pub fn key(name: &str) -> String {
     text::words(&text::fold(name)).collect::<Vec<_>>().join(" ")

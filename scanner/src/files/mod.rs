@@ -2,7 +2,6 @@
 
 pub mod encoding;
 pub mod formats;
-#[allow(dead_code)]
 pub mod probe;
 
 use std::cell::RefCell;
@@ -10,9 +9,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use hangar_api::scan::ProblemCode;
 use jiff::Timestamp;
+use serde_json::Value;
 
 use crate::path_text;
 use crate::problems::{self, Problems, problem};
@@ -20,8 +21,8 @@ use crate::problems::{self, Problems, problem};
 /// The largest file read as text. Real lockfiles reach 50 MB.
 const MOST_TEXT_BYTES: u64 = 128 << 20;
 /// Several readers want the same manifest, so a text up to this size is kept.
-const MOST_KEPT_BYTES: u64 = 128 << 10;
-const MOST_KEPT_TEXTS: usize = 256;
+const MOST_KEPT_BYTES: u64 = 256 << 10;
+const MOST_KEPT_TEXTS: usize = 128;
 
 #[derive(Debug, Clone, Default)]
 pub struct File {
@@ -57,6 +58,7 @@ pub struct ProjectFiles {
     problems: RefCell<Problems>,
     probes: RefCell<BTreeMap<String, probe::Outcome>>,
     texts: RefCell<HashMap<String, String>>,
+    documents: RefCell<HashMap<String, Rc<Value>>>,
 }
 
 impl ProjectFiles {
@@ -68,6 +70,7 @@ impl ProjectFiles {
             problems: RefCell::default(),
             probes: RefCell::default(),
             texts: RefCell::default(),
+            documents: RefCell::default(),
         }
     }
 
@@ -85,15 +88,40 @@ impl ProjectFiles {
         Some(&self.files[position])
     }
 
+    /// The project's own files under a folder, by path. The top's name is empty.
+    pub fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a File> + use<'a> {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let rest = &self.files[self.files.partition_point(|file| file.path < start)..];
+        let inside = &rest[..rest.partition_point(|file| file.path.starts_with(&start))];
+        inside.iter().filter(|file| file.is_own)
+    }
+
+    /// A TOML, YAML or else JSON file, parsed once for all who ask. Null if it cannot be read.
+    pub fn document(&self, file: &File) -> Rc<Value> {
+        let parse = || match file.path.rsplit('.').next() {
+            Some("toml") => self.read_toml(file),
+            Some("yaml" | "yml") => self.read_yaml(file),
+            _ => self.read_json(file),
+        };
+        let mut documents = self.documents.borrow_mut();
+        let kept = documents.entry(file.path.clone());
+        Rc::clone(kept.or_insert_with(|| Rc::new(parse().unwrap_or_default())))
+    }
+
     pub fn newest_change(&self) -> Option<Timestamp> {
         Timestamp::from_second(self.own().map(|file| file.modified).max()?.into()).ok()
     }
 
     /// The file's text, whatever its encoding, with `\n` line ends.
     pub fn read_text(&self, file: &File) -> Option<String> {
+        self.read_text_within(file, MOST_TEXT_BYTES)
+    }
+
+    /// As `read_text`, with a lower limit of whole MiB.
+    pub fn read_text_within(&self, file: &File, most: u64) -> Option<String> {
         let file = self.resolve(file)?;
-        if file.size > MOST_TEXT_BYTES {
-            let message = format!("The file is over the limit of {} MiB", MOST_TEXT_BYTES >> 20);
+        if file.size > most {
+            let message = format!("The file is over the limit of {} MiB", most >> 20);
             self.report(ProblemCode::OverLimit, file, &message);
             return None;
         }
@@ -101,7 +129,7 @@ impl ProjectFiles {
         if let Some(text) = texts.get(&file.path) {
             return Some(text.clone());
         }
-        let text = encoding::decode(self.read_start(file, MOST_TEXT_BYTES)?);
+        let text = encoding::decode(self.read_start(file, most)?);
         if file.size <= MOST_KEPT_BYTES && texts.len() < MOST_KEPT_TEXTS {
             texts.insert(file.path.clone(), text.clone());
         }

@@ -27,6 +27,7 @@ pub enum Outcome {
 }
 
 impl Probe {
+    #[allow(dead_code)]
     pub fn take(folder: &Path, path: &str) -> Self {
         Self { path: path.to_owned(), outcome: look(folder, path).0 }
     }
@@ -55,6 +56,7 @@ impl ProjectFiles {
     }
 
     /// Every look that `probe` took beyond the listed files, by path.
+    #[allow(dead_code)]
     pub fn probes(&self) -> Vec<Probe> {
         let probes = self.probes.borrow();
         probes.iter().map(|(path, &outcome)| Probe { path: path.clone(), outcome }).collect()

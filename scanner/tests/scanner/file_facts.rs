@@ -2,7 +2,7 @@
 
 use hangar_api::scan::{Checkout, ProblemCode};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, ways_to_save};
 
 const WORDS: &str = "Mareas del año, al día";
 
@@ -41,14 +41,7 @@ fn project_with(files: &[(&str, &[u8])]) -> Checkout {
 fn every_manifest_reads_the_same_however_it_was_saved() {
     for (file, template) in MANIFESTS {
         let text = template.replace("WORDS", WORDS);
-        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        for saved in [
-            text.clone().into_bytes(),
-            text.chars().map(|letter| letter as u8).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            windows.into_bytes(),
-        ] {
+        for saved in ways_to_save(&text) {
             let project = project_with(&[(file, &saved)]);
             assert_eq!((project.name.as_str(), project.problems), ("kestrel", vec![]), "{file}");
             let is_described = project.description.is_some_and(|it| it.starts_with(WORDS));
@@ -92,6 +85,15 @@ fn a_short_description_counts_in_a_dense_script() {
     };
     assert_eq!(description("潮汐表のアプリ").as_deref(), Some("潮汐表のアプリ"));
     assert_eq!(description("My tool"), None);
+}
+
+#[test]
+fn a_colour_code_leaves_nothing_behind() {
+    let manifest = br#"{"description": "\u001b[32mTide tables\u001b[0m for surfers"}"#;
+    let readme = b"\x1b[1;32mTide tables\x1b[0m for surfers and sailors";
+    for file in [("package.json", &manifest[..]), ("README.md", readme)] {
+        assert!(project_with(&[file]).description.unwrap().starts_with("Tide tables for surfers"));
+    }
 }
 
 #[test]

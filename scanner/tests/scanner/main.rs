@@ -8,5 +8,7 @@ mod discovery;
 mod file_facts;
 mod history;
 mod icons;
+mod links;
 mod sandbox;
 mod status;
+mod upkeep;

@@ -195,6 +195,33 @@ impl Folder {
     }
 }
 
+/// The project that a folder `kestrel` with these files is. An empty content suits any format.
+pub fn project_of(files: &[(&str, &str)]) -> Checkout {
+    let sandbox = Sandbox::new();
+    let folder = sandbox.code.folder("kestrel");
+    folder.git("init");
+    for (file, content) in files {
+        if content.is_empty() {
+            folder.touch(file)
+        } else {
+            folder.write(file, content)
+        };
+    }
+    folder.project()
+}
+
+/// A text as editors save it: UTF-8, Latin-1, UTF-16, and with Windows's mark and line ends.
+pub fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [
+        text.into(),
+        text.chars().map(|letter| letter as u8).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.into_bytes(),
+    ]
+}
+
 /// Commits, unpushed, uncommitted, untracked and stashes.
 pub fn counts(facts: &GitFacts) -> [Option<u32>; 5] {
     [facts.commits, facts.unpushed, facts.uncommitted, facts.untracked, facts.stashes]

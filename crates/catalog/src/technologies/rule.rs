@@ -14,6 +14,8 @@ pub struct Rule {
     pub hides: &'static [&'static str],
     /// Whether it is an outside service, with an account behind it.
     pub is_service: bool,
+    /// Whether a development dependency, or a folder of tests, is its usual place.
+    pub is_for_development: bool,
     pub signals: &'static [Signal],
     pub example: Example,
 }
@@ -60,12 +62,26 @@ pub const fn rule(
     example: Example,
     signals: &'static [Signal],
 ) -> Rule {
-    Rule { id, name, kind, categories, hides: &[], is_service: false, signals, example }
+    Rule {
+        id,
+        name,
+        kind,
+        categories,
+        hides: &[],
+        is_service: false,
+        is_for_development: false,
+        signals,
+        example,
+    }
 }
 
 impl Rule {
     pub(super) const fn hiding(self, hides: &'static [&'static str]) -> Self {
         Self { hides, ..self }
+    }
+
+    pub(super) const fn dev_tool(self) -> Self {
+        Self { is_for_development: true, ..self }
     }
 
     pub(super) const fn service(self) -> Self {

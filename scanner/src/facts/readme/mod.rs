@@ -10,7 +10,9 @@ use super::name;
 use crate::files::{File, ProjectFiles, encoding};
 
 /// An introduction that comes later than this is none.
-const OPENING_BYTES: u64 = 32 << 10;
+const INTRODUCTION_BYTES: usize = 32 << 10;
+const MOST_BYTES: u64 = 1 << 20;
+const OPENING_CHARS: usize = 1200;
 const FEWEST_PROSE_CHARS: usize = 25;
 const FEWEST_TAGLINE_WORDS: usize = 5;
 
@@ -45,6 +47,9 @@ pub struct Readme {
     /// The first heading, if it is of the first level.
     pub title: Option<String>,
     pub introduction: Option<String>,
+    /// Its first characters, markup and all.
+    pub opening: String,
+    pub chars: u32,
 }
 
 #[derive(Debug, PartialEq)]
@@ -61,14 +66,21 @@ struct Paragraph {
 }
 
 impl Readme {
-    pub fn read(files: &ProjectFiles) -> Option<Self> {
+    /// The README, and the extension that tells its markup.
+    pub fn find(files: &ProjectFiles) -> Option<(&File, &'static str)> {
         let ranked = files.own().filter_map(|file| Some((rank(file)?, file)));
         let ((_, extension), file) = ranked.min_by_key(|(rank, _)| *rank)?;
-        let text = encoding::decode(files.read_start(file, OPENING_BYTES)?);
-        Some(Self::parse(&file.path, EXTENSIONS[extension], &text))
+        Some((file, EXTENSIONS[extension]))
     }
 
-    fn parse(file: &str, extension: &str, text: &str) -> Self {
+    pub fn read(files: &ProjectFiles) -> Option<Self> {
+        let (file, extension) = Self::find(files)?;
+        let text = encoding::decode(files.read_start(file, MOST_BYTES)?);
+        Some(Self::parse(&file.path, extension, &text))
+    }
+
+    fn parse(file: &str, extension: &str, whole: &str) -> Self {
+        let text = &whole[..whole.floor_char_boundary(INTRODUCTION_BYTES)];
         let blocks = match extension {
             "rst" | "adoc" | "asciidoc" | "rdoc" | "org" => {
                 markdown::blocks(&plain::to_markdown(text))
@@ -79,7 +91,13 @@ impl Readme {
             Block::Heading { level, content } => Some((*level == 1).then(|| content.text.clone())),
             Block::Paragraph(_) => None,
         });
-        Self { file: file.to_owned(), title: title.flatten(), introduction: introduction(&blocks) }
+        Self {
+            file: file.to_owned(),
+            title: title.flatten(),
+            introduction: introduction(&blocks),
+            opening: text.chars().take(OPENING_CHARS).collect(),
+            chars: whole.trim().chars().count() as u32,
+        }
     }
 }
 

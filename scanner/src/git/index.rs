@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
+use std::io;
 use std::ops::{Deref, Range};
 
 use gix::bstr::{BString, ByteSlice};
@@ -28,7 +29,8 @@ impl Index {
         // Projects are read in parallel already.
         let options = gix::index::decode::Options { thread_limit: Some(1), ..Default::default() };
         let (path, hash) = (git.index_path(), git.object_hash());
-        let mut state = gix::index::File::at_or_default(path, hash, false, options)?.into();
+        let file = gix::index::File::at_or_default(path, hash, false, options);
+        let mut state = file.map_err(cause)?.into();
         expand_sparse_folders(&mut state, git)?;
         Ok(Self { state, lowercase_paths: OnceCell::new() })
     }
@@ -69,6 +71,17 @@ impl Index {
     fn first_from(&self, path: &[u8]) -> usize {
         self.entries().partition_point(|entry| entry.path(self).as_bytes() < path)
     }
+}
+
+/// The git library words any damage by the check that caught it, such as a "shared" checksum.
+fn cause(error: gix::Error) -> Cause {
+    let is_access = |inner: &io::Error| inner.raw_os_error().is_some();
+    if error.downcast_any_ref::<io::Error>().is_some_and(is_access) {
+        return error.into();
+    }
+    let cause = "it is damaged, or of an unknown version. To rebuild it from HEAD, move the file \
+                 `index` out of git's folder and run `git reset`, which keeps your files as they are";
+    Cause(cause.to_owned())
 }
 
 /// A sparse index has one entry for a whole folder. With its files in its place, it is like any other.

@@ -45,6 +45,19 @@ fn only_the_counts_that_need_a_damaged_part_are_unknown() {
 }
 
 #[test]
+fn a_damaged_index_is_called_so_and_its_remedy_works() {
+    let sandbox = Sandbox::new();
+    let repository = sandbox.repository("kestrel");
+    for garbage in ["", "DIRC", &"garbage ".repeat(20)] {
+        repository.write(".git/index", garbage);
+        let message = &repository.project().problems[0].message;
+        assert!(message.starts_with("The index could not be read: it is damaged"), "{message}");
+    }
+    repository.write("a.txt", "kept").remove(".git/index").git("reset");
+    repository.has_status(1, 0);
+}
+
+#[test]
 fn a_repositorys_configuration_runs_nothing() {
     for flags in ["", "--ref-format=reftable"] {
         let sandbox = Sandbox::new();

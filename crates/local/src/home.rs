@@ -11,6 +11,8 @@ use crate::postgres::{self, Cluster};
 use crate::{Config, DatabaseKind, Error, Notify, files, process};
 
 const LOCK_FILE: &str = "up.lock";
+/// Marks a home that a scan has made, and in which `up` may never have run.
+const MARK_FILE: &str = ".hangar-home";
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
 
 /// What a file manager or a new volume leaves in a folder that is otherwise empty.
@@ -58,7 +60,7 @@ impl Home {
         &self.path
     }
 
-    /// Whether Hangar has worked in this folder.
+    /// Whether more than a scan has worked in this folder.
     pub fn exists(&self) -> bool {
         let marks = [LOCK_FILE, TokenFile::Operator.name(), TokenFile::Machine.name()];
         marks.iter().any(|name| self.path.join(name).exists()) || self.cluster().is_recorded()
@@ -73,10 +75,10 @@ impl Home {
             Err(error) if error.kind() == io::ErrorKind::NotFound => false,
             Err(error) => return Err(error.into()),
         };
-        if is_occupied && !self.exists() {
+        if is_occupied && !self.exists() && !self.path.join(MARK_FILE).exists() {
             return Err(Error::NotAHome(self.path.clone()));
         }
-        if files::is_foreign(&self.path.join(LOCK_FILE)) {
+        if [LOCK_FILE, MARK_FILE].iter().any(|name| files::is_foreign(&self.path.join(name))) {
             return Err(Error::ForeignHome(self.path.clone()));
         }
         Ok(())
@@ -84,9 +86,7 @@ impl Home {
 
     /// Creates the home if need be, locks it, and hides it from git.
     pub fn lock(&self, notify: Notify) -> Result<HomeLock, Error> {
-        self.check_usable()?;
-        // Root's database runs as another account, which must pass through.
-        files::create_folder(&self.path, if postgres::is_root() { 0o711 } else { 0o700 })?;
+        self.create()?;
         let file = files::open_append(&self.path.join(LOCK_FILE))?.into_file();
         let try_lock = || match file.try_lock() {
             Ok(()) => Some(Ok(())),
@@ -101,6 +101,29 @@ impl Home {
             .ok_or_else(|| Error::Busy(self.path.clone()))??;
         self.hide_from_git()?;
         Ok(HomeLock { _file: file })
+    }
+
+    /// The private folder for what can be worked out again, made along with the home if need be.
+    /// None where that cannot or must not be done, and the caller then does without.
+    pub fn cache(&self) -> Option<PathBuf> {
+        // Under `sudo`, root would make a home that its owner could not use.
+        let nearest = self.path.ancestors().find(|folder| folder.exists())?;
+        if postgres::is_root() && files::is_foreign(nearest) {
+            return None;
+        }
+        self.create().ok()?;
+        // First of all, so that another process never takes a half-made home for the user's folder.
+        files::open_append(&self.path.join(MARK_FILE)).ok()?;
+        self.hide_from_git().ok()?;
+        let cache = self.path.join("cache");
+        files::create_folder(&cache, 0o700).ok()?;
+        Some(cache)
+    }
+
+    fn create(&self) -> Result<(), Error> {
+        self.check_usable()?;
+        // Root's database runs as another account, which must pass through.
+        Ok(files::create_folder(&self.path, if postgres::is_root() { 0o711 } else { 0o700 })?)
     }
 
     pub fn is_hidden_from_git(&self) -> bool {
@@ -183,7 +206,25 @@ mod tests {
         fs_err::write(folder.path().join("config.json"), "[1]").unwrap();
         assert!(matches!(home.lock(&|_| ()), Err(Error::NotAHome(_))));
         assert_eq!(home.config().unwrap(), None);
+        assert_eq!(home.cache(), None);
         assert_eq!(fs_err::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_home_made_for_the_cache_is_private_hidden_and_not_yet_set_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::locate(Some(folder.path().join("new/home"))).unwrap();
+        let cache = home.cache().unwrap();
+        assert!(cache.is_dir() && !files::is_shared(&cache) && !files::is_shared(home.path()));
+        assert!(home.is_hidden_from_git() && !home.exists());
+        drop(home.lock(&|_| ()).unwrap());
+        assert_eq!(home.cache(), Some(cache));
+    }
+
+    #[test]
+    fn a_home_that_cannot_be_made_has_no_cache() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        assert_eq!(Home::locate(Some(file.path().join("home"))).unwrap().cache(), None);
     }
 
     #[test]

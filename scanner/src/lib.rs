@@ -3,6 +3,7 @@
 //! The scanner uses no network, writes to no project and runs no project's code. An unchanged
 //! project gives the same facts whatever the date and however threads are scheduled.
 
+mod cache;
 mod dependencies;
 mod discovery;
 mod facts;
@@ -22,6 +23,7 @@ use hangar_catalog::folders::DEFAULT_DEPTH;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+use crate::cache::Cache;
 use crate::discovery::{Findings, Search};
 
 /// Folder walks and parsers recurse as deep as their input is nested.
@@ -34,11 +36,13 @@ pub struct Options {
     pub read_git: bool,
     /// The user's home folder, which is never a project, and holds their git configuration.
     pub home: Option<PathBuf>,
+    /// A private folder in which to keep what spares the next scan work. It changes no result.
+    pub cache: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { depth: DEFAULT_DEPTH, read_git: true, home: std::env::home_dir() }
+        Self { depth: DEFAULT_DEPTH, read_git: true, home: std::env::home_dir(), cache: None }
     }
 }
 
@@ -91,6 +95,7 @@ fn read_projects(
     progress: &(dyn Fn(Progress<'_>) + Sync),
 ) -> (Vec<Checkout>, Findings) {
     let user = options.read_git.then(|| git::User::new(options.home.as_deref()));
+    let cache = options.cache.as_deref().and_then(Cache::open);
     let mut findings = search.run();
     let mut checkouts = Vec::new();
     let mut seen = HashSet::new();
@@ -99,7 +104,7 @@ fn read_projects(
         let mut round = std::mem::take(&mut findings.projects);
         round.retain(|found| seen.insert(found.folder.clone()));
         let read = round.par_iter().with_max_len(1).map(|found| {
-            let (checkout, leads) = project::read(found, user.as_ref());
+            let (checkout, leads) = project::read(found, user.as_ref(), cache.as_ref());
             let nested = search.follow(found, leads);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             progress(Progress::Reading { done, total: seen.len(), path: &found.folder });
@@ -109,6 +114,9 @@ fn read_projects(
             checkouts.extend(checkout);
             findings.append(nested);
         }
+    }
+    if let Some(cache) = cache {
+        cache.sweep_if_due();
     }
     (checkouts, findings)
 }

@@ -87,11 +87,18 @@ impl Problems {
         without_panic(read).flatten().map_err(report).ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Without the cap of [`Self::into_list`].
+    pub fn into_all(self) -> impl Iterator<Item = Problem> {
+        self.0.into_iter().map(|((file, message), code)| Problem { code, file, message })
+    }
+
     pub fn into_list(self) -> Vec<Problem> {
         let left_out = self.0.len().saturating_sub(MOST_LISTED);
-        let mut list: Vec<Problem> = (self.0.into_iter())
-            .map(|((file, message), code)| Problem { code, file, message })
-            .collect();
+        let mut list: Vec<Problem> = self.into_all().collect();
         // Why a count is missing matters more than the fiftieth broken link.
         list.sort_by_key(|problem| problem.code != ProblemCode::UnreadableRepository);
         list.truncate(MOST_LISTED);

@@ -6,6 +6,7 @@ use hangar_api::git::GitFacts;
 use hangar_api::scan::{Checkout, Os, ProblemCode};
 use hangar_catalog::{paths, risk};
 
+use crate::cache::{Cache, FileReading};
 use crate::discovery::{Found, Leads};
 use crate::facts::{FileFacts, links};
 use crate::files::ProjectFiles;
@@ -17,7 +18,11 @@ use crate::walk::{self, Listing};
 /// The project's facts, and where others may be nested in it. Without a `user`, git is not read.
 ///
 /// A bare repository kept in a `.git` folder has no work tree, and so gives no checkout.
-pub fn read(found: &Found, user: Option<&User>) -> (Option<Checkout>, Leads) {
+pub fn read(
+    found: &Found,
+    user: Option<&User>,
+    cache: Option<&Cache>,
+) -> (Option<Checkout>, Leads) {
     let path = path_text::of_path(&found.folder);
     let blank = Checkout {
         name: paths::folder_name(&path).to_owned(),
@@ -26,7 +31,7 @@ pub fn read(found: &Found, user: Option<&User>) -> (Option<Checkout>, Leads) {
         path,
         ..Checkout::default()
     };
-    let (mut checkout, leads) = without_panic(|| read_stages(found, user, blank.clone()))
+    let (mut checkout, leads) = without_panic(|| read_stages(found, user, cache, blank.clone()))
         .unwrap_or_else(|cause| {
             let message = format!("The project could not be read: {cause}");
             let problems = vec![problem(ProblemCode::Other, ".", &message)];
@@ -38,7 +43,12 @@ pub fn read(found: &Found, user: Option<&User>) -> (Option<Checkout>, Leads) {
     (checkout, leads)
 }
 
-fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<Checkout>, Leads) {
+fn read_stages(
+    found: &Found,
+    user: Option<&User>,
+    cache: Option<&Cache>,
+    blank: Checkout,
+) -> (Option<Checkout>, Leads) {
     let mut problems = Problems::default();
     let opened = match user {
         Some(user) => open(found, user, &mut problems),
@@ -49,7 +59,7 @@ fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<C
             return (None, everything_in(&found.folder));
         }
         Opened::Repository(repository) => {
-            let (git, listing) = read_repository(&repository, found, &mut problems);
+            let (git, listing) = read_repository(&repository, found, cache, &mut problems);
             (Some(git), listing)
         }
         Opened::Unreadable | Opened::Absent => (
@@ -58,19 +68,41 @@ fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<C
         ),
     };
 
-    let files = ProjectFiles::new(&found.folder, listing.files);
+    let read = || read_files(ProjectFiles::new(&found.folder, listing.files), blank.name);
+    let FileReading { facts, problems: met, .. } = match cache {
+        Some(cache) => cache.files(&found.folder, &listing.fingerprint, read),
+        None => read(),
+    };
+    met.into_iter().for_each(|problem| problems.add(problem));
+    let has_no_commits = git.as_ref().map_or(!found.is_repository, |git| git.commits == Some(0));
+    let host_link = git.as_ref().and_then(|git| links::of_remote(git.remote.as_ref()?));
+    let checkout = Checkout {
+        path: blank.path,
+        links: host_link.into_iter().chain(facts.links).collect(),
+        upkeep: facts.upkeep.filter(|_| listing.count.is_some()),
+        files: listing.count,
+        modified_at: facts.modified_at.filter(|_| has_no_commits),
+        git,
+        git_skipped: blank.git_skipped,
+        problems: problems.into_list(),
+        ..facts
+    };
+    (Some(checkout), listing.leads)
+}
+
+/// The cache keeps this for as long as the files stay the same, so it must use nothing else.
+fn read_files(files: ProjectFiles, folder_name: String) -> FileReading {
+    let mut problems = Problems::default();
     let facts = without_panic(|| FileFacts::read(&files)).unwrap_or_else(|cause| {
         let message = format!("The project's files could not be read: {cause}");
         problems.add(problem(ProblemCode::Other, ".", &message));
-        FileFacts { name: blank.name, ..FileFacts::default() }
+        FileFacts { name: folder_name, ..FileFacts::default() }
     });
-    let has_no_commits = git.as_ref().map_or(!found.is_repository, |git| git.commits == Some(0));
-    let modified_at = has_no_commits.then(|| files.newest_change()).flatten();
+    let (modified_at, probes) = (files.newest_change(), files.probes());
     problems.append(files.into_problems());
 
     let (description, description_file) =
         facts.description.map(|description| (description.text, description.file)).unzip();
-    let host_link = git.as_ref().and_then(|git| links::of_remote(git.remote.as_ref()?));
     let checkout = Checkout {
         name: facts.name,
         manifest_name: facts.manifest_name,
@@ -83,16 +115,13 @@ fn read_stages(found: &Found, user: Option<&User>, blank: Checkout) -> (Option<C
         technologies: facts.technologies,
         runbook: facts.runbook,
         targets: facts.targets,
-        links: host_link.into_iter().chain(facts.links).collect(),
-        upkeep: facts.upkeep.filter(|_| listing.count.is_some()),
+        links: facts.links,
+        upkeep: facts.upkeep,
         provenance: facts.provenance,
-        files: listing.count,
         modified_at,
-        git,
-        problems: problems.into_list(),
-        ..blank
+        ..Checkout::default()
     };
-    (Some(checkout), listing.leads)
+    FileReading { facts: checkout, problems: problems.into_all().collect(), probes }
 }
 
 enum Opened {
@@ -117,11 +146,15 @@ fn open(found: &Found, user: &User, problems: &mut Problems) -> Opened {
 fn read_repository(
     repository: &Repository,
     found: &Found,
+    cache: Option<&Cache>,
     problems: &mut Problems,
 ) -> (GitFacts, Listing) {
     let refs = git::Refs::read(repository, problems);
     let (status, listing) = git::Status::read(repository, &refs, &found.apart, problems);
-    let history = git::History::read(repository, &refs, problems);
+    let history = match cache {
+        Some(cache) => cache.history(repository, &refs, problems),
+        None => git::History::read(repository, &refs, problems),
+    };
     (git::facts(repository, &refs, status, history), listing)
 }
 

@@ -27,7 +27,6 @@ pub enum Outcome {
 }
 
 impl Probe {
-    #[allow(dead_code)]
     pub fn take(folder: &Path, path: &str) -> Self {
         Self { path: path.to_owned(), outcome: look(folder, path).0 }
     }
@@ -56,7 +55,6 @@ impl ProjectFiles {
     }
 
     /// Every look that `probe` took beyond the listed files, by path.
-    #[allow(dead_code)]
     pub fn probes(&self) -> Vec<Probe> {
         let probes = self.probes.borrow();
         probes.iter().map(|(path, &outcome)| Probe { path: path.clone(), outcome }).collect()

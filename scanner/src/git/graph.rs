@@ -62,6 +62,11 @@ impl<'a> Graph<'a> {
         })
     }
 
+    /// Every id that a walk has met.
+    pub fn into_ids(self) -> HashMap<ObjectId, Node> {
+        self.nodes
+    }
+
     pub fn id(&self, node: Node) -> ObjectId {
         self.commits[node].0
     }

@@ -7,20 +7,21 @@ use gix::ObjectId;
 use hangar_api::git::{Activity, AgentCommits, Author, Commit};
 use hangar_catalog::activity;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::attribution::{self, Agents};
 use super::commit::{self, RawCommit};
 use super::graph::{Graph, Marks, Node};
 use super::unpushed::Unpushed;
 use super::{Refs, Repository, count, staged};
-use crate::problems::{Cause, Problems};
+use crate::problems::{Cause, Problems, without_panic};
 
 const RECENT_COMMITS: usize = 20;
 const COMMITS_FOR_AUTHORS: usize = 2000;
 const MOST_AUTHORS: usize = 50;
 
 /// Each part is none if it could not be read.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct History {
     pub log: Option<Log>,
     pub unpushed: Option<Unpushed>,
@@ -30,7 +31,7 @@ pub struct History {
 }
 
 /// What the commits that HEAD reaches say.
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Log {
     pub commits: u32,
     pub root_commit: Option<Commit>,
@@ -41,10 +42,46 @@ pub struct Log {
     pub activity: Option<Activity>,
 }
 
+/// The objects that a history was read from.
+pub struct Sources {
+    commits: gix::hashtable::HashMap<ObjectId, Node>,
+    /// Whether trees or replacements were read too, of which no list is kept.
+    has_others: bool,
+}
+
+impl Sources {
+    pub fn may_hold(&self, id: &ObjectId) -> bool {
+        self.has_others || self.commits.contains_key(id)
+    }
+}
+
 impl History {
     pub fn read(repository: &Repository, refs: &Refs, problems: &mut Problems) -> Self {
+        Self::read_with_sources(repository, refs, problems).0
+    }
+
+    pub fn read_with_sources(
+        repository: &Repository,
+        refs: &Refs,
+        problems: &mut Problems,
+    ) -> (Self, Sources) {
+        let objects = &repository.git.objects;
+        // With every pack's index loaded, a packed object always wins over a loose copy of it.
+        without_panic(|| objects.packed_object_count()).ok();
+        let mut graph = Graph::new(&repository.git, &refs.shallow);
+        let history = Self::walk(repository, refs, &mut graph, problems);
+        let has_others = !repository.inner.as_os_str().is_empty()
+            || objects.store_ref().replacements().next().is_some();
+        (history, Sources { commits: graph.into_ids(), has_others })
+    }
+
+    fn walk(
+        repository: &Repository,
+        refs: &Refs,
+        graph: &mut Graph<'_>,
+        problems: &mut Problems,
+    ) -> Self {
         const PART: &str = "History";
-        let graph = &mut Graph::new(&repository.git, &refs.shallow);
         let mut history = Self::default();
         match refs.head.as_ref().map(|head| head.commit) {
             Some(Some(head)) => {

@@ -9,6 +9,7 @@ pub mod dot_git;
 mod graph;
 mod history;
 mod index;
+mod objects;
 mod refs;
 mod reftable;
 mod remotes;
@@ -23,6 +24,7 @@ use hangar_catalog::text;
 
 pub use self::history::History;
 pub use self::index::Index;
+pub use self::objects::ObjectFiles;
 pub use self::refs::Refs;
 use self::remotes::Remotes;
 pub use self::repository::Repository;

@@ -19,7 +19,7 @@ const MOST_LOG_BYTES: u64 = 64 << 20;
 pub type Tips = BTreeMap<BString, ObjectId>;
 
 /// Each part is none if it could not be read.
-#[derive(Debug, Default, Clone, PartialEq)]
+#[derive(Debug, Default, Clone, PartialEq, Hash)]
 pub struct Refs {
     pub head: Option<Head>,
     pub branches: Option<Tips>,
@@ -32,14 +32,14 @@ pub struct Refs {
     pub shallow: BTreeSet<ObjectId>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Head {
     pub branch: Option<BString>,
     /// None before the branch's first commit.
     pub commit: Option<ObjectId>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Upstream {
     pub name: String,
     /// None if it was never fetched, or is gone.

@@ -75,6 +75,11 @@ impl Repository {
         Ok(tracks_a_file.then_some(repository))
     }
 
+    /// The project's folder.
+    pub fn folder(&self) -> PathBuf {
+        self.work_tree.iter().chain(&self.inner).collect()
+    }
+
     pub fn is_bare(&self) -> bool {
         self.git.workdir().is_none()
     }

@@ -30,8 +30,7 @@ impl Status {
         problems: &mut Problems,
     ) -> (Self, Listing) {
         let Some(index) = problems.attempt("The index", || repository.index()) else {
-            let folder = repository.work_tree.iter().chain(&repository.inner).collect::<PathBuf>();
-            return (Self::default(), walk::plain(&folder, apart, problems));
+            return (Self::default(), walk::plain(&repository.folder(), apart, problems));
         };
         let rules = problems.attempt("The ignore rules", || repository.ignore_rules());
         let has_rules = rules.is_some();

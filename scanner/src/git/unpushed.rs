@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use hangar_api::git::UnpushedBranch;
+use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, Marks, Node};
 use super::{Refs, commit, count};
@@ -11,7 +12,7 @@ use crate::problems::Cause;
 
 const MOST_BRANCHES: usize = 20;
 
-#[derive(Debug, Default, Clone)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Unpushed {
     pub commits: u32,
     pub branches: Vec<UnpushedBranch>,

@@ -14,6 +14,7 @@ use hangar_catalog::folders;
 
 pub use self::ignore_rules::IgnoreRules;
 pub use self::on_disk::{Kind, OnDisk, is_loop};
+use crate::cache::Fingerprint;
 use crate::discovery::Leads;
 use crate::files::File;
 use crate::git::{Index, Repository, dot_git};
@@ -22,12 +23,13 @@ use crate::problems::{self, Problems, problem};
 
 const MOST_FILES: usize = 500_000;
 
-#[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<File>,
     /// None when the project's own folder could not be listed.
     pub count: Option<FileCount>,
     pub leads: Leads,
+    /// Of `files`, to tell whether any has changed since an earlier scan.
+    pub fingerprint: Fingerprint,
 }
 
 /// What the walk saw of a work tree.
@@ -104,7 +106,12 @@ impl<'a> Walk<'a> {
             path: Vec::new(),
             inner_length: 0,
             is_truncated: false,
-            listing: Listing::default(),
+            listing: Listing {
+                files: Vec::new(),
+                count: None,
+                leads: Leads::default(),
+                fingerprint: Fingerprint::begin(),
+            },
             sightings: Sightings { tracked, untracked: Some(0) },
         }
     }
@@ -167,13 +174,14 @@ impl<'a> Walk<'a> {
             is_tracked = self.is_tracked_in_any_case();
             self.count_untracked(!is_tracked);
         }
-        let on_disk = match entry.entry.metadata() {
-            Ok(metadata) => OnDisk::from(&metadata),
+        let metadata = match entry.entry.metadata() {
+            Ok(metadata) => metadata,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return,
             Err(error) => {
                 return self.problems.add(problems::unreadable_file(&self.shown(), error));
             }
         };
+        let on_disk = OnDisk::from(&metadata);
         if let Some(position) = position {
             self.sightings.tracked[position] = Some(on_disk);
         }
@@ -186,13 +194,20 @@ impl<'a> Walk<'a> {
         }
         let path = self.shown();
         let is_respelled = !self.path.is_ascii();
+        let is_own = !place.is_installed && (is_tracked || !place.is_output);
+        self.listing.fingerprint.add(&(&self.path, is_own));
+        self.listing.fingerprint.add_metadata(&metadata);
+        if on_disk.kind == Kind::Link {
+            // The way to its file may lead through links that are not listed.
+            self.listing.fingerprint.add(&dunce::canonicalize(entry.entry.path()).ok());
+        }
         self.listing.files.push(File {
             location: is_respelled.then(|| entry.entry.path().into()),
             path,
             size: on_disk.size,
             modified: on_disk.stat.mtime.secs,
             is_link: on_disk.kind == Kind::Link,
-            is_own: !place.is_installed && (is_tracked || !place.is_output),
+            is_own,
         });
     }
 

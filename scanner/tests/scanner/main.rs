@@ -3,6 +3,8 @@
 // Helpers in test modules may fail as tests do.
 #![allow(clippy::unwrap_used)]
 
+mod cache;
+mod cache_edits;
 mod damage;
 mod discovery;
 mod file_facts;

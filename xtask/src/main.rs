@@ -22,6 +22,7 @@ Usage: cargo xtask <TASK>
 
   up [ARGS]     Build and install `hangar`, then run `hangar up ARGS`
   test [ARGS]   Set up what the tests need, then run `cargo test ARGS` on the workspace
+  bench FOLDER  Time a release build beside its peers, on the repositories in FOLDER
   setup         Set up what the tests and the linters need";
 
 fn main() -> ExitCode {
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.split_first() {
         Some((task, rest)) if task == "up" => up(rest),
         Some((task, rest)) if task == "test" => test(rest),
+        Some((task, rest)) if task == "bench" && !rest.is_empty() => bench(rest),
         Some((task, [])) if task == "setup" => setup(),
         _ => {
             eprintln!("{USAGE}");
@@ -64,6 +66,24 @@ fn test(arguments: &[OsString]) -> Outcome<ExitCode> {
     packages::ensure(&Tool::FOR_TESTS)?;
     let mut test = toolchain.command("cargo");
     shell::hand_over(test.args(["test", "--workspace", "--locked"]).args(arguments))
+}
+
+fn bench(arguments: &[OsString]) -> Outcome<ExitCode> {
+    let toolchain = Toolchain::with_wasm()?;
+    let spares_build = |argument: &OsString| {
+        ["--hangar", "--help", "-h"].iter().any(|flag| argument.to_string_lossy().starts_with(flag))
+    };
+    let cargo = |task: &str, package: &str| {
+        let mut cargo = toolchain.command("cargo");
+        cargo.args([task, "--locked", "--package", package]);
+        cargo
+    };
+    if !arguments.iter().any(spares_build) {
+        run(cargo("build", "hangar").arg("--release"))?;
+    }
+    let mut bench = cargo("run", "hangar-bench");
+    // The folder may be given relative to where the task was started.
+    shell::hand_over(bench.current_dir(".").args(["--quiet", "--"]).args(arguments))
 }
 
 fn setup() -> Outcome<ExitCode> {

@@ -14,6 +14,7 @@ mod problems;
 mod project;
 mod walk;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -103,7 +104,9 @@ fn read_projects(
     while !findings.projects.is_empty() {
         let mut round = std::mem::take(&mut findings.projects);
         round.retain(|found| seen.insert(found.folder.clone()));
-        let read = round.par_iter().with_max_len(1).map(|found| {
+        // The largest go first, so that no core is left alone with one at the end.
+        round.par_sort_by_cached_key(|found| Reverse(git::dot_git::weight(&found.folder)));
+        let read = round.iter().par_bridge().map(|found| {
             let (checkout, leads) = project::read(found, user.as_ref(), cache.as_ref());
             let nested = search.follow(found, leads);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;

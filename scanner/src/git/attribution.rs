@@ -112,9 +112,9 @@ pub fn own_name(person: Person<'_>) -> &[u8] {
 /// The agent that an author or co-author is.
 pub fn agent_of(person: Person<'_>) -> Option<&'static str> {
     let is = |text: &[u8], wanted: &str| text.eq_ignore_ascii_case(wanted.as_bytes());
-    let login = (person.email.rsplit_once_str("@"))
-        .filter(|(_, host)| is(host, "users.noreply.github.com"))
-        .map(|(user, _)| user.split_once_str("+").map_or(user, |(_number, login)| login));
+    let login = (person.email.rfind_byte(b'@').map(|at| person.email.split_at(at)))
+        .filter(|(_, host)| is(host, "@users.noreply.github.com"))
+        .map(|(user, _)| user.find_byte(b'+').map_or(user, |plus| &user[plus + 1..]));
     let found = PEOPLE.iter().find(|(_, sign, _)| match *sign {
         Email(email) => is(person.email, email),
         GitHubLogin(wanted) => login.is_some_and(|login| is(login, wanted)),
@@ -134,9 +134,12 @@ fn agent_of_line(line: &[u8], is_subject: bool) -> Option<&'static str> {
     found.map(|(agent, ..)| *agent)
 }
 
+/// `start` is in lower case.
 fn after<'a>(line: &'a [u8], start: &str) -> Option<&'a [u8]> {
     let (head, rest) = line.split_at_checked(start.len())?;
-    head.eq_ignore_ascii_case(start.as_bytes()).then_some(rest)
+    // Nearly every line differs in its first letter.
+    let may_match = head.first().map(u8::to_ascii_lowercase) == start.bytes().next();
+    (may_match && head.eq_ignore_ascii_case(start.as_bytes())).then_some(rest)
 }
 
 #[cfg(test)]

@@ -2,10 +2,11 @@
 //! names and dates.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use encoding_rs::Encoding;
 use gix::ObjectId;
-use gix::bstr::ByteSlice;
+use gix::bstr::{ByteSlice, Finder};
 use hangar_catalog::text;
 use jiff::Timestamp;
 
@@ -36,17 +37,21 @@ pub struct Person<'a> {
 impl<'a> Person<'a> {
     /// Reads `Name <email>`, and gives what follows it.
     pub fn parse(line: &'a [u8]) -> (Self, &'a [u8]) {
-        let (name, rest) = line.split_once_str("<").unwrap_or((line, b""));
-        let (email, rest) = rest.split_once_str(">").unwrap_or((rest, b""));
+        let (name, rest) = split_at_byte(line, b'<').unwrap_or((line, b""));
+        let (email, rest) = split_at_byte(rest, b'>').unwrap_or((rest, b""));
         (Self { name: name.trim_ascii(), email: email.trim_ascii() }, rest)
     }
 }
 
 impl<'a> RawCommit<'a> {
     pub fn parse(object: &'a [u8]) -> Self {
-        let (header, message) = object.split_once_str("\n\n").unwrap_or((object, b""));
+        static BLANK_LINE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\n\n"));
+        let (header, message) = match BLANK_LINE.find(object) {
+            Some(end) => (&object[..end], &object[end + 2..]),
+            None => (object, &b""[..]),
+        };
         let mut commit = Self { message, ..Self::default() };
-        commit.parents = header.split_once_str("\n").map_or(b"", |(_tree, rest)| rest);
+        commit.parents = split_at_byte(header, b'\n').map_or(b"", |(_tree, rest)| rest);
         for line in commit.parents.lines() {
             if let Some(author) = line.strip_prefix(b"author ") {
                 commit.author = Person::parse(author).0;
@@ -82,8 +87,13 @@ impl<'a> RawCommit<'a> {
     }
 }
 
+/// `split_once_str` sets up a substring search on each call, which shows over a long history.
+fn split_at_byte(text: &[u8], byte: u8) -> Option<(&[u8], &[u8])> {
+    text.find_byte(byte).map(|at| (&text[..at], &text[at + 1..]))
+}
+
 fn seconds(signature: &[u8]) -> Option<i64> {
-    let date = signature.rsplit_once_str(">")?.1.trim_ascii_start();
+    let date = signature[signature.rfind_byte(b'>')? + 1..].trim_ascii_start();
     let digits = date.split(|byte| *byte == b' ').next()?;
     digits.to_str().ok()?.parse().ok().filter(|seconds| POSSIBLE_SECONDS.contains(seconds))
 }

@@ -38,6 +38,15 @@ pub fn linked_worktrees(folder: &Path) -> Vec<PathBuf> {
     dot_gits.filter_map(|dot_git| Some(dot_git.parent()?.to_owned())).collect()
 }
 
+/// A guess at the work of reading the repository at `folder`: the bytes that index its contents.
+pub fn weight(folder: &Path) -> u64 {
+    let dot_git = folder.join(".git");
+    let packs = fs::read_dir(dot_git.join("objects").join("pack")).into_iter().flatten().flatten();
+    let indexes = packs.map(|pack| pack.path()).filter(|it| it.extension() == Some("idx".as_ref()));
+    let sizes = indexes.chain([dot_git.join("index")]).filter_map(|index| index.metadata().ok());
+    sizes.map(|metadata| metadata.len()).sum()
+}
+
 /// Where the repository at `folder` keeps its `HEAD` and index.
 pub(super) fn git_dir(folder: &Path) -> PathBuf {
     let dot_git = folder.join(".git");

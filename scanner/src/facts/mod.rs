@@ -2,8 +2,8 @@
 
 mod apps;
 mod description;
-pub mod icon;
 mod dotenv;
+pub mod icon;
 pub mod languages;
 mod layout;
 pub mod links;

@@ -1,5 +1,7 @@
 //! The machines that report to the catalog.
 
+use std::cmp::Reverse;
+
 use hangar_api::machines::Machine;
 use hangar_api::scan::Os;
 use yew::prelude::*;
@@ -26,9 +28,11 @@ fn last_scan(machine: &Machine) -> String {
     }
 }
 
-/// For the foot of the sidebar.
+/// For the foot of the sidebar, the last to scan first.
 pub fn summary(machines: &[Machine]) -> Html {
     const MOST: usize = 4;
+    let mut machines: Vec<_> = machines.iter().collect();
+    machines.sort_by_key(|machine| Reverse(machine.last_scan_at));
     let roots =
         |machine: &Machine| format::list(machine.roots.iter().map(|root| root.path.as_str()));
     html! {
@@ -41,11 +45,13 @@ pub fn summary(machines: &[Machine]) -> Html {
                         <strong dir="auto">{&machine.name}</strong>
                         <span>{last_scan(machine)}</span>
                         if let Some((root, others)) = machine.roots.split_first() {
-                            <span title={roots(machine)}>
-                                {&root.path}
-                                if !others.is_empty() {
-                                    {format!(" +{}", others.len())}
-                                }
+                            <span class="roots" title={roots(machine)}>
+                                <bdi dir="ltr">
+                                    {&root.path}
+                                    if !others.is_empty() {
+                                        {format!(" +{}", others.len())}
+                                    }
+                                </bdi>
                             </span>
                         }
                     </span>
@@ -119,6 +125,7 @@ pub fn filter(
     chosen: Option<&str>,
     onchange: Callback<Option<String>>,
 ) -> Html {
+    let machines: Vec<_> = machines.iter().filter(|machine| machine.checkouts > 0).collect();
     if machines.len() < 2 && chosen.is_none() {
         return Html::default();
     }

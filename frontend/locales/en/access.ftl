@@ -6,6 +6,7 @@ signin-code = One-time code or link
 signin-how = To get one, run this where Hangar runs:
 signin-how-compose = Or, with Docker Compose:
 sign-out = Sign out
+address-is-local = { $host } works only on this machine. Elsewhere, use an address that reaches the server.
 
 ## Roles
 

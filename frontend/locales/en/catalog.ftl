@@ -2,7 +2,7 @@
 
 catalog-title = Projects
 catalog-search = Search projects
-catalog-search-hint = Search by name, language or folder
+catalog-search-hint = Name, language or folder
 catalog-matches =
     { $count ->
         [one] { $count } project

@@ -6,6 +6,7 @@ signin-code = Código o enlace de un solo uso
 signin-how = Para obtener uno, ejecuta esto donde funciona Hangar:
 signin-how-compose = O bien, con Docker Compose:
 sign-out = Cerrar sesión
+address-is-local = { $host } solo funciona en este equipo. En otro, usa una dirección que llegue al servidor.
 
 ## Roles
 

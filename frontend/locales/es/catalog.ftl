@@ -2,7 +2,7 @@
 
 catalog-title = Proyectos
 catalog-search = Buscar proyectos
-catalog-search-hint = Busca por nombre, lenguaje o carpeta
+catalog-search-hint = Nombre, lenguaje o carpeta
 catalog-matches =
     { $count ->
         [one] { $count } proyecto
@@ -45,11 +45,11 @@ filters = Filtros
 filter-all = Todo
 filter-attention = Requiere atención
 filter-language = Lenguaje
-filter-any-language = Todo lenguaje
+filter-any-language = Cualquier lenguaje
 filter-agent = Agente
-filter-any-agent = Todo agente
+filter-any-agent = Cualquier agente
 filter-machine = Equipo
-filter-any-machine = Todo equipo
+filter-any-machine = Cualquier equipo
 sort = Orden
 sort-relevance = Más relevantes
 sort-recent = Más recientes

@@ -7,6 +7,7 @@ mod signin_link;
 mod tokens;
 
 use hangar_api::access::Role;
+use web_sys::Url;
 use yew::prelude::*;
 
 pub use self::gate::Gate;
@@ -22,6 +23,16 @@ pub fn role_name(role: Role) -> String {
         Role::Viewer => t!("role-viewer"),
         Role::Machine => t!("role-machine"),
         Role::Agent => t!("role-agent"),
+    }
+}
+
+/// A warning for an address that is about to be carried to another device.
+fn loopback_note(address: &str) -> Html {
+    let host = Url::new(address).map(|url| url.hostname()).unwrap_or_default();
+    html! {
+        if ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()) {
+            <p class="note">{t!("address-is-local", host = host)}</p>
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use hangar_api::access::{CreatedToken, NewToken, Role};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::role_field;
+use super::{loopback_note, role_field};
 use crate::api::{self, use_action};
 use crate::i18n::t;
 use crate::ui::{self, Command};
@@ -72,6 +72,7 @@ fn secret(created: &CreatedToken, dismiss: Callback<MouseEvent>) -> Html {
             if created.info.role == Role::Machine {
                 <p>{t!("token-scan-line")}</p>
                 <Command text={scan} />
+                {loopback_note(&origin)}
             }
             <button type="button" class="button small" onclick={dismiss}>{t!("token-done")}</button>
         </div>

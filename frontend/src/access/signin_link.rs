@@ -3,7 +3,7 @@
 use hangar_api::access::{NewSigninLink, Role, SigninLink};
 use yew::prelude::*;
 
-use super::role_field;
+use super::{loopback_note, role_field};
 use crate::api::{self, use_action};
 use crate::i18n::{format, t};
 use crate::ui::{self, Command};
@@ -33,6 +33,7 @@ pub fn SigninLinkForm() -> Html {
                     <div class="secret">
                         <p>{t!("link-ready", expiry = format::date_time(link.expires_at))}</p>
                         <Command text={link.link.expose().to_owned()} />
+                        {loopback_note(link.link.expose())}
                         <p>{t!("link-code")}</p>
                         <Command text={link.code.expose().to_owned()} />
                     </div>

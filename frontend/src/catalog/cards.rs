@@ -27,9 +27,11 @@ pub struct CardsProps {
 #[component]
 pub fn Cards(CardsProps { list, layout }: &CardsProps) -> Html {
     let Roving { list: node, current, select, onkeydown } = use_roving(list.items.len());
+    // Without keys, a further page would shift every card to another element, and the focus too.
     let cards = list.items.iter().enumerate().map(|(index, card)| {
         html! {
             <Card
+                key={index}
                 card={card.clone()}
                 layout={*layout}
                 {index}

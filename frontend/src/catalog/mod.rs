@@ -68,6 +68,8 @@ fn results(listing: &Listing, projects: &Paged<ProjectCard>) -> Html {
         Layout::Grid => ui::skeleton("grid", 9),
         Layout::List => ui::skeleton("rows", 8),
     };
+    let is_counted =
+        listing.is_filtered() && projects.list.ready().is_some_and(|list| list.total > 0);
     let count = |list: &Listed<_>| t!("catalog-matches", count = list.total);
     let content = ui::loaded(&projects.list, placeholder, |list| {
         if list.items.is_empty() {
@@ -87,7 +89,7 @@ fn results(listing: &Listing, projects: &Paged<ProjectCard>) -> Html {
     });
     html! {
         <section class="results" aria-busy={projects.is_stale.to_string()}>
-            <h2 class={if listing.is_filtered() { "note" } else { "offstage" }} aria-live="polite">
+            <h2 class={if is_counted { "note" } else { "offstage" }} aria-live="polite">
                 {projects.list.ready().map_or_else(|| t!("catalog-title"), |list| count(list))}
             </h2>
             {content}

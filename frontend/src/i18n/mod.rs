@@ -35,8 +35,6 @@ pub fn activate(language: Language) {
     bundle.set_use_isolating(false);
     bundle.set_formatter(Some(|value, _| match value {
         FluentValue::Number(number) => Some(format::number(number.value)),
-        // A name written right to left must not reorder the sentence around it.
-        FluentValue::String(text) if !text.is_ascii() => Some(format!("\u{2068}{text}\u{2069}")),
         _ => None,
     }));
     MESSAGES.set(bundle);
@@ -44,8 +42,18 @@ pub fn activate(language: Language) {
     let _ = document_element().set_attribute("lang", language.code());
 }
 
+/// A name written right to left must not reorder the sentence around it. Fluent's own isolation
+/// would put invisible marks around every number and plain word too.
+fn isolated<'a>(value: &FluentValue<'a>) -> FluentValue<'a> {
+    match value {
+        FluentValue::String(text) if !text.is_ascii() => format!("\u{2068}{text}\u{2069}").into(),
+        other => other.clone(),
+    }
+}
+
 pub fn translate(id: &str, variables: &[(&str, FluentValue)]) -> String {
-    let variables: FluentArgs = variables.iter().cloned().collect();
+    let variables: FluentArgs =
+        variables.iter().map(|(name, value)| (*name, isolated(value))).collect();
     MESSAGES.with_borrow(|bundle| match bundle.get_message(id).and_then(|found| found.value()) {
         Some(pattern) => bundle.format_pattern(pattern, Some(&variables), &mut Vec::new()).into(),
         None => id.to_owned(),

@@ -44,17 +44,14 @@ pub fn view(project: &Project) -> Html {
 
 /// The overview in brief, for a narrow panel.
 pub fn digest(project: &Project) -> Html {
-    let live = project.checkouts.first();
-    let risks: Vec<_> = checkouts::at_risk(project).flat_map(|checkout| &checkout.risks).collect();
+    let live_and_safe = project.checkouts.first().filter(|live| live.risks.is_empty());
     html! {
         <>
-            {live.map(|live| ui::path(&live.path))}
-            if !risks.is_empty() {
-                <ul class="risk-names">
-                    for found in risks {
-                        <li>{risk::heading(found)}</li>
-                    }
-                </ul>
+            for checkout in live_and_safe.into_iter().chain(checkouts::at_risk(project)) {
+                <div class="risk-names">
+                    {ui::path(&checkout.path)}
+                    {for checkout.risks.iter().map(risk::heading)}
+                </div>
             }
             <div>{languages(project)}</div>
             <div>{activity::weeks(project)}</div>

@@ -33,7 +33,8 @@ pub fn RiskScreen() -> Html {
             return nothing(&query, has_no_projects);
         }
         let groups = list.items.chunk_by(|one, next| worst_level(one) == worst_level(next));
-        html! { <>{for groups.map(group)}{ui::load_more(&checkouts)}</> }
+        let groups: Html = groups.enumerate().map(group).collect();
+        html! { <>{groups}{ui::load_more(&checkouts)}</> }
     });
     html! {
         <>
@@ -103,7 +104,7 @@ fn worst_level(checkout: &CheckoutAtRisk) -> Option<RiskLevel> {
     checkout.risks.first().map(|risk| risk.level)
 }
 
-fn group(checkouts: &[Rc<CheckoutAtRisk>]) -> Html {
+fn group((position, checkouts): (usize, &[Rc<CheckoutAtRisk>])) -> Html {
     let level = checkouts.first().and_then(|first| worst_level(first));
     let about = match level {
         Some(RiskLevel::High) => t!("level-high-about"),
@@ -112,21 +113,21 @@ fn group(checkouts: &[Rc<CheckoutAtRisk>]) -> Html {
         None => t!("level-unknown-about"),
     };
     html! {
-        <section class="stack risk-group">
+        <section key={position} class="stack risk-group">
             <header>
                 <h2 class={level.and_then(tone)}>
                     {level.map_or_else(|| t!("unknown"), level_name)}
                 </h2>
                 <p class="note">{about}</p>
             </header>
-            {for checkouts.iter().map(|checkout| entry(checkout))}
+            {checkouts.iter().enumerate().map(entry).collect::<Html>()}
         </section>
     }
 }
 
-fn entry(checkout: &CheckoutAtRisk) -> Html {
+fn entry((position, checkout): (usize, &Rc<CheckoutAtRisk>)) -> Html {
     html! {
-        <article key={checkout.id} class="card at-risk">
+        <article key={position} class="card at-risk">
             <header class="identity">
                 <Avatar name={checkout.name.clone()} image={checkout.icon.clone()} />
                 <div class="grow">

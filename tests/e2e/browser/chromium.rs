@@ -1,0 +1,200 @@
+//! A headless Chromium behind ChromeDriver.
+//!
+//! `CHROMEDRIVER` and `CHROME` name the two programs where they are not found by themselves.
+
+use std::fmt::Debug;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use hangar_tests::{Machine, eventually, is_root};
+use serde_json::{Value, json};
+use thirtyfour::prelude::*;
+use thirtyfour::{LoggingPrefsLogLevel, TypingData};
+
+/// It only keeps a broken test from hanging.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+const ARGUMENTS: [&str; 8] = [
+    "--headless=new",
+    "--window-size=1360,900",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-dev-shm-usage",
+    "--no-proxy-server",
+    "--use-mock-keychain",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+struct ChromeDriver {
+    process: Child,
+    address: String,
+    machine: Machine,
+}
+
+impl ChromeDriver {
+    fn start() -> Self {
+        let machine = Machine::default();
+        let log = machine.root.join("chromedriver.log");
+        let program = env::var_os("CHROMEDRIVER").unwrap_or_else(|| "chromedriver".into());
+        let mut command = machine.command(program);
+        let process = (command.arg("--port=0").stdout(fs::File::create(&log).unwrap()).spawn())
+            .expect("ChromeDriver should be on PATH, or named by CHROMEDRIVER");
+        let mut started = Self { process, address: String::new(), machine };
+        started.address = eventually("ChromeDriver to listen", || {
+            let log = fs::read_to_string(&log).unwrap();
+            assert!(started.process.try_wait().unwrap().is_none(), "ChromeDriver exited: {log}");
+            let port = log.split_once("successfully on port ")?.1.split_once('.')?.0;
+            Some(format!("127.0.0.1:{port}"))
+        });
+        started
+    }
+}
+
+impl Drop for ChromeDriver {
+    fn drop(&mut self) {
+        // Killed outright, it would leave its browser running.
+        if let Ok(mut stream) = TcpStream::connect(&self.address) {
+            let host = &self.address;
+            let request =
+                format!("GET /shutdown HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n");
+            stream.set_read_timeout(Some(PATIENCE)).ok();
+            stream.write_all(request.as_bytes()).and_then(|()| stream.read(&mut [0; 512])).ok();
+        }
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+/// Elements are named by CSS selectors. Whatever looks at the page waits until it is so.
+pub struct Browser {
+    pub driver: WebDriver,
+    origin: String,
+    _chromedriver: ChromeDriver,
+}
+
+impl Browser {
+    pub async fn start(origin: &str, languages: &str) -> Self {
+        let chromedriver = ChromeDriver::start();
+        let profile = chromedriver.machine.home.join("profile");
+        let own = [
+            format!("--user-data-dir={}", profile.display()),
+            format!("--accept-lang={languages}"),
+        ];
+        let mut options = DesiredCapabilities::chrome();
+        let sandbox = is_root().then_some("--no-sandbox");
+        for argument in ARGUMENTS.into_iter().chain(own.iter().map(String::as_str)).chain(sandbox) {
+            options.add_arg(argument).unwrap();
+        }
+        if let Ok(program) = env::var("CHROME") {
+            options.set_binary(&program).unwrap();
+        }
+        options.set_browser_log_level(LoggingPrefsLogLevel::Severe).unwrap();
+        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let session = WebDriver::builder(format!("http://{}", chromedriver.address), options);
+        let driver = session.client(http).connect().await.unwrap();
+        Self { driver, origin: origin.to_owned(), _chromedriver: chromedriver }
+    }
+
+    pub async fn open(&self, address: &str) {
+        self.driver.goto(format!("{}{address}", self.origin)).await.unwrap();
+    }
+
+    /// The value of a JavaScript expression.
+    pub async fn evaluate(&self, expression: &str) -> Value {
+        let result = self.driver.execute(format!("return {expression}"), Vec::new()).await;
+        result.unwrap().json().clone()
+    }
+
+    pub async fn devtools(&self, command: &str, parameters: Value) {
+        let command = json!({ "cmd": command, "params": parameters });
+        self.driver.cmd(DevTools(command)).await.unwrap();
+    }
+
+    async fn until(&self, expression: &str, wanted: impl Debug, accept: impl Fn(&Value) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let found = self.evaluate(expression).await;
+            if accept(&found) {
+                return;
+            }
+            if Instant::now() > deadline {
+                let page = self.evaluate("document.body.innerText").await;
+                panic!("{expression}\nis {found}, not {wanted:?}\nThe page says: {page}");
+            }
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    }
+
+    pub async fn has(&self, expression: &str, wanted: Value) {
+        self.until(expression, &wanted, |found| *found == wanted).await;
+    }
+
+    pub async fn is_at(&self, address: &str) {
+        self.has("location.href", json!(format!("{}{address}", self.origin))).await;
+    }
+
+    /// Some visible element that matches holds `text`.
+    pub async fn sees(&self, selector: &str, text: &str) {
+        let holds = |found: &Value| found.as_str().unwrap().contains(text);
+        let any = |found: &Value| found.as_array().unwrap().iter().any(holds);
+        self.until(&texts_of(selector), text, any).await;
+    }
+
+    /// The visible elements that match have exactly these texts, in this order.
+    pub async fn lists(&self, selector: &str, texts: &[&str]) {
+        self.has(&texts_of(selector), json!(texts)).await;
+    }
+
+    pub async fn text(&self, selector: &str) -> String {
+        self.find(selector).await.text().await.unwrap()
+    }
+
+    pub async fn find(&self, selector: &str) -> WebElement {
+        self.sees(selector, "").await;
+        self.driver.find(By::Css(selector)).await.unwrap()
+    }
+
+    pub async fn click(&self, selector: &str) {
+        self.find(selector).await.click().await.unwrap();
+    }
+
+    /// Types into whatever has the focus.
+    pub async fn press(&self, keys: impl Into<TypingData>) {
+        self.driver.active_element().await.unwrap().send_keys(keys).await.unwrap();
+    }
+
+    /// Fails on a panic, a script error or a breach of the content security policy.
+    pub async fn finish(self) {
+        let mut errors = self.driver.browser_log().await.unwrap();
+        // Chromium also logs every refusal, such as the 401 before signing in.
+        errors.retain(|entry| !entry.message.contains("Failed to load resource"));
+        assert!(errors.is_empty(), "{errors:#?}");
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // The session ends with ChromeDriver, which needs no runtime to do it.
+        self.driver.clone().leak().ok();
+    }
+}
+
+fn texts_of(selector: &str) -> String {
+    format!(
+        "[...document.querySelectorAll({})].filter(it => it.checkVisibility()).map(it => it.textContent)",
+        json!(selector)
+    )
+}
+
+#[derive(Debug)]
+struct DevTools(Value);
+
+impl thirtyfour::common::command::FormatRequestData for DevTools {
+    fn format_request(&self, session: &thirtyfour::SessionId) -> thirtyfour::RequestData {
+        let path = format!("session/{session}/goog/cdp/execute");
+        thirtyfour::RequestData::new(reqwest::Method::POST, path).add_body(self.0.clone())
+    }
+}

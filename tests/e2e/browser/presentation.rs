@@ -1,0 +1,133 @@
+//! What holds on every screen: language, theme, width, foreign text and failure.
+
+use serde_json::json;
+
+use super::{Browser, serve, signed_in, three_projects};
+
+#[tokio::test]
+async fn spanish_follows_the_browser_until_a_choice_is_made() {
+    let server = serve(three_projects).await;
+    let browser = Browser::start(&server.url, "fr,es-MX,en").await;
+    browser.open("/").await;
+    browser.sees("h1", "Inicia sesión en Hangar").await;
+    browser.open(&format!("/signin#{}", server.signin_code("viewer"))).await;
+    browser.sees(".tile", "1 commit sin subir en laptop").await;
+    browser.sees(".summary", "2 proyectos tienen trabajo").await;
+    browser.has("document.documentElement.lang", json!("es")).await;
+
+    browser.click("nav a[href='/settings']").await;
+    browser.click("#theme-dark").await;
+    browser.click("#language-en").await;
+    browser.has("document.title", json!("Settings · Hangar")).await;
+    browser.has("document.activeElement.id", json!("language-en")).await;
+
+    browser.driver.refresh().await.unwrap();
+    browser.lists("h1", &["Settings"]).await;
+    browser.has("document.documentElement.lang", json!("en")).await;
+    browser.has("getComputedStyle(document.documentElement).colorScheme", json!("dark")).await;
+    browser.finish().await;
+}
+
+#[tokio::test]
+async fn no_screen_is_wider_than_a_small_phone() {
+    let long = "unbroken".repeat(9);
+    let server = serve(|machine| {
+        for (name, words) in [(&*long, &*long), ("日記", "毎日の出来事"), ("مفكرة", "تطبيق صغير")]
+        {
+            let manifest = json!({ "name": name, "description": format!("{words} ").repeat(3) });
+            let repository = machine.repository(name, &[("package.json", &manifest.to_string())]);
+            machine.git(&repository, &["checkout", "-qb", &long]);
+            machine.commit(name, &[("a.js", "1")], &long);
+        }
+    })
+    .await;
+    let browser = signed_in(&server, "operator").await;
+    let project = browser.find("#projects a[href*=unbroken]").await.attr("href").await;
+    let project = project.unwrap().unwrap();
+    let phone = json!({ "width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": true });
+    browser.devtools("Emulation.setDeviceMetricsOverride", phone).await;
+    browser.evaluate("document.cookie = 'hangar_language=es'").await;
+
+    for (address, content) in [
+        ("/", ".tile"),
+        ("/?view=list", ".project-row"),
+        (&project, "#checkouts"),
+        (&format!("{project}/activity"), "table"),
+        ("/at-risk", ".at-risk"),
+        ("/settings", "#tokens"),
+    ] {
+        browser.open(address).await;
+        browser.find(content).await;
+        assert_eq!(
+            browser.evaluate("document.documentElement.scrollWidth").await,
+            360,
+            "{address}"
+        );
+    }
+    browser
+        .has("document.querySelector('.sidebar').getBoundingClientRect().bottom", json!(740))
+        .await;
+    browser.click("#open-palette").await;
+    browser.sees("[role=option]", "日記").await;
+    browser.finish().await;
+}
+
+#[tokio::test]
+async fn markup_in_a_project_stays_text() {
+    const MARKUP: &str = "Totals <img id=injected src=x> &amp; { $count }";
+    let server = serve(|machine| {
+        let repository = machine.repository("odd", &[("a.js", "1")]);
+        machine.git(&repository, &["config", "user.name", "&lt;b&gt; Ann"]);
+        machine
+            .git(&repository, &["remote", "add", "origin", "javascript://example.com/%0Avoid(0)"]);
+        machine.commit("odd", &[], MARKUP);
+    })
+    .await;
+    // Sent as it is, since a scan may tidy a name or a description.
+    let checkout = json!({ "path": "/code/marked", "name": MARKUP, "description": MARKUP });
+    let scan = json!({ "format": 1, "machine": "studio", "projects": [checkout] });
+    server.operator().post("/api/ingest", &scan).await.ok();
+
+    let browser = signed_in(&server, "viewer").await;
+    let nothing_injected = async || {
+        browser.has("document.querySelector('#injected, [href^=javascript]')", json!(null)).await;
+    };
+    browser.sees(".tile h3", MARKUP).await;
+    browser.sees(".tile p", MARKUP).await;
+    nothing_injected().await;
+    browser.click("#projects a:not([href='/projects/odd'])").await;
+    browser.lists("h1", &[MARKUP]).await;
+    nothing_injected().await;
+    browser.open("/projects/odd").await;
+    browser.sees(".subject", MARKUP).await;
+    browser.sees(".commits bdi", "&lt;b&gt; Ann").await;
+    nothing_injected().await;
+    browser.finish().await;
+}
+
+#[tokio::test]
+async fn a_failure_is_explained_and_can_be_retried() {
+    let server = serve(three_projects).await;
+    let browser = signed_in(&server, "viewer").await;
+    browser.sees("#projects", "kestrel").await;
+    browser.devtools("Network.enable", json!({})).await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": ["*/api/*"] })).await;
+    browser.click("nav a[href='/at-risk']").await;
+    browser.sees("[role=alert]", "The server did not answer").await;
+
+    // Not knowing whether it is signed in is no reason to ask for a code.
+    browser.driver.refresh().await.unwrap();
+    browser.sees("[role=alert]", "The server did not answer").await;
+    browser.devtools("Network.setBlockedURLs", json!({ "urls": [] })).await;
+    browser.click("[role=alert] button").await;
+    browser.sees(".at-risk", "oven-timer").await;
+
+    let database = server.database.connect().await;
+    database.batch_execute("ALTER TABLE checkouts RENAME TO elsewhere").await.unwrap();
+    browser.click(".at-risk h3 a").await;
+    browser.sees("[role=alert]", "Something failed on the server").await;
+    database.batch_execute("ALTER TABLE elsewhere RENAME TO checkouts").await.unwrap();
+    browser.click("[role=alert] button").await;
+    browser.sees("h1", "oven-timer").await;
+    browser.finish().await;
+}

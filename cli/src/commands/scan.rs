@@ -38,15 +38,19 @@ pub struct Args {
     /// Leave repositories unread; their backup is then unknown
     #[arg(long, conflicts_with = "save")]
     no_git: bool,
+    /// Read everything anew, and leave the home's cache alone
+    #[arg(long)]
+    no_cache: bool,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
     check_folders(&args.paths)?;
     let client = args.save.then(|| context.client(TokenFile::Machine)).transpose()?;
     let started = Instant::now();
+    let cache = context.home().ok().filter(|_| !args.no_cache).and_then(|home| home.cache());
     let document = scan(
         &args.paths,
-        Options { depth: args.depth, read_git: !args.no_git, ..Options::default() },
+        Options { depth: args.depth, read_git: !args.no_git, cache, ..Options::default() },
     );
     // Printed first: a file or a server that fails must not cost the scan.
     context.report(&document, |document| {

@@ -71,7 +71,8 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     }
 
     let folders = if args.paths.is_empty() { present(&config.roots) } else { args.paths };
-    let document = (!folders.is_empty()).then(|| scan::scan(&folders, Options::default()));
+    let options = Options { cache: home.cache(), ..Options::default() };
+    let document = (!folders.is_empty()).then(|| scan::scan(&folders, options));
     let saved = match &document {
         Some(document) => Some(scan::save(&client, document).await?),
         None => None,

@@ -8,3 +8,4 @@ mod faults;
 mod installation;
 #[cfg(unix)]
 mod processes;
+mod scan_cache;

@@ -69,6 +69,35 @@ fn the_table_says_what_each_project_is_and_what_is_unbacked() {
 }
 
 #[test]
+fn a_worktree_answers_for_its_own_branch_unless_no_other_checkout_can() {
+    let machine = Machine::default();
+    let main = machine.pushed_repository("app", &[("a.py", "")]);
+    for name in ["busy", "idle"] {
+        machine.git(&main, &["worktree", "add", "-q", &format!("../app-{name}")]);
+    }
+    machine.commit("app-busy", &[("b.py", "")], "An agent's work");
+    machine.git(&machine.write("app", &[("a.py", "put aside")]), &["stash", "-q"]);
+    let bare = machine.root.join("hub.git");
+    machine.git(&main, &["clone", "-q", "--bare", ".", bare.to_str().unwrap()]);
+    machine
+        .git(&bare, &["worktree", "add", "-q", machine.code.join("hub").to_str().unwrap(), "main"]);
+
+    let scan = machine.json(&["scan", "code"]);
+    let counts = |project: &Value| {
+        Vec::from_iter(
+            project["risks"].as_array().unwrap().iter().map(|risk| risk["count"].clone()),
+        )
+    };
+    let found: Vec<_> = scan["projects"].as_array().unwrap().iter().map(counts).collect();
+    // app: unpushed and stashed. app-busy: unpushed. app-idle: nothing. hub: both branches of its repository.
+    assert_eq!(json!(found), json!([[1, 1], [1], [], [2]]));
+    assert_eq!(scan["projects"][2]["backup"], "pushed");
+    assert!(
+        machine.hangar(&["scan", "code"]).success().stdout.contains("2 projects · 2 worktrees")
+    );
+}
+
+#[test]
 fn a_projects_text_cannot_drive_the_terminal() {
     let machine = Machine::default();
     machine.repository(

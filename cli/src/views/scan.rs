@@ -179,13 +179,19 @@ pub fn totals(scan: &ScanDocument) -> String {
     let with =
         |backup: Backup| scan.projects.iter().filter(|checkout| checkout.backup == backup).count();
     let copies = scan.copies();
-    let originals =
-        scan.projects.iter().filter(|checkout| !copies.contains(checkout.path.as_str()));
-    let signed = originals.filter_map(|checkout| checkout.git.as_ref()?.agent_commits);
+    let is_scanned =
+        |path: &String| scan.projects.binary_search_by(|checkout| checkout.path.cmp(path)).is_ok();
+    let (worktrees, originals): (Vec<_>, Vec<_>) = (scan.projects.iter())
+        .filter(|checkout| !copies.contains(checkout.path.as_str()))
+        .partition(|checkout| {
+            checkout.git.as_ref().and_then(|git| git.worktree_of.as_ref()).is_some_and(is_scanned)
+        });
+    let signed = originals.iter().filter_map(|checkout| checkout.git.as_ref()?.agent_commits);
     let signed: u64 = signed.map(u64::from).sum();
     let (unbacked, unknown) = (with(Backup::Unbacked), with(Backup::Unknown));
     let parts = [
-        Some(Tone::Strong.paint(&count(scan.projects.len() - copies.len(), "project"))),
+        Some(Tone::Strong.paint(&count(originals.len(), "project"))),
+        (!worktrees.is_empty()).then(|| count(worktrees.len(), "worktree")),
         (!copies.is_empty())
             .then(|| format!("{} (see `hangar scan -d`)", count(copies.len(), "copy"))),
         (unbacked > 0).then(|| Tone::Warning.paint(&format!("{unbacked} with unbacked work"))),

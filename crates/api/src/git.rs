@@ -37,6 +37,8 @@ pub struct GitFacts {
     pub inner_path: String,
     /// For a linked worktree, the folder of the repository that it belongs to.
     pub worktree_of: Option<String>,
+    /// Whether `worktree_of` is a checkout too, and not a bare repository.
+    pub has_main_worktree: bool,
     /// Whether history is cut short, so that counts cover only what was fetched.
     pub shallow: bool,
     /// The configured `user.email`.

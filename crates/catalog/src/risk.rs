@@ -1,5 +1,7 @@
 //! Which of a checkout's work exists nowhere else, and the commands that fix it.
 
+use std::borrow::Cow;
+
 use hangar_api::git::GitFacts;
 use hangar_api::risk::{Backup, Remedy, Risk, RiskKind, RiskLevel};
 use hangar_api::scan::{Checkout, Os};
@@ -9,17 +11,17 @@ use crate::shell::Shell;
 /// Fills in a checkout's `risks` and `backup` from its other facts.
 pub fn assess(checkout: &mut Checkout, os: Os) {
     let shell = Shell::from(os);
-    let found = match &checkout.git {
+    let git = checkout.git.as_ref().map(answered_for);
+    let found = match &git {
         Some(git) => repository_risks(git),
         None if checkout.git_skipped => Vec::new(),
         None => vec![(RiskKind::NoRepository, checkout.files.map(|files| files.count))],
     };
-    let no_git = GitFacts::default();
-    let git = checkout.git.as_ref().unwrap_or(&no_git);
+    let git = git.unwrap_or_default();
     checkout.risks = found
         .into_iter()
         .map(|(kind, count)| {
-            let steps = remedy_steps(kind, git, shell);
+            let steps = remedy_steps(kind, &git, shell);
             let command = shell.in_folder(&checkout.path, &steps);
             Risk { kind, level: level(kind), count, remedy: Remedy { steps, command } }
         })
@@ -35,6 +37,23 @@ pub fn assess(checkout: &mut Checkout, os: Os) {
     } else {
         Backup::Unknown
     };
+}
+
+/// The facts, less what another checkout answers for.
+///
+/// Linked worktrees share their repository's branches and stashes. Each answers for its own branch
+/// and leaves the rest to the main one, or one stash would put every agent's worktree at risk.
+pub fn answered_for(git: &GitFacts) -> Cow<'_, GitFacts> {
+    if !git.has_main_worktree {
+        return Cow::Borrowed(git);
+    }
+    let mut own = git.clone();
+    own.unpushed_branches
+        .retain(|branch| branch.name == git.branch && Some(&branch.tip) == git.head.as_ref());
+    own.unpushed =
+        git.unpushed.map(|_| own.unpushed_branches.first().map_or(0, |branch| branch.commits));
+    own.stashes = Some(0);
+    Cow::Owned(own)
 }
 
 fn level(kind: RiskKind) -> RiskLevel {

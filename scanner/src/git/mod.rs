@@ -45,6 +45,7 @@ pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: Hist
     let (commits, agent_commits) =
         history.log.as_ref().map(|log| (log.commits, log.agent_commits)).unzip();
     let log = history.log.unwrap_or_default();
+    let main_folder = repository.main_folder();
     GitFacts {
         commits,
         unpushed,
@@ -64,7 +65,8 @@ pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: Hist
         unpushed_branches: unpushed_branches.unwrap_or_default(),
         root_commit: log.root_commit,
         inner_path: path_text::of_bytes(&repository.inner_path()),
-        worktree_of: repository.main_folder().as_deref().map(path_text::of_path),
+        has_main_worktree: main_folder.is_some() && !repository.flag("core.bare"),
+        worktree_of: main_folder.as_deref().map(path_text::of_path),
         shallow: !refs.shallow.is_empty(),
         email: (email.map(|email| text::one_line(&encoding::utf8_or_latin1(&email))))
             .filter(|email| !email.is_empty()),

@@ -5,6 +5,7 @@ use axum::extract::State;
 use hangar_api::Page;
 use hangar_api::risk::{Backup, CheckoutAtRisk, RiskKind, RiskQuery};
 use hangar_api::scan::Checkout;
+use hangar_catalog::risk;
 use tokio_postgres::Row;
 
 use crate::Server;
@@ -73,6 +74,9 @@ fn checkout_at_risk(row: &Row) -> ApiResult<CheckoutAtRisk> {
         scanned_at: row.try_get("scanned_at")?,
         backup: facts.backup,
         risks: facts.risks,
-        unpushed_branches: facts.git.map(|git| git.unpushed_branches).unwrap_or_default(),
+        unpushed_branches: facts
+            .git
+            .map(|git| risk::answered_for(&git).unpushed_branches.clone())
+            .unwrap_or_default(),
     })
 }

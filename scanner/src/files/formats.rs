@@ -1,13 +1,14 @@
 //! One tolerant reader for each general format. An error gives the place, never the content.
 
 use hangar_api::scan::ProblemCode;
+use memchr::memmem;
 use serde::de::DeserializeOwned;
 
 use super::{File, ProjectFiles};
-use crate::problems::Cause;
+use crate::problems::{Cause, problem};
 
 /// General parsers need ten times a file's size, or more.
-const MOST_PARSED_BYTES: u64 = 16 << 20;
+pub const MOST_PARSED_BYTES: u64 = 16 << 20;
 const MOST_YAML_NODES: usize = 4_000_000;
 const MOST_XML_DEPTH: usize = 256;
 
@@ -47,14 +48,31 @@ impl ProjectFiles {
         }
         let text = self.read_text(file)?;
         let report = |cause| {
-            let message = match text.lines().position(|line| line.starts_with("<<<<<<< ")) {
-                Some(line) => format!("A merge conflict is unresolved at line {}", line + 1),
-                None => format!("The file is not valid {format}: {cause}"),
-            };
-            self.report(ProblemCode::MalformedFile, file, &message);
+            let cause = conflict(&text).unwrap_or_else(|| invalid(format, &cause));
+            self.report(ProblemCode::MalformedFile, file, &cause.0);
         };
         parse(&text).map_err(report).ok()
     }
+
+    /// Records a problem that a reader met in a file's content.
+    pub fn object(&self, code: ProblemCode, path: &str, message: &str) {
+        self.problems.borrow_mut().add(problem(code, path, message));
+    }
+}
+
+/// The first merge conflict that is left in a text.
+pub fn conflict(text: &str) -> Option<Cause> {
+    let bytes = text.as_bytes();
+    let at = memmem::find_iter(bytes, b"<<<<<<< ").find(|&at| at == 0 || bytes[at - 1] == b'\n')?;
+    Some(Cause(format!("A merge conflict is unresolved at line {}", line_at(text, at))))
+}
+
+pub fn invalid(format: &str, cause: &Cause) -> Cause {
+    Cause(format!("The file is not valid {format}: {cause}"))
+}
+
+pub fn line_at(text: &str, offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() + 1
 }
 
 /// Accepts comments and trailing commas.

@@ -6,6 +6,7 @@
 mod cache;
 mod cache_edits;
 mod damage;
+mod dependencies;
 mod discovery;
 mod file_facts;
 mod history;

@@ -150,7 +150,7 @@ fn read_repository(
         Some(cache) => cache.history(repository, &refs, problems),
         None => git::History::read(repository, &refs, problems),
     };
-    (git::facts(repository, &refs, status, history), listing)
+    (git::facts(repository, &refs, status, history, problems), listing)
 }
 
 fn everything_in(folder: &Path) -> Leads {

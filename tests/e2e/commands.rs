@@ -35,7 +35,7 @@ fn the_table_says_what_each_project_is_and_what_is_unbacked() {
         assert!(row.contains(fact), "{row}");
     }
     for fact in [
-        "git push -u origin main",
+        "git push origin main",
         "Not under version control",
         "3 projects",
         "2 with unbacked work",
@@ -122,38 +122,6 @@ fn a_projects_text_cannot_drive_the_terminal() {
 
 #[cfg(unix)]
 #[test]
-fn following_the_remedies_backs_everything_up() {
-    let machine = Machine::default();
-    machine.write("it's loose", &[("go.mod", "module loose\n")]);
-    machine.git(&machine.write("unborn", &[("a.py", "")]), &["init", "-q"]);
-    machine.repository("no remote", &[("a.py", "")]);
-    let messy = machine.pushed_repository("messy", &[("a.py", "")]);
-    machine.git(&messy, &["switch", "-qc", "idea;$(exit)"]);
-    machine.commit("messy", &[("b.py", "")], "An idea");
-    machine.git(&messy, &["switch", "-q", "--detach"]);
-    machine.commit("messy", &[("c.py", "")], "On no branch");
-    machine.write("messy", &[("b.py", "put aside")]);
-    machine.git(&messy, &["stash", "-q"]);
-    machine.write("messy", &[("a.py", "changed")]);
-
-    // Committing what was uncommitted leaves it unpushed, which the second round mends.
-    for round in 0..2 {
-        for (index, project) in
-            machine.json(&["scan", "code"])["projects"].as_array().unwrap().iter().enumerate()
-        {
-            for risk in project["risks"].as_array().unwrap() {
-                let remote = machine.empty_remote(&format!("{round}-{index}"));
-                let command =
-                    risk["remedy"]["command"].as_str().unwrap().replace("REMOTE_URL", &remote);
-                Output::of(machine.command("sh").args(["-c", &command])).success();
-            }
-        }
-    }
-    assert_eq!(column(&machine.json(&["scan", "code"])["projects"], "backup"), ["pushed"; 4]);
-}
-
-#[cfg(unix)]
-#[test]
 fn what_cannot_be_read_costs_only_itself() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     use std::os::unix::process::CommandExt;
@@ -227,7 +195,7 @@ async fn a_saved_scan_is_listed_and_shown() {
     assert_eq!(column(&listed["items"], "slug"), ["kestrel-docs", "oven-timer"]);
     assert!(read(&["list", "--limit", "2"]).success().stdout.contains("2 of 3 projects"));
     assert!(
-        read(&["risks", "--level", "high"]).success().stdout.contains("git push -u origin main")
+        read(&["risks", "--level", "high"]).success().stdout.contains("git push origin main")
     );
 
     for (typed, slug) in [

@@ -201,7 +201,7 @@ async fn checkouts_of_one_repository_make_one_project() {
     assert_eq!(kestrel["name"], "Kestrel 2", "the live checkout names it, and the slug stays");
     assert_eq!(column(&kestrel["checkouts"], "machine"), ["studio", "laptop", "studio"]);
     let remedy = &kestrel["checkouts"][0]["risks"][0]["remedy"]["command"];
-    assert_eq!(remedy, r"cd -LiteralPath 'C:\work\k'; if ($?) { git push -u origin --all }");
+    assert_eq!(remedy, r"cd -LiteralPath 'C:\work\k'; if ($?) { git push --all }");
 
     let moved =
         with(checkout("/code/kestrel"), &[("git.remote", json!("https://example.com/dev/blog"))]);

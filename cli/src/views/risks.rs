@@ -68,7 +68,7 @@ pub fn with_remedies(risks: &[Risk]) -> String {
 
 /// Explains the placeholder, if `report` holds one.
 pub fn placeholder_note(report: &str) -> String {
-    let note = "Replace REMOTE_URL with the address of a new, empty repository. Check .gitignore before `git add`.";
+    let note = "Replace REMOTE_URL with the address of a new, empty repository.";
     if report.contains("REMOTE_URL") {
         format!("\n{}\n", Tone::Quiet.paint(note))
     } else {

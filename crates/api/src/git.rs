@@ -31,6 +31,16 @@ pub struct GitFacts {
     pub upstream: Option<Upstream>,
     /// Where the unpushed commits are: the current branch, then by count; 20 at most.
     pub unpushed_branches: Vec<UnpushedBranch>,
+    /// The id of the newest stash.
+    pub newest_stash: Option<String>,
+    /// Submodules with unpushed commits or stashes, or that could not be read. The counts above leave them out.
+    pub submodules: Vec<SubmoduleWork>,
+    /// Whether a merge, a rebase or the like is under way, or has left conflicts.
+    pub mid_operation: bool,
+    /// Whether only named branches of the main remote are fetched, as after `git clone --depth`.
+    pub single_branch: bool,
+    /// Whether the only remote is a folder on this machine that is not there now.
+    pub remote_missing: bool,
     /// The oldest commit without parents. Null in a shallow clone.
     pub root_commit: Option<Commit>,
     /// The project's folder inside the repository, with `/`; empty at its root.
@@ -65,7 +75,7 @@ pub struct Upstream {
     pub behind: Option<u32>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct UnpushedBranch {
     /// Null for a detached HEAD whose commits no branch holds.
     pub name: Option<String>,
@@ -75,6 +85,27 @@ pub struct UnpushedBranch {
     pub commits: u32,
     /// When the oldest of those was made.
     pub oldest_at: Timestamp,
+    /// The remote that git is set up to push it to, if any.
+    #[serde(default)]
+    pub remote: Option<String>,
+    /// Whether the remote branch of its name has commits that it lacks.
+    #[serde(default)]
+    pub diverged: bool,
+    /// Whether it is a detached HEAD that came from a remote as it is, and so no work of the owner's.
+    #[serde(default)]
+    pub fetched: bool,
+}
+
+/// Counted as for the project itself. A count that could not be read is null.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct SubmoduleWork {
+    /// Relative to the project.
+    pub path: String,
+    pub unpushed: Option<u32>,
+    pub unpushed_branches: Vec<UnpushedBranch>,
+    pub stashes: Option<u32>,
+    pub remote_name: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

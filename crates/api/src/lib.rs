@@ -26,6 +26,8 @@ use utoipa::ToSchema;
 /// The release that this crate belongs to.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+pub const DEFAULT_PORT: u16 = 4173;
+
 /// The most items that one page of a list holds.
 pub const MAX_PAGE_SIZE: u32 = 500;
 

@@ -16,6 +16,7 @@ pub mod liveness;
 pub mod origin;
 pub mod owner;
 pub mod paths;
+mod remedy;
 pub mod remote;
 pub mod risk;
 pub mod shell;

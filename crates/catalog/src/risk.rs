@@ -1,11 +1,10 @@
-//! Which of a checkout's work exists nowhere else, and the commands that fix it.
+//! Which of a checkout's work exists nowhere else.
 
-use std::borrow::Cow;
-
-use hangar_api::git::GitFacts;
+use hangar_api::git::{GitFacts, SubmoduleWork, UnpushedBranch};
 use hangar_api::risk::{Backup, Remedy, Risk, RiskKind, RiskLevel};
 use hangar_api::scan::{Checkout, Os};
 
+use crate::remedy;
 use crate::shell::Shell;
 
 /// Fills in a checkout's `risks` and `backup` from its other facts.
@@ -21,7 +20,7 @@ pub fn assess(checkout: &mut Checkout, os: Os) {
     checkout.risks = found
         .into_iter()
         .map(|(kind, count)| {
-            let steps = remedy_steps(kind, &git, shell);
+            let steps = remedy::steps(kind, &git, shell);
             let command = shell.in_folder(&checkout.path, &steps);
             Risk { kind, level: level(kind), count, remedy: Remedy { steps, command } }
         })
@@ -29,31 +28,34 @@ pub fn assess(checkout: &mut Checkout, os: Os) {
     // Being behind is worth knowing, but loses nothing.
     checkout.backup = if checkout.risks.iter().any(|risk| risk.kind != RiskKind::Behind) {
         Backup::Unbacked
-    } else if [git.unpushed, git.uncommitted, git.untracked, git.stashes]
-        .iter()
-        .all(|count| *count == Some(0))
-    {
+    } else if is_all_pushed(&git) {
         Backup::Pushed
     } else {
         Backup::Unknown
     };
 }
 
-/// The facts, less what another checkout answers for.
+/// The facts, less what came from a remote and what another checkout answers for.
 ///
 /// Linked worktrees share their repository's branches and stashes. Each answers for its own branch
 /// and leaves the rest to the main one, or one stash would put every agent's worktree at risk.
-pub fn answered_for(git: &GitFacts) -> Cow<'_, GitFacts> {
-    if !git.has_main_worktree {
-        return Cow::Borrowed(git);
-    }
+pub fn answered_for(git: &GitFacts) -> GitFacts {
     let mut own = git.clone();
+    let is_checked_out = |branch: &UnpushedBranch| {
+        branch.name == git.branch && Some(&branch.tip) == git.head.as_ref()
+    };
     own.unpushed_branches
-        .retain(|branch| branch.name == git.branch && Some(&branch.tip) == git.head.as_ref());
-    own.unpushed =
-        git.unpushed.map(|_| own.unpushed_branches.first().map_or(0, |branch| branch.commits));
-    own.stashes = Some(0);
-    Cow::Owned(own)
+        .retain(|branch| !branch.fetched && (is_checked_out(branch) || !git.has_main_worktree));
+    if git.has_main_worktree {
+        own.stashes = Some(0);
+    }
+    if git.has_main_worktree
+        || (own.unpushed_branches.is_empty() && !git.unpushed_branches.is_empty())
+    {
+        own.unpushed =
+            git.unpushed.map(|_| own.unpushed_branches.first().map_or(0, |branch| branch.commits));
+    }
+    own
 }
 
 fn level(kind: RiskKind) -> RiskLevel {
@@ -66,121 +68,53 @@ fn level(kind: RiskKind) -> RiskLevel {
     }
 }
 
+fn is_all_pushed(git: &GitFacts) -> bool {
+    let counts = [git.unpushed, git.uncommitted, git.untracked, git.stashes];
+    counts.iter().all(|count| *count == Some(0)) && git.submodules.is_empty() && !git.remote_missing
+}
+
 fn repository_risks(git: &GitFacts) -> Vec<(RiskKind, Option<u32>)> {
+    let is_root_project = git.inner_path.is_empty();
+    let has_no_remote = git.remotes == Some(0);
     // An orphan branch has no commits either, but its repository does.
-    if git.commits == Some(0) && git.unpushed.unwrap_or(0) == 0 {
+    let has_no_commits = git.commits == Some(0) && git.unpushed.unwrap_or(0) == 0;
+    let with_submodules = |own: Option<u32>, theirs: fn(&SubmoduleWork) -> Option<u32>| {
+        let counts = own
+            .filter(|_| is_root_project)
+            .into_iter()
+            .chain(git.submodules.iter().filter_map(theirs));
+        Some(counts.fold(0, u32::saturating_add))
+    };
+    let mut risks = Vec::new();
+    if has_no_commits {
         let files = git
             .uncommitted
             .zip(git.untracked)
             .map(|(staged, untracked)| staged.saturating_add(untracked));
-        return vec![(RiskKind::NoCommits, files)];
-    }
-    let mut risks = Vec::new();
-    let is_root_project = git.inner_path.is_empty();
-    let has_no_remote = git.remotes == Some(0);
-    if is_root_project && has_no_remote {
+        risks.push((RiskKind::NoCommits, files));
+    } else if is_root_project && has_no_remote {
         risks.push((RiskKind::NoRemote, git.unpushed));
     }
-    let behind = git.upstream.as_ref().and_then(|upstream| upstream.behind);
-    for (kind, count, applies) in [
-        (RiskKind::Unpushed, git.unpushed, is_root_project && !has_no_remote),
-        (RiskKind::Uncommitted, git.uncommitted, true),
-        (RiskKind::Untracked, git.untracked, true),
-        (RiskKind::Stashes, git.stashes, is_root_project),
-        (RiskKind::Behind, behind, is_root_project),
-    ] {
-        if applies && count.is_some_and(|count| count > 0) {
-            risks.push((kind, count));
-        }
-    }
+    let counted = [
+        (
+            RiskKind::Unpushed,
+            with_submodules(git.unpushed.filter(|_| !has_no_remote), |work| work.unpushed),
+        ),
+        (RiskKind::Uncommitted, git.uncommitted.filter(|_| !has_no_commits)),
+        (RiskKind::Untracked, git.untracked.filter(|_| !has_no_commits)),
+        (RiskKind::Stashes, with_submodules(git.stashes, |work| work.stashes)),
+        (
+            RiskKind::Behind,
+            git.upstream.as_ref().and_then(|upstream| upstream.behind).filter(|_| is_root_project),
+        ),
+    ];
+    risks.extend(counted.into_iter().filter(|(_, count)| *count > Some(0)));
     risks
-}
-
-fn remedy_steps(kind: RiskKind, git: &GitFacts, shell: Shell) -> Vec<String> {
-    const ADD_REMOTE: &str = "git remote add origin REMOTE_URL";
-    const FIRST_COMMIT: &str = r#"git commit -m "First commit""#;
-    const SAVE: &str = r#"git commit -m "Save work in progress""#;
-    let remote = shell.argument(git.remote_name.as_deref().unwrap_or("origin"));
-    let push_head = format!("git push -u {remote} HEAD");
-    let unstash = format!("git stash branch stashed-{}", git.stashes.unwrap_or(1));
-    let steps: &[&str] = match kind {
-        RiskKind::NoRepository => &["git init", "git add .", FIRST_COMMIT, ADD_REMOTE, &push_head],
-        RiskKind::NoCommits if git.remotes == Some(0) => {
-            &["git add .", FIRST_COMMIT, ADD_REMOTE, &push_head]
-        }
-        RiskKind::NoCommits => &["git add .", FIRST_COMMIT, &push_head],
-        RiskKind::NoRemote => {
-            let mut steps = name_detached_heads(git, shell);
-            steps.extend([ADD_REMOTE.to_owned(), "git push -u origin --all".to_owned()]);
-            return steps;
-        }
-        RiskKind::Unpushed => return push_steps(git, &remote, shell),
-        RiskKind::Uncommitted => &["git add -u .", SAVE],
-        // Listed and left to the owner: an untracked file may be a key that must not be committed.
-        RiskKind::Untracked => &["git status --short --untracked-files=all ."],
-        // The newest becomes a branch, which then shows as unpushed.
-        RiskKind::Stashes => {
-            &[&unstash, "git add -u .", r#"git commit -m "Save stashed work""#, "git checkout -"]
-        }
-        RiskKind::Behind
-            if git.upstream.as_ref().is_some_and(|upstream| upstream.ahead == Some(0)) =>
-        {
-            &["git pull --ff-only"]
-        }
-        RiskKind::Behind => &["git pull --rebase"],
-    };
-    steps.iter().map(|step| (*step).to_owned()).collect()
-}
-
-fn rescue_branch(tip: &str) -> String {
-    format!("rescued-{}", tip.chars().take(7).collect::<String>())
-}
-
-/// Commits that no branch holds need one before they can be pushed.
-fn name_detached_heads(git: &GitFacts, shell: Shell) -> Vec<String> {
-    let detached = git.unpushed_branches.iter().filter(|branch| branch.name.is_none());
-    detached
-        .map(|head| {
-            format!(
-                "git branch {} {}",
-                shell.argument(&rescue_branch(&head.tip)),
-                shell.argument(&head.tip)
-            )
-        })
-        .collect()
-}
-
-fn push_steps(git: &GitFacts, remote: &str, shell: Shell) -> Vec<String> {
-    const MOST_NAMED: usize = 5;
-    let mut steps = name_detached_heads(git, shell);
-    let has_diverged = git
-        .upstream
-        .as_ref()
-        .is_some_and(|upstream| upstream.ahead > Some(0) && upstream.behind > Some(0));
-    if has_diverged {
-        steps.push("git pull --rebase --autostash".to_owned());
-    }
-    let names: Vec<String> = git
-        .unpushed_branches
-        .iter()
-        .map(|branch| branch.name.clone().unwrap_or_else(|| rescue_branch(&branch.tip)))
-        .collect();
-    // Git would read a leading `-` as an option and a leading `+` as a forced push.
-    let can_name_all = (1..=MOST_NAMED).contains(&names.len())
-        && !names.iter().any(|name| name.starts_with(['-', '+']));
-    let branches = if can_name_all {
-        names.iter().map(|name| shell.argument(name)).collect::<Vec<_>>().join(" ")
-    } else {
-        "--all".to_owned()
-    };
-    steps.push(format!("git push -u {remote} {branches}"));
-    steps
 }
 
 #[cfg(test)]
 mod tests {
-    use hangar_api::git::{UnpushedBranch, Upstream};
-    use jiff::Timestamp;
+    use hangar_api::git::Upstream;
 
     use super::*;
 
@@ -258,7 +192,7 @@ mod tests {
             name: name.map(str::to_owned),
             tip: "0123456789".into(),
             commits: 1,
-            oldest_at: Timestamp::UNIX_EPOCH,
+            ..UnpushedBranch::default()
         };
         let git = GitFacts {
             unpushed: Some(2),

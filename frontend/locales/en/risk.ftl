@@ -69,4 +69,4 @@ branch-unpushed =
 more-branches = and more branches
 advice-remote-url = Create an empty repository on your git host, and put its address in place of REMOTE_URL.
 advice-untracked = Look before you add them: one may hold a key.
-advice-stashes = A push never includes stashes. Commit what you want to keep.
+advice-stashes = A push never includes stashes. This turns the newest into a branch that you can push.

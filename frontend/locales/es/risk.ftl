@@ -69,4 +69,4 @@ branch-unpushed =
 more-branches = y más ramas
 advice-remote-url = Crea un repositorio vacío en tu servidor git y pon su dirección en lugar de REMOTE_URL.
 advice-untracked = Revísalos antes de añadirlos: alguno puede contener una clave.
-advice-stashes = Un push nunca incluye los stashes. Confirma lo que quieras conservar.
+advice-stashes = Un push nunca incluye los stashes. Esto convierte el más reciente en una rama que puedes subir.

@@ -53,11 +53,7 @@ pub fn choose(files: &ProjectFiles, manifests: &[Manifest], readme: Option<&Read
         .filter(|title| key(title) == key(folder) || !is_child_folder(files, title));
     let name = declared.chain(title).find(|name| !is_among(name, ROLES));
     let name = text::one_line(&name.unwrap_or_else(|| from_folder(&path)));
-    if name.is_empty() {
-        folder.escape_default().to_string()
-    } else {
-        text::shorten(&name, MOST_NAME_CHARS)
-    }
+    if name.is_empty() { format!("{folder:?}") } else { text::shorten(&name, MOST_NAME_CHARS) }
 }
 
 /// The main manifest's name, with its scope or vendor.

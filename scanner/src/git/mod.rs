@@ -10,16 +10,19 @@ mod graph;
 mod history;
 mod index;
 mod objects;
+mod pushing;
 mod refs;
 mod reftable;
 mod remotes;
 mod repository;
 mod staged;
 mod status;
+mod submodules;
 mod unpushed;
 mod user;
 
 use hangar_api::git::{GitFacts, Upstream};
+use hangar_api::scan::ProblemCode;
 use hangar_catalog::text;
 
 pub use self::history::History;
@@ -32,9 +35,16 @@ pub use self::status::Status;
 pub use self::user::User;
 use crate::files::encoding;
 use crate::path_text;
+use crate::problems::{Problems, problem};
 
 /// Joins the stages' findings with what the configuration says.
-pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: History) -> GitFacts {
+pub fn facts(
+    repository: &Repository,
+    refs: &Refs,
+    status: Status,
+    history: History,
+    problems: &mut Problems,
+) -> GitFacts {
     let head = refs.head.as_ref();
     let branch = head.and_then(|head| head.branch.as_ref());
     let remotes = Remotes::read(repository, branch);
@@ -46,6 +56,17 @@ pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: Hist
         history.log.as_ref().map(|log| (log.commits, log.agent_commits)).unzip();
     let log = history.log.unwrap_or_default();
     let main_folder = repository.main_folder();
+    let mut unpushed_branches = unpushed_branches.unwrap_or_default();
+    pushing::describe(repository, refs, &mut unpushed_branches);
+    let single_branch =
+        remote_name.as_ref().is_some_and(|name| pushing::follows_few_branches(repository, name));
+    let remote_missing =
+        remotes.count == 1 && remote.as_deref().is_some_and(remotes::is_missing_folder);
+    if remote_missing {
+        let message =
+            "The only remote is a folder that is not there now, so this may be the last copy";
+        problems.add(problem(ProblemCode::UnreadableRepository, ".git", message));
+    }
     GitFacts {
         commits,
         unpushed,
@@ -62,7 +83,12 @@ pub fn facts(repository: &Repository, refs: &Refs, status: Status, history: Hist
             ahead: history.ahead,
             behind: history.behind,
         }),
-        unpushed_branches: unpushed_branches.unwrap_or_default(),
+        unpushed_branches,
+        newest_stash: (refs.stashes > Some(0)).then(|| pushing::newest_stash(repository)).flatten(),
+        submodules: submodules::with_work(repository, problems),
+        mid_operation: status.uncommitted != Some(0) && pushing::is_mid_operation(repository),
+        single_branch,
+        remote_missing,
         root_commit: log.root_commit,
         inner_path: path_text::of_bytes(&repository.inner_path()),
         has_main_worktree: main_folder.is_some() && !repository.flag("core.bare"),

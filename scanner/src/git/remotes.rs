@@ -1,6 +1,7 @@
 //! The remotes that a repository's configuration names.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use gix::bstr::{BString, ByteSlice};
 use hangar_catalog::{paths, remote, text};
@@ -39,6 +40,16 @@ impl Remotes {
             });
         Self { count: count(addresses.len()), main }
     }
+}
+
+/// Whether `address` is a folder on this machine that is gone. Git tries it with `.git` too.
+pub fn is_missing_folder(address: &str) -> bool {
+    let is_absent = |path: &str| matches!(Path::new(path).try_exists(), Ok(false));
+    // A network share can take a long time to say that it is away.
+    Path::new(address).is_absolute()
+        && !address.starts_with(r"\\")
+        && is_absent(address)
+        && is_absent(&format!("{address}.git"))
 }
 
 /// Every value of `section.*.key`, with the name that stands for the asterisk.

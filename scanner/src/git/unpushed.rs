@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use gix::bstr::ByteSlice;
 use hangar_api::git::UnpushedBranch;
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, Marks, Node};
+use super::refs::Tips;
 use super::{Refs, commit, count};
 use crate::path_text;
 use crate::problems::Cause;
@@ -30,6 +32,7 @@ impl Unpushed {
         else {
             return Ok(None);
         };
+        let remote_branches = remote;
         let remote: Vec<Node> = remote.values().map(|id| graph.node(*id)).collect();
         let named: Vec<Node> = branches.values().map(|id| graph.node(*id)).collect();
         let detached: Vec<Node> = detached.iter().map(|id| graph.node(*id)).collect();
@@ -61,6 +64,9 @@ impl Unpushed {
                 tip: graph.id(tip).to_string(),
                 commits: count(own.len()),
                 oldest_at: commit::timestamp(oldest),
+                diverged: name
+                    .map_or(Ok(false), |name| has_diverged(graph, tip, name, remote_branches))?,
+                ..UnpushedBranch::default()
             };
             listed.push((is_current, branch));
         }
@@ -68,4 +74,23 @@ impl Unpushed {
         let branches = listed.into_iter().take(MOST_BRANCHES).map(|(_, branch)| branch).collect();
         Ok(Some(Self { commits: count(commits), branches }))
     }
+}
+
+/// Whether remotes have a branch of this name, and a plain push to any of them would be refused.
+fn has_diverged(
+    graph: &mut Graph<'_>,
+    tip: Node,
+    name: &[u8],
+    remote: &Tips,
+) -> Result<bool, Cause> {
+    let namesakes = remote
+        .iter()
+        .filter(|(full, _)| full.split_once_str("/").is_some_and(|(_, branch)| branch == name));
+    let namesakes: Vec<Node> = namesakes.map(|(_, id)| graph.node(*id)).collect();
+    if namesakes.is_empty() {
+        return Ok(false);
+    }
+    let mut held = Marks::default();
+    graph.mark(&[tip], &mut held)?;
+    Ok(!namesakes.iter().any(|namesake| held.has(*namesake)))
 }

@@ -76,7 +76,7 @@ fn checkout_at_risk(row: &Row) -> ApiResult<CheckoutAtRisk> {
         risks: facts.risks,
         unpushed_branches: facts
             .git
-            .map(|git| risk::answered_for(&git).unpushed_branches.clone())
+            .map(|git| risk::answered_for(&git).unpushed_branches)
             .unwrap_or_default(),
     })
 }

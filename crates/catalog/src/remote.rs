@@ -58,14 +58,15 @@ fn is_scp_form(address: &str) -> bool {
         && address.split_once(':').is_some_and(|(host, _)| !host.contains('/'))
 }
 
-/// People paste passwords that hold a raw `/` or `@`, so a colon before an `@` means credentials.
+/// People paste passwords that hold a raw `/` or `@`, so everything up to the last `@` goes,
+/// unless that one starts a folder's name, as in `/@scope`.
 fn without_credentials(rest: &str) -> &str {
     let authority = rest.split('/').next().unwrap_or(rest);
-    let has_raw_password = authority.split_once(':').is_some_and(|(user, tail)| {
-        !user.contains('@') && !tail.bytes().all(|byte| byte.is_ascii_digit())
-    });
-    let searched = if has_raw_password && !authority.contains('@') { rest } else { authority };
-    searched.rfind('@').map_or(rest, |at| &rest[at + 1..])
+    let has_password = without_port(authority).contains(':') && !authority.contains('@');
+    let searched =
+        if authority.contains(':') { rest } else { rest.split(['?', '#']).next().unwrap_or(rest) };
+    let mut signs = searched.rmatch_indices('@').map(|(at, _)| at);
+    signs.find(|at| has_password || !rest[..*at].ends_with('/')).map_or(rest, |at| &rest[at + 1..])
 }
 
 fn without_port(host: &str) -> &str {
@@ -90,6 +91,14 @@ mod tests {
                 "https://hunter2@example.com:8443/kestrel?token=hunter2",
                 "https://example.com:8443/kestrel",
             ),
+            ("https://dev:123/hunter2@example.com/kestrel", "https://example.com/kestrel"),
+            ("https://me@example.org:hun/ter2@example.com/kestrel", "https://example.com/kestrel"),
+            ("https://dev:hu@nt/er#2@example.com/kestrel", "https://example.com/kestrel"),
+            (
+                "https://hun/ter2@example.com/kestrel?from=me@example.org",
+                "https://example.com/kestrel",
+            ),
+            ("git@example.com:dev/@scope.git", "https://example.com/dev/@scope"),
             ("http://nas:3000/dev/@scope.git", "http://nas:3000/dev/@scope"),
             ("nas:/srv/git/kestrel.git", "https://nas/srv/git/kestrel"),
             ("hg::https://dev:hunter2@example.com/kestrel", "hg::https://example.com/kestrel"),

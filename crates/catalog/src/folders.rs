@@ -60,36 +60,53 @@ pub fn is_passed_by(name: &str) -> bool {
     name.starts_with('.') || is_never_entered(name)
 }
 
-/// Whether a search of `root` that found the checkouts in `found` shows that the one at `path`
-/// is gone. It shows nothing about places where it did not look.
-pub fn is_gone(root: &Root, found: &[&str], path: &str, is_repository: bool) -> bool {
-    let Some(below) = paths::below(&root.path, path) else { return false };
+/// How a known checkout stood to git when it was last seen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Repository,
+    /// A folder inside a repository, which is reported only by a scan that starts inside it.
+    Member,
+    Plain,
+}
+
+/// Whether a search of `roots` that found the checkouts in `found` shows that the one at `path` is
+/// gone, or has become a part of another. It shows nothing about places where it did not look.
+pub fn is_gone(roots: &[Root], found: &[&str], path: &str, standing: Standing) -> bool {
     let is_inside = |folder: &str| paths::below(folder, path).is_some();
-    if below.len() > root.depth as usize
-        || found.contains(&path)
-        || root.problems.iter().any(|problem| is_inside(&problem.file))
+    let above = || roots.iter().filter(|root| is_inside(&root.path));
+    let is_blind = |root: &Root| {
         // An unplugged drive leaves an empty folder behind.
-        || !found.iter().any(|other| paths::below(&root.path, other).is_some())
-        // Inside a project, only a repository is reported.
-        || (!is_repository && found.iter().any(|other| is_inside(other)))
+        !found.iter().any(|other| paths::below(&root.path, other).is_some())
+            || root.problems.iter().any(|problem| is_inside(&problem.file))
+    };
+    if found.contains(&path)
+        || above().any(is_blind)
+        || (standing == Standing::Member && found.iter().any(|other| is_inside(other)))
     {
         return false;
     }
+    above().any(|root| would_reach(root, found, path, standing))
+}
+
+fn would_reach(root: &Root, found: &[&str], path: &str, standing: Standing) -> bool {
+    let below = paths::below(&root.path, path).unwrap_or_default();
     let mut folder = path;
     for (step, name) in below.iter().rev().enumerate() {
-        let is_entered_anyway = if step == 0 { is_repository } else { found.contains(&folder) };
+        let is_entered_anyway =
+            if step == 0 { standing == Standing::Repository } else { found.contains(&folder) };
         if is_passed_by(name) && !is_entered_anyway {
             return false;
         }
         folder = paths::parent(folder).unwrap_or(folder);
     }
-    true
+    below.len() <= root.depth as usize
 }
 
 #[cfg(test)]
 mod tests {
     use hangar_api::scan::{Problem, ProblemCode};
 
+    use super::Standing::{Member, Plain, Repository};
     use super::*;
 
     fn root() -> Root {
@@ -104,26 +121,29 @@ mod tests {
     #[test]
     fn a_checkout_is_gone_only_where_the_search_looked() {
         let found = ["/code/kept", "/code/.dotfiles"];
-        for (path, is_repository, gone) in [
-            ("/code/deleted", false, true),
-            ("/code/client/deleted", true, true),
-            ("/code/build", true, true),
-            ("/code/kept/nested", true, true),
-            ("/code/.dotfiles/plugin", true, true),
-            ("/code/kept", true, false),
-            ("/code-old/other", true, false),
-            ("/code/a/b/too-deep", true, false),
-            ("/code/locked/inside", true, false),
-            ("/code/.config/nvim", true, false),
-            ("/code/tmp", false, false),
-            ("/code/kept/member", false, false),
+        for (path, standing, gone) in [
+            ("/code/deleted", Plain, true),
+            ("/code/client/deleted", Repository, true),
+            ("/code/build", Repository, true),
+            ("/code/kept/nested", Repository, true),
+            ("/code/.dotfiles/plugin", Repository, true),
+            ("/code/kept", Repository, false),
+            ("/code-old/other", Repository, false),
+            ("/code/a/b/too-deep", Repository, false),
+            ("/code/locked/inside", Repository, false),
+            ("/code/.config/nvim", Repository, false),
+            ("/code/tmp", Plain, false),
+            ("/code/kept/member", Member, false),
+            ("/code/kept/absorbed", Plain, true),
         ] {
-            assert_eq!(is_gone(&root(), &found, path, is_repository), gone, "{path}");
+            assert_eq!(is_gone(&[root()], &found, path, standing), gone, "{path}");
         }
     }
 
     #[test]
     fn an_empty_root_shows_nothing() {
-        assert!(!is_gone(&root(), &["/elsewhere/kept"], "/code/unplugged", true));
+        assert!(!is_gone(&[root()], &["/elsewhere/kept"], "/code/unplugged", Repository));
+        let drive = Root { path: "/code/drive".into(), ..root() };
+        assert!(!is_gone(&[root(), drive], &["/code/kept"], "/code/drive/unplugged", Repository));
     }
 }

@@ -2,7 +2,7 @@
 
 use deadpool_postgres::Object;
 use hangar_api::scan::Root;
-use hangar_catalog::folders::is_gone;
+use hangar_catalog::folders::{Standing, is_gone};
 
 use super::Source;
 use crate::catalog::listing;
@@ -18,12 +18,17 @@ pub async fn mark(
 ) -> ApiResult<u32> {
     let found: Vec<&str> = found.iter().map(String::as_str).collect();
     let unseen = "
-        SELECT id, project_id, path, is_repository FROM checkouts
+        SELECT id, project_id, path, is_repository, inner_path <> '' AS is_member FROM checkouts
         WHERE machine_id = $1 AND missing_since IS NULL AND scanned_at < $2 AND starts_with(path, $3)";
     let mut marked = 0;
     for root in roots {
         for row in db.rows(unseen, &[&source.machine_id, &source.scanned_at, &root.path]).await? {
-            if !is_gone(root, &found, row.try_get("path")?, row.try_get("is_repository")?) {
+            let standing = match (row.try_get("is_repository")?, row.try_get("is_member")?) {
+                (true, _) => Standing::Repository,
+                (_, true) => Standing::Member,
+                _ => Standing::Plain,
+            };
+            if !is_gone(roots, &found, row.try_get("path")?, standing) {
                 continue;
             }
             let transaction = db.transaction().await?;

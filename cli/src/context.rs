@@ -88,7 +88,7 @@ impl Context {
             )
         })?;
         // A mistyped address must not be handed this home's token.
-        let is_the_homes = saved.is_none_or(|saved| saved.is_same_server(&server));
+        let is_the_homes = saved.is_some_and(|saved| saved.is_same_server(&server));
         let token = match &self.token {
             Some(token) => Some(token.clone()),
             None if is_the_homes => home.read_token(fallback)?,

@@ -23,8 +23,6 @@ pub use http::error::ApiError;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
-pub const DEFAULT_PORT: u16 = 4173;
-
 /// How long requests under way may take to finish once the server is told to stop.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
 

@@ -154,16 +154,25 @@ async fn a_session_ends_with_its_token() {
 
 #[tokio::test]
 async fn a_cookie_signed_by_another_installation_is_refused() {
-    let (ours, theirs) = (TestServer::start().await, TestServer::start().await);
-    ours.browser_session("operator").await.get("/api/session").await.ok();
-    let reply = theirs
-        .anonymous()
-        .post("/api/signin", &json!({ "code": theirs.signin_code("operator") }))
-        .await;
-    let foreign = ours
-        .anonymous()
-        .with_header("cookie", reply.header("set-cookie").split(';').next().unwrap());
-    foreign.get("/api/session").await.refused(401, "unauthenticated");
+    let cookie_of = async |server: &TestServer| {
+        let reply = server
+            .anonymous()
+            .post("/api/signin", &json!({ "code": server.signin_code("operator") }))
+            .await;
+        let (name, jwt) =
+            reply.header("set-cookie").split(';').next().unwrap().split_once('=').unwrap();
+        (name.to_owned(), jwt.to_owned())
+    };
+    let (server, other) = (TestServer::start().await, TestServer::start().await);
+    let ((name, jwt), (other_name, other_jwt)) =
+        (cookie_of(&server).await, cookie_of(&other).await);
+    let sending = |cookies: String| server.anonymous().with_header("cookie", &cookies);
+    // A browser sends both when the two share a host.
+    sending(format!("{other_name}={other_jwt}; {name}={jwt}")).get("/api/session").await.ok();
+    sending(format!("{name}={other_jwt}"))
+        .get("/api/session")
+        .await
+        .refused(401, "unauthenticated");
 }
 
 #[tokio::test]

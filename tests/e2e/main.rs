@@ -10,4 +10,7 @@ mod documents;
 mod ingest;
 mod lifecycle;
 mod pages;
+#[cfg(unix)]
+mod remedies;
 mod server;
+mod tls;

@@ -47,6 +47,10 @@ async fn a_database_that_is_not_this_releases_is_refused_untouched() {
     serve_on(&server.database.url).failure(2, "schema 9000");
 
     let foreign = TestDatabase::create().await;
+    Machine::default()
+        .set("DATABASE_URL", &foreign.url)
+        .hangar(&["signin"])
+        .failure(2, "holds no Hangar catalog");
     foreign.connect().await.batch_execute("CREATE TABLE invoices ()").await.unwrap();
     serve_on(&foreign.url).failure(2, "`invoices`");
     assert_eq!(

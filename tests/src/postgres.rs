@@ -17,9 +17,9 @@ struct RunningCluster {
 }
 
 impl RunningCluster {
-    fn start() -> Arc<Self> {
+    fn start(name: &str) -> Arc<Self> {
         let folder = scratch_folder();
-        let cluster = Cluster::at(folder.path().join("postgres"));
+        let cluster = Cluster::at(folder.path().join(name));
         cluster.start(&|_| {}).unwrap_or_else(|error| panic!("{error}\n{}", error.hint()));
         Arc::new(Self { cluster, _folder: folder })
     }
@@ -27,7 +27,7 @@ impl RunningCluster {
     fn shared() -> Arc<Self> {
         let mut shared = SHARED.lock().unwrap();
         shared.upgrade().unwrap_or_else(|| {
-            let started = Self::start();
+            let started = Self::start("postgres");
             *shared = Arc::downgrade(&started);
             started
         })
@@ -64,7 +64,15 @@ impl TestDatabase {
 
     /// In a cluster of its own, for a test that stops PostgreSQL or changes its settings.
     pub fn alone() -> Self {
-        let running = RunningCluster::start();
+        Self::first_of(RunningCluster::start("postgres"))
+    }
+
+    /// The same, in a folder too long for a socket, so that it listens on loopback.
+    pub fn alone_over_tcp() -> Self {
+        Self::first_of(RunningCluster::start(&"p".repeat(120)))
+    }
+
+    fn first_of(running: Arc<RunningCluster>) -> Self {
         Self { url: running.url(DATABASE), running }
     }
 

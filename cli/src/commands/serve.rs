@@ -1,9 +1,9 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr};
 
-use hangar_api::VERSION;
 use hangar_api::access::{NewSigninLink, Role, Secret};
-use hangar_server::{DEFAULT_PORT, Database, LinkBase, SIGNIN_LINK_LIFETIME, Server};
+use hangar_api::{DEFAULT_PORT, VERSION};
+use hangar_server::{Database, LinkBase, SIGNIN_LINK_LIFETIME, Server};
 use tokio::net::TcpListener;
 
 use super::signin;

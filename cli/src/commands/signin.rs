@@ -3,7 +3,7 @@ use hangar_local::{Home, TokenFile};
 use hangar_server::{Database, LinkBase, SIGNIN_LINK_LIFETIME};
 
 use crate::context::{self, Context};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::Tone;
 
 #[derive(clap::Args)]
@@ -23,12 +23,13 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         rotate: args.rotate,
     };
     let home = context.home().ok();
-    let link = match database_url(home.as_ref())?.filter(|_| context.server.is_none()) {
+    let database_url = if context.server.is_none() { database_url(home.as_ref())? } else { None };
+    let link = match database_url {
         Some(url) => {
             let (public_url, own_url) =
                 (context::public_url()?, home.map(|home| home.server_url()).transpose()?.flatten());
             let base = LinkBase { public_url: public_url.as_deref(), own_url: own_url.as_deref() };
-            Database::open(url.expose()).await?.signin_link(&wanted, base).await?
+            Database::open_existing(url.expose()).await?.signin_link(&wanted, base).await?
         }
         None => context.client(TokenFile::Operator)?.signin_link(&wanted).await?,
     };
@@ -38,6 +39,15 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
 /// The database of the home's catalog. In a project's shell, `DATABASE_URL` may be that project's.
 pub fn database_url(home: Option<&Home>) -> Result<Option<Secret>, Failure> {
     let private = home.map(Home::database_url).transpose()?.flatten();
+    if let Some(home) = home.filter(|_| private.is_some())
+        && home.cluster().pid()?.is_none()
+    {
+        return Err(Failure::new(
+            Exit::Unreachable,
+            "Hangar is not running",
+            "Start it with `hangar up`, which prints a link too",
+        ));
+    }
     Ok(private.or_else(|| context::variable("DATABASE_URL").map(Secret::from)))
 }
 

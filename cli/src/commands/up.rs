@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::{scan, serve, signin};
 use crate::context::{self, Context};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, Tone};
 use crate::views::{self, words};
 
@@ -49,7 +49,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         if home.token_path(TokenFile::Operator).exists() {
             notify("config.json is missing or empty, so no folder is remembered");
         }
-        let port = running.as_ref().map_or(hangar_local::DEFAULT_PORT, Server::port);
+        let port = running.as_ref().map_or(hangar_api::DEFAULT_PORT, Server::port);
         Config { port, ..Config::default() }
     });
     config.port = args.port.unwrap_or(config.port);
@@ -70,25 +70,30 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         notify("Stopped the private database, which keeps its data");
     }
 
+    launch.keep();
+
     let folders = if args.paths.is_empty() { present(&config.roots) } else { args.paths };
     let options = Options { cache: home.cache(), ..Options::default() };
     let document = (!folders.is_empty()).then(|| scan::scan(&folders, options));
-    let saved = match &document {
-        Some(document) => Some(scan::save(&client, document).await?),
-        None => None,
+    // A checkout that is refused must not cost the server or the link.
+    let (saved, unsaved) = match &document {
+        Some(document) => scan::save(&client, document)
+            .await
+            .map_or_else(|failure| (None, Some(failure)), |saved| (Some(saved), None)),
+        None => (None, None),
     };
     let url = config.url();
     let base = LinkBase { public_url: public_url.as_deref(), own_url: Some(&url) };
     let wanted = NewSigninLink { role: Role::Operator, rotate: false };
     let signin = database.signin_link(&wanted, base).await?;
-    launch.keep();
 
     let Config { database, roots, .. } = config;
     let home = home.path().display().to_string();
     let report = Report { url, home, link: signin.link.clone(), database, roots, saved };
     context.report(&report, |report| {
         format!("{}\n\n{}", summary(report, document.as_ref()), signin::text(&signin))
-    })
+    })?;
+    unsaved.map_or(Ok(Exit::Success), |failure| Err(Failure { exit: Exit::Failed, ..failure }))
 }
 
 /// The process that `up` leaves behind.
@@ -139,7 +144,8 @@ impl Launch<'_> {
             TokenFile::Machine => (Role::Machine, Some(host.as_str())),
         };
         let held = self.home.read_token(file)?;
-        match database.ensure_token(&format!("{role}@{host}"), role, machine, held).await? {
+        let label = format!("{role}@{host}-{}", self.home.short_id());
+        match database.ensure_token(&label, role, machine, held).await? {
             EnsuredToken::Kept(token) => Ok(token),
             EnsuredToken::Issued(token) => {
                 if self.home.config_path().exists() {
@@ -161,7 +167,7 @@ impl Launch<'_> {
         Ok(())
     }
 
-    fn keep(mut self) {
+    fn keep(&mut self) {
         self.started_database = false;
         self.started_server = None;
     }

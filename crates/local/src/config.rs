@@ -3,11 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use hangar_api::DEFAULT_PORT;
 use serde::{Deserialize, Serialize};
 
 use crate::Notify;
-
-pub const DEFAULT_PORT: u16 = 4173;
 
 /// The home's `config.json`. It holds no secret.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, io};
 
 use hangar_api::access::Secret;
+use sha2::{Digest, Sha256};
 
 use crate::postgres::{self, Cluster};
 use crate::{Config, DatabaseKind, Error, Notify, files, process};
@@ -156,6 +157,12 @@ impl Home {
     /// The address of the server that `up` last started.
     pub fn server_url(&self) -> Result<Option<String>, Error> {
         Ok(self.config()?.map(|config| config.url()))
+    }
+
+    /// Tells this home's tokens from those of another home on the same host and database.
+    pub fn short_id(&self) -> String {
+        let path = dunce::canonicalize(self.path()).unwrap_or_else(|_| self.path().to_owned());
+        crate::hex(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..2])
     }
 
     pub fn token_path(&self, file: TokenFile) -> PathBuf {

@@ -12,7 +12,7 @@ pub mod postgres;
 mod process;
 pub mod server;
 
-pub use config::{Config, DEFAULT_PORT, DatabaseKind};
+pub use config::{Config, DatabaseKind};
 pub use error::Error;
 pub use home::{Home, HomeLock, TokenFile};
 

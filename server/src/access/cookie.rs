@@ -5,11 +5,11 @@ use cookie::{Cookie, SameSite};
 use jiff::{SignedDuration, Timestamp};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 
-const NAME: &str = "hangar_session";
 pub const SESSION_LIFETIME: SignedDuration = SignedDuration::from_hours(90 * 24);
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +22,14 @@ struct Claims {
 async fn signing_key(db: &impl Sql) -> ApiResult<Option<Vec<u8>>> {
     let row = db.row("SELECT session_key FROM installation", &[]).await?;
     Ok(row.map(|row| row.try_get(0)).transpose()?)
+}
+
+/// Browsers do not keep cookies apart by port, so each installation on a host needs its own name.
+fn name(key: &[u8]) -> String {
+    Sha256::digest(key)
+        .iter()
+        .take(4)
+        .fold("hangar_".to_owned(), |name, byte| format!("{name}{byte:02x}"))
 }
 
 /// The `Set-Cookie` value that starts a session.
@@ -37,17 +45,18 @@ pub async fn start(
     let jwt = EncodingKey::from_secret(&key)
         .and_then(|key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &key))
         .map_err(ApiError::internal)?;
-    Ok(set_cookie(jwt, SESSION_LIFETIME, is_https))
+    Ok(set_cookie(&key, jwt, SESSION_LIFETIME, is_https))
 }
 
 /// The `Set-Cookie` value that ends one.
-pub fn end() -> String {
-    set_cookie(String::new(), SignedDuration::ZERO, false)
+pub async fn end(db: &impl Sql) -> ApiResult<String> {
+    let key = signing_key(db).await?.unwrap_or_default();
+    Ok(set_cookie(&key, String::new(), SignedDuration::ZERO, false))
 }
 
-fn set_cookie(value: String, lifetime: SignedDuration, is_https: bool) -> String {
-    Cookie::build((NAME, value))
-        .path("/")
+fn set_cookie(key: &[u8], value: String, lifetime: SignedDuration, is_https: bool) -> String {
+    Cookie::build((name(key), value))
+        .path("/api")
         .http_only(true)
         .same_site(SameSite::Strict)
         // A browser drops a `Secure` cookie that arrives over plain HTTP, as on a LAN.
@@ -63,9 +72,13 @@ pub async fn token_id(db: &impl Sql, headers: &HeaderMap) -> ApiResult<Option<i6
         .get_all(header::COOKIE)
         .iter()
         .map(|value| String::from_utf8_lossy(value.as_bytes()));
-    let sent = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == NAME);
-    let Some(sent) = sent else { return Ok(None) };
+    let sent: Vec<Cookie<'_>> = lines.flat_map(Cookie::split_parse).flatten().collect();
+    if sent.is_empty() {
+        return Ok(None);
+    }
     let Some(key) = signing_key(db).await? else { return Ok(None) };
+    let name = name(&key);
+    let Some(sent) = sent.iter().find(|cookie| cookie.name() == name) else { return Ok(None) };
     let key = DecodingKey::from_secret(&key).map_err(ApiError::internal)?;
     let decoded =
         jsonwebtoken::decode::<Claims>(sent.value(), &key, &Validation::new(Algorithm::HS256));

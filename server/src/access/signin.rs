@@ -4,6 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
+use hangar_api::DEFAULT_PORT;
 use hangar_api::access::{CSRF_HEADER, NewSigninLink, Role, Session, Signin, SigninLink};
 use hangar_api::refusal::RefusalCode;
 use jiff::{SignedDuration, Timestamp};
@@ -15,7 +16,7 @@ use super::{Operator, secret};
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
-use crate::{DEFAULT_PORT, Database, Server};
+use crate::{Database, Server};
 
 pub const SIGNIN_LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
@@ -166,7 +167,7 @@ pub async fn sign_out(
     let db = server.database.connection().await?;
     db.run("DELETE FROM tokens WHERE id = $1 AND secret_hash IS NULL", &[&session.token_id])
         .await?;
-    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie::end())]))
+    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie::end(&db).await?)]))
 }
 
 /// Who the caller is

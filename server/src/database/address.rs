@@ -22,15 +22,25 @@ impl Address {
         }
         let mut config: Config =
             rest.parse().map_err(|error| DatabaseError::BadAddress(cause_of(&error)))?;
-        let authority = authority.filter(|file| file != "system");
-        let (mode, verification) = match mode.as_deref().unwrap_or("prefer") {
-            "disable" => (SslMode::Disable, Verification::None),
-            "allow" | "prefer" => (SslMode::Prefer, Verification::None),
-            "require" if authority.is_none() => (SslMode::Require, Verification::None),
-            "require" | "verify-ca" => (SslMode::Require, Verification::Chain { authority }),
-            "verify-full" => (SslMode::Require, Verification::ChainAndName { authority }),
-            other => return Err(DatabaseError::BadAddress(format!("`{other}` is not an sslmode"))),
-        };
+        let trusts_system = authority.as_deref() == Some("system");
+        let authority = authority.filter(|_| !trusts_system);
+        let (mode, verification) =
+            match mode.as_deref().unwrap_or(if trusts_system { "verify-full" } else { "prefer" }) {
+                // Anyone can get a certificate that the system trusts, so only its name proves anything.
+                weak if trusts_system && weak != "verify-full" => {
+                    return Err(DatabaseError::BadAddress(
+                        "sslrootcert=system needs sslmode=verify-full".into(),
+                    ));
+                }
+                "disable" => (SslMode::Disable, Verification::None),
+                "allow" | "prefer" => (SslMode::Prefer, Verification::None),
+                "require" if authority.is_none() => (SslMode::Require, Verification::None),
+                "require" | "verify-ca" => (SslMode::Require, Verification::Chain { authority }),
+                "verify-full" => (SslMode::Require, Verification::ChainAndName { authority }),
+                other => {
+                    return Err(DatabaseError::BadAddress(format!("`{other}` is not an sslmode")));
+                }
+            };
         config.ssl_mode(mode);
         Ok(Self { config, verification })
     }

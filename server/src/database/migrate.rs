@@ -24,28 +24,46 @@ pub async fn run(database: &Database) -> Result<(), DatabaseError> {
     let turn = lock_holder.transaction().await?;
     turn.lock(Lock::Migration).await?;
 
-    let runner = migrations::runner();
-    let known = runner.get_migrations().iter().map(refinery::Migration::version).max().unwrap_or(0);
-    let found = schema_version(&turn).await?;
-    if found > known {
-        return Err(DatabaseError::NewerSchema { found, known });
-    }
-    if found == 0 {
+    if schema_version(&turn).await? == 0 {
         check_fit_for_a_new_catalog(&turn, database.place()).await?;
     }
     let mut connection = database.connection().await?;
-    runner.run_async(&mut **connection).await.map_err(|error| {
+    migrations::runner().run_async(&mut **connection).await.map_err(|error| {
         let reported = error.source().and_then(|source| source.downcast_ref()).map(cause_of);
         DatabaseError::Migration(reported.unwrap_or_else(|| error.to_string()))
     })?;
     Ok(turn.commit().await?)
 }
 
-async fn schema_version(turn: &Transaction<'_>) -> Result<i32, DatabaseError> {
-    if !turn.value::<bool>("SELECT to_regclass($1) IS NOT NULL", &[&HISTORY_TABLE]).await? {
+/// Refuses a database without a catalog, or with a newer one.
+pub async fn check(database: &Database) -> Result<(), DatabaseError> {
+    match schema_version(&database.connection().await?).await? {
+        0 => Err(DatabaseError::NoCatalog { place: database.place().to_owned() }),
+        _ => Ok(()),
+    }
+}
+
+async fn has_history(db: &impl Sql) -> Result<bool, DatabaseError> {
+    Ok(db.value("SELECT to_regclass($1) IS NOT NULL", &[&HISTORY_TABLE]).await?)
+}
+
+/// 0 without a catalog, though another program may use refinery too. A newer schema is an error.
+async fn schema_version(db: &impl Sql) -> Result<i32, DatabaseError> {
+    if !has_history(db).await? {
         return Ok(0);
     }
-    Ok(turn.value(&format!("SELECT coalesce(max(version), 0) FROM {HISTORY_TABLE}"), &[]).await?)
+    let query = format!(
+        "SELECT coalesce(max(version), 0) FROM {HISTORY_TABLE}
+         WHERE EXISTS (SELECT FROM {HISTORY_TABLE} WHERE version = 1 AND name = 'catalog')"
+    );
+    let found = db.value(&query, &[]).await?;
+    let known = migrations::runner()
+        .get_migrations()
+        .iter()
+        .map(refinery::Migration::version)
+        .max()
+        .unwrap_or(0);
+    if found > known { Err(DatabaseError::NewerSchema { found, known }) } else { Ok(found) }
 }
 
 /// Developers often have `DATABASE_URL` set for the app that they are working on.
@@ -53,13 +71,16 @@ async fn check_fit_for_a_new_catalog(
     turn: &Transaction<'_>,
     place: &str,
 ) -> Result<(), DatabaseError> {
+    // An empty history is ours, from a first start that failed.
+    let is_history_used = has_history(turn).await?
+        && turn.value(&format!("SELECT EXISTS (TABLE {HISTORY_TABLE})"), &[]).await?;
     let foreign_table = "
         SELECT relname::text FROM pg_class
-        WHERE relkind IN ('r', 'p') AND relname <> $1
+        WHERE relkind IN ('r', 'p') AND (relname <> $1 OR $2)
           AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
           AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e')
-        ORDER BY relname LIMIT 1";
-    if let Some(row) = turn.row(foreign_table, &[&HISTORY_TABLE]).await? {
+        ORDER BY relname = $1, relname LIMIT 1";
+    if let Some(row) = turn.row(foreign_table, &[&HISTORY_TABLE, &is_history_used]).await? {
         return Err(DatabaseError::NotOurs { place: place.to_owned(), table: row.try_get(0)? });
     }
     let encoding: String = turn.value("SELECT current_setting('server_encoding')", &[]).await?;

@@ -38,6 +38,8 @@ pub enum DatabaseError {
         "The database at {place} is encoded in {encoding}, which cannot hold every project's name"
     )]
     NotUnicode { place: String, encoding: String },
+    #[error("The database at {place} holds no Hangar catalog")]
+    NoCatalog { place: String },
     #[error("The database could not be prepared: {0}")]
     Migration(String),
 }
@@ -47,10 +49,12 @@ impl DatabaseError {
         match self {
             Self::BadAddress(_) => "Write DATABASE_URL as postgres://USER:PASSWORD@HOST:5432/DATABASE",
             Self::BadCertificates { .. } => "Point `sslrootcert` at a PEM file with your database's authority",
+            Self::Unreachable { cause, .. } if cause.contains("TLS") => "Check `sslmode` and `sslrootcert` against the server's certificate",
             Self::Unreachable { .. } => "Check that PostgreSQL is running, and the address, user and password given for it",
             Self::NewerSchema { .. } => "Update Hangar. Nothing in the database was changed",
             Self::NotOurs { .. } => "Point DATABASE_URL at an empty database, or unset it if it is meant for another program",
             Self::NotUnicode { .. } => "Create a database with ENCODING 'UTF8' and point DATABASE_URL at it",
+            Self::NoCatalog { .. } => "Start the server first, with `hangar up` or `hangar serve`",
             Self::Migration(_) => "Check that the database's user may create tables and that its disk has room",
         }
         .to_owned()
@@ -60,6 +64,19 @@ impl DatabaseError {
 impl Database {
     /// Connects to a `postgres://` URL or a `key=value` string, and brings the schema up to date.
     pub async fn open(address: &str) -> Result<Self, DatabaseError> {
+        let database = Self::at(address)?;
+        migrate::run(&database).await?;
+        Ok(database)
+    }
+
+    /// Connects to a database that already holds a catalog, and changes nothing in it.
+    pub async fn open_existing(address: &str) -> Result<Self, DatabaseError> {
+        let database = Self::at(address)?;
+        migrate::check(&database).await?;
+        Ok(database)
+    }
+
+    fn at(address: &str) -> Result<Self, DatabaseError> {
         let Address { mut config, verification } = Address::parse(address)?;
         let place = address::describe(&config);
         config.application_name("hangar");
@@ -70,9 +87,7 @@ impl Database {
             .wait_timeout(Some(CONNECT_TIMEOUT))
             .build()
             .map_err(|error| DatabaseError::BadAddress(error.to_string()))?;
-        let database = Self { pool, place };
-        migrate::run(&database).await?;
-        Ok(database)
+        Ok(Self { pool, place })
     }
 
     /// The host and the database's name, without credentials.

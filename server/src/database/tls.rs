@@ -44,7 +44,7 @@ pub fn connector(verification: &Verification) -> Result<MakeRustlsConnect, Datab
     Ok(MakeRustlsConnect::new(config))
 }
 
-fn trusted_roots(authority: Option<&str>) -> Result<RootCertStore, DatabaseError> {
+fn trusted_roots(authority: Option<&str>) -> Result<Trusted, DatabaseError> {
     let certificates = match authority {
         None => rustls_native_certs::load_native_certs().certs,
         Some(file) => {
@@ -54,15 +54,34 @@ fn trusted_roots(authority: Option<&str>) -> Result<RootCertStore, DatabaseError
         }
     };
     let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(certificates);
-    Ok(roots)
+    roots.add_parsable_certificates(certificates.iter().cloned());
+    Ok(Trusted { roots, certificates })
+}
+
+#[derive(Debug)]
+struct Trusted {
+    roots: RootCertStore,
+    certificates: Vec<CertificateDer<'static>>,
 }
 
 #[derive(Debug)]
 struct Verifier {
-    trusted: Option<RootCertStore>,
+    trusted: Option<Trusted>,
     checks_name: bool,
     algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl Verifier {
+    /// rustls cannot read an X.509 v1 certificate, which `openssl x509 -req` makes. Where nothing
+    /// vouches for the certificate anyway, its signature would prove nothing.
+    fn excuse(
+        &self,
+        certificate: &CertificateDer<'_>,
+    ) -> Option<Result<HandshakeSignatureValid, rustls::Error>> {
+        let is_excused =
+            self.trusted.is_none() && ParsedCertificate::try_from(certificate).is_err();
+        is_excused.then(|| Ok(HandshakeSignatureValid::assertion()))
+    }
 }
 
 impl ServerCertVerifier for Verifier {
@@ -75,14 +94,18 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         if let Some(trusted) = &self.trusted {
+            // A self-signed certificate is commonly given as its own authority.
+            let is_pinned = trusted.certificates.contains(certificate);
             let certificate = ParsedCertificate::try_from(certificate)?;
-            verify_server_cert_signed_by_trust_anchor(
-                &certificate,
-                trusted,
-                intermediates,
-                now,
-                self.algorithms.all,
-            )?;
+            if !is_pinned {
+                verify_server_cert_signed_by_trust_anchor(
+                    &certificate,
+                    &trusted.roots,
+                    intermediates,
+                    now,
+                    self.algorithms.all,
+                )?;
+            }
             if self.checks_name {
                 verify_server_name(&certificate, name)?;
             }
@@ -96,7 +119,9 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, certificate, signature, &self.algorithms)
+        self.excuse(certificate).unwrap_or_else(|| {
+            verify_tls12_signature(message, certificate, signature, &self.algorithms)
+        })
     }
 
     fn verify_tls13_signature(
@@ -105,7 +130,9 @@ impl ServerCertVerifier for Verifier {
         certificate: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        self.excuse(certificate).unwrap_or_else(|| {
+            verify_tls13_signature(message, certificate, signature, &self.algorithms)
+        })
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {

@@ -86,6 +86,10 @@ pub fn is_source(file_name: &str) -> bool {
     language_of(file_name).is_some()
 }
 
+pub fn is_written_in(file_name: &str, language: &str) -> bool {
+    language_of(file_name).is_some_and(|row| row.0 == language)
+}
+
 /// Largest share first.
 pub fn measure(files: &ProjectFiles) -> Vec<Language> {
     let mut sizes: BTreeMap<&Row, u64> = BTreeMap::new();

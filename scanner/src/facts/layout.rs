@@ -17,6 +17,8 @@ const ASIDE_FOLDERS: &[&str] = &[
 const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "e2e", "conformance"];
 /// The last word of a name such as `http_client_example`.
 const ASIDE_ENDINGS: &[&str] = &["example", "examples", "fixtures", "benchmarks"];
+/// Below these, folders spell a package's name, such as `com/example`.
+const PACKAGE_ROOTS: &[&str] = &["com", "org"];
 /// Beside a manifest, a site is about the project. Without one, it may be the project.
 const SITE_FOLDERS: &[&str] = &["website", "site"];
 #[rustfmt::skip]
@@ -87,7 +89,8 @@ impl<'a> Layout<'a> {
                 Role::Product
             }
         };
-        folder.split('/').map(role_of).max().unwrap_or(Role::Product)
+        let names = folder.split('/').take_while(|name| !PACKAGE_ROOTS.contains(name));
+        names.map(role_of).max().unwrap_or(Role::Product)
     }
 
     pub fn is_product(&self, folder: &str) -> bool {

@@ -57,7 +57,7 @@ impl FileFacts {
         let dependencies = dependencies::read(files);
 
         let layout = &Layout::new(files);
-        let technologies = technologies::detect(layout, &dependencies.packages, &languages);
+        let technologies = technologies::detect(layout, &dependencies, &languages);
         let runbook = runbook::read(&Place {
             layout,
             dependencies: &dependencies,

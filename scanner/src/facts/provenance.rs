@@ -17,7 +17,8 @@ const LICENCE_NAMES: &[&str] = &["license", "licence", "copying", "unlicense", "
 #[rustfmt::skip]
 const NO_HOLDERS: &[&str] = &[
     "free software foundation", "sam hocevar", "your name", "name of", "fullname", "full name",
-    "copyright holder", "copyright owner", "yyyy", "19yy", "year",
+    "copyright holder", "copyright owner", "yyyy", "19yy", "year", "notice",
+    "these people", "contributors", "the contributors", "the authors",
 ];
 #[rustfmt::skip]
 const TUTORIAL_WORDS: &[&str] = &[
@@ -31,7 +32,8 @@ pub fn read(files: &ProjectFiles, readme: Option<&Readme>) -> Provenance {
     let mut holders: Vec<String> = Vec::new();
     for file in licence_files(files).into_iter().take(MOST_LICENCES) {
         let text = encoding::decode(files.read_start(file, MOST_LICENCE_BYTES).unwrap_or_default());
-        for holder in text.lines().filter_map(holder) {
+        let first_line = text.trim_start().lines().next().and_then(bare_holder);
+        for holder in first_line.into_iter().chain(text.lines().filter_map(holder)) {
             if holders.len() < MOST_HOLDERS && !holders.contains(&holder) {
                 holders.push(holder);
             }
@@ -85,6 +87,11 @@ fn holder(line: &str) -> Option<String> {
     // A bare "(c)" also numbers a licence's clauses.
     let is_notice = usize::from(has_word) + usize::from(has_mark) + usize::from(has_year) >= 2;
     is_notice.then(|| clean(rest)).flatten()
+}
+
+/// Who `Copyright NAME` names. Further down, a line may open so in the middle of a sentence.
+fn bare_holder(line: &str) -> Option<String> {
+    clean(line.strip_prefix("Copyright ").filter(|name| name.starts_with(char::is_uppercase))?)
 }
 
 fn strip_any<'t>(text: &'t str, starts: &[&str]) -> Option<&'t str> {
@@ -141,6 +148,7 @@ mod tests {
             assert_eq!(holder(line).as_deref(), Some("Tide Works"), "{line}");
         }
         assert_eq!(holder("Copyright (c) 20tides").as_deref(), Some("20tides"));
+        assert_eq!(bare_holder("Copyright Tides <https://example.com>").as_deref(), Some("Tides"));
     }
 
     #[test]
@@ -153,6 +161,7 @@ mod tests {
             "Copyright (c) [year] [fullname]",
             "Copyright (c) 2024 Your Name",
             "Copyright (c) 2024",
+            "Copyright (c) 2024 [these people](https://example.com)",
             "(c) You must retain, in the Source form",
             "copyright notice that is included in or attached to the work",
         ] {

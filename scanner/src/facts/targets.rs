@@ -38,9 +38,10 @@ pub fn read(
     let site = || site(layout, technologies).filter(|_| desktop.is_none());
     let web = host(layout).or(linked).map(path).or_else(site);
 
-    let is_started = runbook.commands.iter().any(|command| command.purpose == Purpose::Start);
     let is_server = frameworks(technologies, Category::Backend).next().is_some();
-    let program = sign_of(TERMINAL_LIBRARIES).filter(|_| is_started && !is_server);
+    let is_for_terminals = sign_of(TERMINAL_LIBRARIES).is_some() || is_listed_as_cli(layout);
+    let start = runbook.commands.iter().find(|command| command.purpose == Purpose::Start);
+    let program = start.and_then(|it| it.source.clone()).filter(|_| is_for_terminals && !is_server);
     let cli = package(layout, |package, _| !package["bin"].is_null());
     let npm = package(layout, |package, file| {
         let is_library = PUBLISHING_FIELDS.iter().any(|field| !package[*field].is_null())
@@ -109,5 +110,13 @@ fn python_scripts<'a>(layout: &Layout<'a>) -> Option<&'a File> {
         tables.any(|it| {
             document.pointer(it).and_then(Value::as_object).is_some_and(|it| !it.is_empty())
         })
+    })
+}
+
+fn is_listed_as_cli(layout: &Layout<'_>) -> bool {
+    layout.files.get("Cargo.toml").is_some_and(|file| {
+        let manifest = layout.files.document(file);
+        let mut categories = manifest["package"]["categories"].as_array().into_iter().flatten();
+        categories.any(|category| category == "command-line-utilities")
     })
 }

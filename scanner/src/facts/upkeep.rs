@@ -15,6 +15,8 @@ const MOST_OPENED_BYTES: u64 = 512 << 10;
 
 const WORKFLOW_FOLDERS: &[&str] =
     &[".github/workflows", ".forgejo/workflows", ".gitea/workflows", ".woodpecker", ".buildkite"];
+/// How the names begin of workflows that are likelier to run tests than to label issues.
+const CHECKING_WORKFLOWS: &[&str] = &["ci", "test", "build", "main"];
 #[rustfmt::skip]
 const CI_FILES: &[&str] = &[
     ".gitlab-ci.yml", ".circleci/config.yml", "azure-pipelines.yml", "azure-pipelines.yaml",
@@ -45,8 +47,10 @@ pub fn read(files: &ProjectFiles, readme: Option<&Readme>) -> Upkeep {
 fn ci_file(files: &ProjectFiles) -> Option<&File> {
     let workflows = WORKFLOW_FOLDERS.iter().flat_map(|folder| files.below(folder));
     let workflows = workflows.filter(|it| it.path.ends_with(".yml") || it.path.ends_with(".yaml"));
-    let tests = |it: &File| ["ci", "test", "build"].iter().any(|word| it.name().starts_with(word));
-    let workflow = workflows.min_by_key(|file| !tests(file));
+    let workflow = workflows.min_by_key(|file| {
+        let name = file.name().to_ascii_lowercase();
+        (!CHECKING_WORKFLOWS.iter().any(|start| name.starts_with(start)), name.len())
+    });
     workflow.or_else(|| CI_FILES.iter().find_map(|path| files.get(path)))
 }
 

@@ -12,6 +12,8 @@ mod file_facts;
 mod history;
 mod icons;
 mod links;
+mod runbook;
 mod sandbox;
 mod status;
+mod technologies;
 mod upkeep;

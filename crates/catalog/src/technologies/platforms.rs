@@ -27,10 +27,13 @@ pub const RULES: &[Rule] = &[
     ]).service(),
     rule(Platform, "vercel", "Vercel", &[Web], Has("vercel.json", "{}"), &[
         file("vercel.json .vercel/project.json", 0.9),
-        companion(Npm, "@vercel/analytics @vercel/blob @vercel/functions @sveltejs/adapter-vercel"),
+        companion(Npm, "@vercel/analytics @vercel/blob @vercel/functions"),
+        content("svelte.config.js", &["adapter-vercel"], 0.6),
     ]).service(),
-    rule(Platform, "netlify", "Netlify", &[Web], Has("netlify.toml", "[build]"),
-        &[file("netlify.toml", 0.9), companion(Npm, "@netlify/functions")]).service(),
+    rule(Platform, "netlify", "Netlify", &[Web], Has("netlify.toml", "[build]"), &[
+        file("netlify.toml", 0.9), companion(Npm, "@netlify/functions"),
+        content("svelte.config.js", &["adapter-netlify"], 0.6),
+    ]).service(),
     rule(Platform, "cloudflare-workers", "Cloudflare Workers", &[Backend], Has("wrangler.jsonc", "{}"), &[
         file("wrangler.toml wrangler.json wrangler.jsonc", 0.9), companion(Npm, "wrangler"),
         script("wrangler"),

@@ -88,8 +88,10 @@ fn parts<'a>(top: &Place<'a>) -> Vec<Part<'a>> {
         } else {
             manifests.retain(|&(toolchain, file)| is_apart(top, &at_top, toolchain, file));
         }
-        if !manifests.is_empty() && parts.len() < MOST_PARTS {
-            parts.push((folder, manifests));
+        let is_namesake = folder.rsplit('/').next() == Some(top.project_name);
+        if !manifests.is_empty() && (parts.len() < MOST_PARTS || is_namesake) {
+            parts.insert(if is_namesake { 0 } else { parts.len() }, (folder, manifests));
+            parts.truncate(MOST_PARTS);
         }
     }
     parts.push(("", at_top));
@@ -141,8 +143,14 @@ fn commands(place: &Place<'_>, manifests: &[(usize, &File)]) -> Vec<RunCommand> 
         // CMake's three steps go together, and are often a second way to build.
         let is_second_way =
             file.name() == "CMakeLists.txt" && (has_task(Purpose::Build) || !commands.is_empty());
-        if !is_second_way {
-            commands.extend((TOOLCHAINS[*toolchain].commands)(place, file));
+        let own = (TOOLCHAINS[*toolchain].commands)(place, file);
+        // Beside another toolchain, a `package.json` with nothing to run or lock holds only tools.
+        let is_for_tools = file.name() == "package.json"
+            && !commands.is_empty()
+            && own.iter().all(|command| command.purpose == Purpose::Install)
+            && place.manifest(file).is_none_or(|manifest| manifest.lockfile.is_none());
+        if !is_second_way && !is_for_tools {
+            commands.extend(own);
         }
     }
     // A task is the project's own word on how the thing is done.

@@ -97,8 +97,10 @@ fn uv_flag(pyproject: &Value, extra: Option<String>) -> String {
 /// The command that installing the project adds.
 fn own_script(place: &Place<'_>, pyproject: &Value) -> Option<String> {
     let tables = [&pyproject["project"]["scripts"], &pyproject["tool"]["poetry"]["scripts"]];
-    let names = tables.into_iter().find_map(Value::as_object)?.keys().collect();
-    argument(main_one(names, |name| name.eq_ignore_ascii_case(place.project_name))?)
+    let scripts = tables.into_iter().find_map(Value::as_object)?.iter().collect();
+    let (name, entry) = main_one(scripts, |it| it.0.eq_ignore_ascii_case(place.project_name))?;
+    // `module:main [extra]` fails without that extra.
+    argument(name).filter(|_| !entry.as_str().unwrap_or("[").contains('['))
 }
 
 fn entry_file<'a>(place: &Place<'a>) -> Option<(String, &'a File)> {

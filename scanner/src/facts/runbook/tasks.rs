@@ -1,4 +1,4 @@
-//! The tasks of just, Make and Task that have customary names.
+//! The tasks of just, Make, Task and mise that have customary names.
 
 use hangar_api::runbook::Purpose::{self, Build, Install, Start, Test};
 use hangar_api::runbook::RunCommand;
@@ -50,11 +50,12 @@ fn read<'a>(place: &Place<'a>) -> Option<(&'static str, &'a File, Vec<Task>)> {
     if let Some(file) = place.first_of(&["GNUmakefile", "makefile", "Makefile"]) {
         return Some(("make", file, rules(&place.text(file), make_names)));
     }
-    let file = place.first_of(&["Taskfile.yml", "Taskfile.yaml"])?;
+    let taskfile = place.first_of(&["Taskfile.yml", "Taskfile.yaml"]).map(|it| ("task", it));
+    let (runner, file) = taskfile.or(place.file("mise.toml").map(|it| ("mise run", it)))?;
     let document = place.document(file);
     let public = document["tasks"].as_object()?.iter().filter(|(_, task)| task["internal"] != true);
     let tasks = public.map(|(name, task)| Task { name: name.clone(), body: task.to_string() });
-    Some(("task", file, tasks.collect()))
+    Some((runner, file, tasks.collect()))
 }
 
 /// Reads `head: …` lines, each with the indented lines below it.

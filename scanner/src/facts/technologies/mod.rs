@@ -1,11 +1,12 @@
 //! Applies the technology rules to a project.
 
+mod declared;
 mod index;
 mod tally;
 
 use std::collections::HashMap;
 
-use hangar_api::dependencies::{Dependency, DependencySource};
+use hangar_api::dependencies::{Dependency, DependencySource, Manifest};
 use hangar_api::scan::Language;
 use hangar_api::stack::{EvidenceKind, Technology};
 use hangar_catalog::technologies::Clue;
@@ -13,7 +14,8 @@ use hangar_catalog::technologies::Clue;
 use self::index::{Entry, INDEX};
 use self::tally::{Sighting, Tally};
 use super::layout::{self, Layout, PART_DEPTH, Role};
-use super::source;
+use super::{languages, source};
+use crate::dependencies::Dependencies;
 use crate::files::File;
 
 /// A language below this share is a stray script.
@@ -24,42 +26,62 @@ const MOST_OPENED_BYTES: u64 = 8 << 20;
 
 pub fn detect(
     layout: &Layout<'_>,
-    declared: &[Dependency],
+    dependencies: &Dependencies,
     languages: &[Language],
 ) -> Vec<Technology> {
     let mut tally = Tally::default();
-    for dependency in declared.iter().filter(|it| it.direct) {
-        see_dependency(layout, dependency, &mut tally);
+    for dependency in dependencies.packages.iter().filter(|it| it.direct) {
+        see_dependency(layout, &dependencies.manifests, dependency, &mut tally);
     }
     see_files(layout, &mut tally);
     see_scripts(layout, &mut tally);
-    for language in languages.iter().filter(|language| language.share >= LEAST_SHARE) {
-        let percent = format!("{:.0}", language.share * 100.0);
-        for entry in INDEX.languages.get(&language.name) {
-            tally.add(entry, Sighting::new(EvidenceKind::Language, &percent, None));
-        }
-    }
+    see_languages(layout, languages, &mut tally);
     tally.into_technologies(languages)
 }
 
-fn see_dependency(layout: &Layout<'_>, dependency: &Dependency, tally: &mut Tally) {
+/// The largest language counts wherever it is, and another only if the product has some of it.
+fn see_languages(layout: &Layout<'_>, all: &[Language], tally: &mut Tally) {
+    for (place, language) in all.iter().take_while(|it| it.share >= LEAST_SHARE).enumerate() {
+        let is_products = |file: &File| {
+            languages::is_written_in(file.name(), &language.name)
+                && layout.is_product(file.folder())
+        };
+        let percent = format!("{:.0}", language.share * 100.0);
+        for entry in INDEX.languages.get(&language.name) {
+            if place == 0 || layout.files.own().any(is_products) {
+                tally.add(entry, Sighting::new(EvidenceKind::Language, &percent, None));
+            }
+        }
+    }
+}
+
+fn see_dependency(
+    layout: &Layout<'_>,
+    manifests: &[Manifest],
+    dependency: &Dependency,
+    tally: &mut Tally,
+) {
     // A project is not built with a package that it is itself.
     if matches!(dependency.source, DependencySource::Path | DependencySource::Workspace) {
         return;
     }
-    let manifest = dependency.manifest.as_deref();
     for entry in INDEX.for_package(dependency.ecosystem, &dependency.name) {
-        let role = layout.role(layout::folder_of(manifest.unwrap_or_default()));
-        if !speaks_for(entry, role) {
-            continue;
-        }
+        let is_tool = entry.rule.is_for_development;
         let is_itself = matches!(entry.signal.clue, Clue::Package(..));
-        let sighting = Sighting {
-            version: dependency.version.clone().filter(|_| is_itself),
-            is_weak: dependency.dev == Some(true) && !entry.rule.is_for_development,
-            ..Sighting::new(EvidenceKind::Dependency, &dependency.name, manifest)
-        };
-        tally.add(entry, sighting);
+        for found in declared::find(layout, manifests, dependency, is_tool) {
+            if speaks_for(entry, layout.role(layout::folder_of(found.manifest))) {
+                let sighting = Sighting {
+                    version: dependency.version.clone().filter(|_| is_itself),
+                    is_weak: found.is_for_development && !is_tool,
+                    ..Sighting::new(
+                        EvidenceKind::Dependency,
+                        &dependency.name,
+                        Some(found.manifest),
+                    )
+                };
+                tally.add(entry, sighting);
+            }
+        }
     }
 }
 

@@ -3,7 +3,17 @@
 const COMMENT_MARKS: &[&str] = &["#", "//", "<!--", "/*", "* "];
 
 /// Whether `text` has `words` on a line that is no comment, and not as the start of a longer word.
+///
+/// Words of the form `key: value` also match a value in quotes, or as a step of an image's path.
 pub fn holds(text: &str, words: &str) -> bool {
+    if let Some((key, value)) = words.split_once(": ") {
+        let has_value = |rest: &str| {
+            let written = rest.strip_prefix(':').and_then(|it| it.split_whitespace().next());
+            written
+                .is_some_and(|it| it.split(['"', '\'', '/', ':', '@', '}']).any(|it| it == value))
+        };
+        return text.contains(value) && after(text, key).any(has_value);
+    }
     // Most files lack the words, and a search of the whole is far quicker than one by line.
     text.contains(words) && after(text, words).next().is_some()
 }
@@ -33,6 +43,9 @@ mod tests {
     #[test]
     fn comments_and_longer_words_do_not_count() {
         assert!(holds("db:\n  image: postgres:17", "image: postgres"));
+        assert!(holds("image:  'example.com/library/postgres'", "image: postgres"));
+        assert!(!holds("image: postgres-exporter", "image: postgres"));
+        assert!(!holds("import SwiftUIKit", "import SwiftUI"));
         assert!(!holds("  # image: postgres\nimage: postgrest", "image: postgres"));
     }
 }

@@ -15,8 +15,8 @@ const MOST_OPENED_BYTES: u64 = 512 << 10;
 
 const WORKFLOW_FOLDERS: &[&str] =
     &[".github/workflows", ".forgejo/workflows", ".gitea/workflows", ".woodpecker", ".buildkite"];
-/// How the names begin of workflows that are likelier to run tests than to label issues.
-const CHECKING_WORKFLOWS: &[&str] = &["ci", "test", "build", "main"];
+/// Words in the names of workflows that are likelier to run tests than to label issues.
+const CHECKING_WORKFLOWS: &[&str] = &["ci", "cicd", "test", "tests", "build", "main"];
 #[rustfmt::skip]
 const CI_FILES: &[&str] = &[
     ".gitlab-ci.yml", ".circleci/config.yml", "azure-pipelines.yml", "azure-pipelines.yaml",
@@ -49,7 +49,7 @@ fn ci_file(files: &ProjectFiles) -> Option<&File> {
     let workflows = workflows.filter(|it| it.path.ends_with(".yml") || it.path.ends_with(".yaml"));
     let workflow = workflows.min_by_key(|file| {
         let name = file.name().to_ascii_lowercase();
-        (!CHECKING_WORKFLOWS.iter().any(|start| name.starts_with(start)), name.len())
+        (!name.split(['-', '_', '.']).any(|word| CHECKING_WORKFLOWS.contains(&word)), name.len())
     });
     workflow.or_else(|| CI_FILES.iter().find_map(|path| files.get(path)))
 }

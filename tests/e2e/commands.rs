@@ -34,12 +34,9 @@ fn the_table_says_what_each_project_is_and_what_is_unbacked() {
     for fact in ["Shift planner", "TypeScript", "Claude 50%", "1 unpushed"] {
         assert!(row.contains(fact), "{row}");
     }
-    for fact in [
-        "git push origin main",
-        "Not under version control",
-        "3 projects",
-        "2 with unbacked work",
-    ] {
+    for fact in
+        ["git push origin main", "Not under version control", "3 projects", "2 with unbacked work"]
+    {
         assert!(output.stdout.contains(fact), "{}", output.stdout);
     }
     assert_eq!(output.stderr, "", "no progress without a terminal");
@@ -194,9 +191,7 @@ async fn a_saved_scan_is_listed_and_shown() {
         read(&["list", "--language", "python", "--sort", "name", "--json"]).success().json();
     assert_eq!(column(&listed["items"], "slug"), ["kestrel-docs", "oven-timer"]);
     assert!(read(&["list", "--limit", "2"]).success().stdout.contains("2 of 3 projects"));
-    assert!(
-        read(&["risks", "--level", "high"]).success().stdout.contains("git push origin main")
-    );
+    assert!(read(&["risks", "--level", "high"]).success().stdout.contains("git push origin main"));
 
     for (typed, slug) in [
         ("kestrel", "kestrel"),

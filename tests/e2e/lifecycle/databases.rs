@@ -23,8 +23,14 @@ async fn a_named_database_is_used_and_its_password_kept_nowhere() {
     assert_eq!(database.count("SELECT count(*) FROM tokens").await, 2);
     let status = it.status();
     assert_eq!(status["database"]["kind"], "external");
-    for file in fs::read_dir(&it.home).unwrap() {
-        assert!(!fs::read_to_string(file.unwrap().path()).unwrap().contains(PASSWORD));
+    let mut paths = vec![it.home.clone()];
+    while let Some(path) = paths.pop() {
+        match fs::read_dir(&path) {
+            Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => {
+                assert!(!String::from_utf8_lossy(&fs::read(path).unwrap()).contains(PASSWORD))
+            }
+        }
     }
     #[cfg(target_os = "linux")]
     {

@@ -13,7 +13,7 @@ use crate::{health, origin, risk, summary, technologies};
 /// Fills in what follows from one checkout alone, whatever the date.
 pub fn complete_checkout(checkout: &mut Checkout, os: Os) {
     risk::assess(checkout, os);
-    checkout.categories = technologies::categories(&checkout.technologies);
+    checkout.categories = technologies::categories(&checkout.technologies, &checkout.targets);
     checkout.summary = summary::compose(checkout);
     for command in &mut checkout.runbook.commands {
         let folder = match (command.folder.as_str(), os) {

@@ -48,7 +48,8 @@ fn kind(checkout: &Checkout) -> ProjectKind {
     let is_backend = framework_is(Category::Backend);
     // A server with a host's configuration ships to the web, and is still no web app.
     let is_web_app = ships(TargetKind::Web) && (framework_is(Category::Web) || !is_backend);
-    let is_mobile = technologies::categories(&checkout.technologies).contains(&Category::Mobile);
+    let is_mobile = technologies::categories(&checkout.technologies, &checkout.targets)
+        .contains(&Category::Mobile);
     let kinds = [
         (is_mobile, ProjectKind::MobileApp),
         (ships(TargetKind::Desktop), ProjectKind::DesktopApp),

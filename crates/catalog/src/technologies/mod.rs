@@ -12,7 +12,7 @@ mod tools;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use hangar_api::stack::{Category, Technology};
+use hangar_api::stack::{Category, Target, TargetKind, Technology};
 
 pub use self::rule::{Clue, Example, Rule, Signal};
 
@@ -41,9 +41,12 @@ pub fn find(id: &str) -> Option<&'static Rule> {
 }
 
 /// Never empty: a project that is in no other category is in `Other`.
-pub fn categories(technologies: &[Technology]) -> Vec<Category> {
+pub fn categories(technologies: &[Technology], targets: &[Target]) -> Vec<Category> {
     let rules = technologies.iter().filter_map(|technology| find(&technology.id));
-    let found: BTreeSet<Category> = rules.flat_map(|rule| rule.categories).copied().collect();
+    let mut found: BTreeSet<Category> = rules.flat_map(|rule| rule.categories).copied().collect();
+    found.extend(
+        targets.iter().any(|target| target.kind == TargetKind::Cli).then_some(Category::Tools),
+    );
     if found.is_empty() { vec![Category::Other] } else { found.into_iter().collect() }
 }
 
@@ -78,7 +81,9 @@ mod tests {
     #[test]
     fn categories_overlap_and_some_technologies_imply_none() {
         use Category::*;
-        assert_eq!(categories(&named("openai nextjs postgresql")), [Web, Backend, Ai]);
-        assert_eq!(categories(&named("sqlite github-actions rust")), [Other]);
+        assert_eq!(categories(&named("openai nextjs postgresql"), &[]), [Web, Backend, Ai]);
+        assert_eq!(categories(&named("sqlite github-actions rust"), &[]), [Other]);
+        let cli = Target { kind: TargetKind::Cli, source: "Cargo.toml".into() };
+        assert_eq!(categories(&named("rust"), &[cli]), [Category::Tools]);
     }
 }

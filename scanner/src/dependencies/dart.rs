@@ -78,7 +78,8 @@ fn read_lock(text: &str) -> Result<Lock, Cause> {
             Some("sdk") => DependencySource::Sdk,
             Some("path") => DependencySource::Path,
             Some("git") => DependencySource::Git,
-            _ => DependencySource::Registry,
+            Some("hosted") => DependencySource::Registry,
+            _ => return Err(lock::cut_short("an entry has no known source")),
         };
         Ok(Locked {
             is_private: entry["description"]["url"].text().map(|index| !address::is_public(index)),

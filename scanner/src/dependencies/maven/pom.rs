@@ -4,7 +4,7 @@ use hangar_api::dependencies::DependencySource;
 use roxmltree::Node;
 
 use crate::dependencies::workspace::{Custom, Member, PrivateNames, Workspace};
-use crate::dependencies::{HashMap, address, code, xml};
+use crate::dependencies::{HashMap, HashSet, address, code, xml};
 use crate::files::{File, ProjectFiles};
 
 /// Parents can form a ring.
@@ -98,19 +98,23 @@ fn entries(list: Node<'_, '_>) -> impl Iterator<Item = Entry> {
 
 fn member(pom: &Pom<'_>, by_name: &HashMap<&str, &Pom<'_>>) -> Member {
     let lineage = Lineage::of(pom, by_name);
-    let own: Vec<Entry> = lineage.managed().collect();
-    let boms = own.iter().filter(|entry| entry.scope.as_deref() == Some("import"));
+    let dependencies: Vec<Entry> =
+        pom.dependencies.iter().filter_map(|entry| lineage.resolve(entry)).collect();
+    let wanted: HashSet<&str> = dependencies.iter().map(|entry| entry.name.as_str()).collect();
+    let own: Vec<Entry> = lineage.managed(&wanted).collect();
+    let boms = own.iter().filter(|entry| entry.is_import());
     let boms: Vec<Lineage<'_>> =
         boms.filter_map(|it| Some(Lineage::of(by_name.get(it.name.as_str())?, by_name))).collect();
     let mut managed: HashMap<String, Entry> = HashMap::default();
-    for entry in own.into_iter().chain(boms.iter().take(MOST_ANCESTORS).flat_map(Lineage::managed))
+    for entry in
+        own.into_iter().chain(boms.iter().take(MOST_ANCESTORS).flat_map(|bom| bom.managed(&wanted)))
     {
         managed.entry(entry.name.clone()).or_insert(entry);
     }
 
     let mut member = Member::new(pom.file);
     member.name = lineage.expand(&pom.name);
-    for entry in pom.dependencies.iter().filter_map(|entry| lineage.resolve(entry)) {
+    for entry in &dependencies {
         let managed = managed.get(&entry.name);
         let version = entry.version.as_deref().or_else(|| managed?.version.as_deref());
         let scope = entry.scope.as_deref().or_else(|| managed?.scope.as_deref());
@@ -122,6 +126,12 @@ fn member(pom: &Pom<'_>, by_name: &HashMap<&str, &Pom<'_>>) -> Member {
         });
     }
     member
+}
+
+impl Entry {
+    fn is_import(&self) -> bool {
+        self.scope.as_deref() == Some("import")
+    }
 }
 
 impl<'a> Lineage<'a> {
@@ -146,7 +156,15 @@ impl<'a> Lineage<'a> {
         })
     }
 
-    fn managed(&self) -> impl Iterator<Item = Entry> {
-        self.0.iter().flat_map(|pom| &pom.managed).filter_map(|entry| self.resolve(entry))
+    /// The managed entries that can bear on the `wanted` names. A parent may manage thousands.
+    fn managed(&self, wanted: &HashSet<&str>) -> impl Iterator<Item = Entry> {
+        let may_bear = |entry: &&Entry| {
+            wanted.contains(entry.name.as_str()) || entry.name.contains('$') || entry.is_import()
+        };
+        self.0
+            .iter()
+            .flat_map(|pom| &pom.managed)
+            .filter(may_bear)
+            .filter_map(|entry| self.resolve(entry))
     }
 }

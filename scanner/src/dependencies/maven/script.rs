@@ -32,8 +32,15 @@ impl Script {
             rest = after;
             // Only the nearest blocks matter, however deep they are nested.
             let is_in = |name: &str| blocks.iter().rev().take(8).any(|block| block.ends_with(name));
-            let is_for_the_build =
-                is_in("buildscript") || is_in("pluginManagement") || is_in("publishing");
+            let is_for_the_build = [
+                "buildscript",
+                "pluginManagement",
+                "publishing",
+                "PublishingExtension",
+                "uploadArchives",
+            ]
+            .into_iter()
+            .any(is_in);
             if blocks.last().is_some_and(|it| it.ends_with("dependencies")) {
                 if !is_for_the_build && !is_in("dependencyManagement") {
                     script.add_use(statement, is_in("Test") || is_in("Test.dependencies"));
@@ -49,7 +56,7 @@ impl Script {
                 script.add_variable(statement);
             }
             match end {
-                b'{' => blocks.push(code::word(statement.trim_start_matches("val ")).0),
+                b'{' => blocks.push(block_name(statement)),
                 b'}' => _ = blocks.pop(),
                 _ => {}
             }
@@ -101,6 +108,15 @@ impl Script {
             };
             self.uses.push((notation, dev));
         }
+    }
+}
+
+/// What a block configures, as in `dependencies`, `val jvmTest by getting` or `configure<Type>`.
+fn block_name(head: &str) -> &str {
+    match code::word(head) {
+        ("val" | "configure", rest) => code::word(rest.trim_start_matches('<')).0,
+        ("named" | "getByName", rest) => code::literals(rest).next().unwrap_or(rest),
+        (word, _) => word,
     }
 }
 

@@ -13,7 +13,8 @@ pub fn read(text: &str) -> Result<Lock, Cause> {
     if text.trim_start().is_empty() {
         return Ok(Lock::default());
     }
-    let mut content = text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut content =
+        text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with(['#', '-']));
     let is_classic = content.next().is_none_or(|line| !line.starts_with("__metadata:"));
     let tree = lock::parse(text, if is_classic { Syntax::Yarn } else { Syntax::Yaml })?;
     if is_classic {
@@ -51,9 +52,23 @@ pub fn read(text: &str) -> Result<Lock, Cause> {
         }
     }
     drop(by_name);
+    link_patches(&mut lock.packages, entries().map(|(_, entry)| entry));
     let choice = |((name, range), at)| (Choice::Range(format!("{name}@{range}")), at as usize);
     lock.choices = by_range.into_iter().map(choice).collect();
     Ok(lock)
+}
+
+/// Yarn installs the patched copy of a package in its place, though nothing refers to that copy.
+fn link_patches<'a>(packages: &mut [Locked], entries: impl Iterator<Item = &'a Node<'a>>) {
+    let is_patch =
+        |entry: &Node<'_>| entry["resolution"].text().is_some_and(|it| it.contains("@patch:"));
+    let identity = |package: &Locked| (package.name.clone(), package.version.clone());
+    let positions = entries.zip(0..).filter(|(entry, _)| is_patch(entry)).map(|(_, at)| at);
+    let patches: HashMap<_, u32> =
+        positions.map(|at| (identity(&packages[at as usize]), at)).collect();
+    for package in packages.iter_mut().filter(|_| !patches.is_empty()) {
+        package.needs.extend(patches.get(&identity(package)));
+    }
 }
 
 /// Later Yarns write `npm:` before a plain range in some places. An alias keeps it.

@@ -29,13 +29,14 @@ pub fn member(file: &File, tree: &Node<'_>, root: &Node<'_>) -> Option<Member> {
     if ![project, poetry, &tool["uv"], &tree["dependency-groups"]].iter().any(|it| it.exists()) {
         return None;
     }
-    let mut lists =
-        vec![(&project["dependencies"], false), (&tool["uv"]["dev-dependencies"], true)];
-    lists.extend(
-        project["optional-dependencies"]
-            .entries()
-            .map(|(extra, list)| (list, is_for_development(extra))),
-    );
+    let mut lists = vec![(&tool["uv"]["dev-dependencies"], true)];
+    // Hatch lets a plugin fill in dynamic dependencies, from a list in its own table.
+    let hooks = tool["hatch"]["metadata"]["hooks"].entries().map(|(_, hook)| hook);
+    for holder in hooks.chain([project]) {
+        lists.push((&holder["dependencies"], false));
+        let extras = holder["optional-dependencies"].entries();
+        lists.extend(extras.map(|(extra, list)| (list, is_for_development(extra))));
+    }
     let groups =
         tree["dependency-groups"].entries().chain(tool["pdm"]["dev-dependencies"].entries());
     lists.extend(groups.map(|(_, list)| (list, true)));

@@ -26,7 +26,7 @@ pub fn split_name(text: &str) -> (&str, &str) {
 
 pub fn parse(text: &str, dev: bool) -> Option<Need> {
     let (name, rest) = split_name(text.trim());
-    if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+    if name.is_empty() || name.trim_matches(['-', '_', '.']) != name {
         return None;
     }
     let mut rest = rest.trim_start();

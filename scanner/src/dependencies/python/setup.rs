@@ -27,8 +27,9 @@ pub fn configuration(files: &ProjectFiles, file: &File) -> Option<Member> {
             ("options.extras_require", extra) => is_for_development(extra),
             _ => continue,
         };
-        member.is_complete &= !value.trim_start().starts_with("file:");
-        member.needs.extend(requirement::parse(value, dev));
+        let need = requirement::parse(value, dev);
+        member.is_complete &= need.is_some() || value.trim().is_empty();
+        member.needs.extend(need);
     }
     text.contains("[options").then_some(member)
 }

@@ -34,6 +34,10 @@ pub fn document<'a>(cursor: &mut Cursor<'a>) -> Option<Node<'a>> {
         };
         cursor.is_at_line_end().then_some(())?;
         fill(cursor, opened, &mut path)?;
+        // With another item next, this one is unlikely to grow.
+        if is_list && cursor.rest().starts_with(b"[[") {
+            opened.shrink_to_fit();
+        }
     }
     Some(Node::Map(root))
 }

@@ -61,7 +61,7 @@ fn a_cut_between_entries_is_noticed() {
         ("pnpm-9", "snapshots:"),
         ("pnpm-9", "---\nlockfileVersion"),
         ("yarn-1", "sorrel@^0.8.0"),
-        ("yarn-4", "\"sorrel@npm:^0.8.0"),
+        ("yarn-4", "\"pane@fenn"),
         ("cargo", "[[package]]\nname = \"thistle\""),
         ("uv", "[[package]]\nname = \"zinnia\""),
         ("poetry", "[metadata]"),

@@ -139,6 +139,14 @@ fn member_text(name: &str, text: &str) -> String {
         }
         _ => (None, &[]),
     };
+    if document.is_none() && !places.is_empty() {
+        // A merge conflict in a workspace's manifest must not split the project into its members.
+        return text
+            .split(['"', '\''])
+            .filter(|word| word.ends_with("/*"))
+            .collect::<Vec<_>>()
+            .join(" ");
+    }
     let document = document.unwrap_or_default();
     let members = places.iter().filter_map(|place| document.pointer(place)).map(Value::to_string);
     let signs = ["cd ", "--prefix", "--cwd", "file:", "link:", "path =", "path:"];

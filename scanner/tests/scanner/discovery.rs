@@ -183,3 +183,12 @@ fn without_git_the_same_projects_are_found_and_nothing_is_claimed() {
     assert!(project.git.is_none() && project.git_skipped && project.risks.is_empty());
     assert_eq!(project.files.unwrap().count, 3);
 }
+
+#[test]
+fn a_workspace_whose_manifest_is_damaged_stays_one_project() {
+    let sandbox = Sandbox::new();
+    let top = sandbox.code.folder("suite");
+    top.write("package.json", "{\n<<<<<<< HEAD\n\"workspaces\": [\"parts/*\"]");
+    top.write("parts/one/package.json", "{}").write("parts/two/package.json", "{}");
+    assert_eq!(sandbox.found(), ["suite"]);
+}

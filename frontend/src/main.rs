@@ -4,9 +4,11 @@
 mod access;
 mod api;
 mod catalog;
+mod copies;
 mod i18n;
 mod machines;
 mod navigation;
+mod owner;
 mod problems;
 mod project;
 mod risk;

@@ -4,6 +4,7 @@ use yew::prelude::*;
 use yew_router::Routable;
 
 use crate::catalog::CatalogScreen;
+use crate::copies::CopiesScreen;
 use crate::i18n::t;
 use crate::project::{ProjectScreen, Tab};
 use crate::risk::RiskScreen;
@@ -20,6 +21,8 @@ pub enum Route {
     ProjectTab { slug: String, tab: Tab },
     #[at("/at-risk")]
     AtRisk,
+    #[at("/copies")]
+    Copies,
     #[at("/settings")]
     Settings,
     #[not_found]
@@ -34,6 +37,7 @@ impl Route {
             Self::Project { slug } => html! { <ProjectScreen {slug} tab={Tab::Overview} /> },
             Self::ProjectTab { slug, tab } => html! { <ProjectScreen {slug} {tab} /> },
             Self::AtRisk => html! { <RiskScreen /> },
+            Self::Copies => html! { <CopiesScreen /> },
             Self::Settings => html! { <SettingsScreen /> },
             Self::NotFound => ui::not_found(t!("not-found-page")),
         }
@@ -63,6 +67,7 @@ pub fn destinations() -> Vec<Destination> {
     vec![
         Destination { route: Route::Catalog, icon: Icon::Grid, name: t!("catalog-title") },
         Destination { route: Route::AtRisk, icon: Icon::Warning, name: t!("risk-title") },
+        Destination { route: Route::Copies, icon: Icon::Copy, name: t!("copies-title") },
         Destination { route: Route::Settings, icon: Icon::Sliders, name: t!("settings-title") },
     ]
 }

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use hangar_api::VERSION;
-use hangar_api::access::{Role, Session};
+use hangar_api::access::Session;
 use yew::prelude::*;
 
-use crate::access::{NewTokenForm, SigninLinkForm, Tokens, role_name};
+use crate::access::{NewTokenForm, SigninLinkForm, Tokens, role_name, use_is_operator};
 use crate::api::{self, use_action};
 use crate::i18n::{Language, t};
 use crate::machines;
+use crate::owner::Identities;
 use crate::shell::use_portfolio;
 use crate::theme::Theme;
 use crate::ui::{self, Title};
@@ -17,6 +18,7 @@ use crate::ui::{self, Title};
 #[component]
 pub fn SettingsScreen() -> Html {
     let session = use_context::<Rc<Session>>();
+    let is_operator = use_is_operator();
     let portfolio = use_portfolio();
     let browser = html! {
         <dl class="lines roomy">
@@ -40,7 +42,8 @@ pub fn SettingsScreen() -> Html {
             <header class="heading"><h1>{t!("settings-title")}</h1></header>
             {section(t!("settings-browser"), t!("settings-browser-about"), browser)}
             {section(t!("machines-title"), t!("machines-about"), machines)}
-            if session.is_some_and(|session| session.role == Role::Operator) {
+            {section(t!("owner-title"), t!("owner-about"), html! { <Identities /> })}
+            if is_operator {
                 {section(t!("link-title"), t!("link-about"), html! { <SigninLinkForm /> })}
                 {section(t!("tokens-title"), t!("tokens-about"), tokens)}
             }

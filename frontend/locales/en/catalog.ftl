@@ -2,7 +2,7 @@
 
 catalog-title = Projects
 catalog-search = Search projects
-catalog-search-hint = Name, language or folder
+catalog-search-hint = Name, technology or folder
 catalog-matches =
     { $count ->
         [one] { $count } project
@@ -85,3 +85,24 @@ card-agent =
     }
 preview = Preview
 preview-open = Open project
+
+## More filters and marks
+
+filters-more = More filters
+filter-owner = Owner
+filter-any-owner = Any owner
+filter-mine = Mine
+filter-not-mine = Not mine
+filter-category = Category
+filter-any-category = Any category
+filter-technology = Technology
+filter-any-technology = Any technology
+filter-copies = Show copies
+sort-health = Lowest health
+category-web = Web
+category-mobile = Mobile
+category-backend = Backend
+category-tools = Tools
+category-ai = AI
+category-other = Other
+card-foreign = Not yours

@@ -2,7 +2,7 @@
 
 catalog-title = Proyectos
 catalog-search = Buscar proyectos
-catalog-search-hint = Nombre, lenguaje o carpeta
+catalog-search-hint = Nombre, tecnología o carpeta
 catalog-matches =
     { $count ->
         [one] { $count } proyecto
@@ -85,3 +85,24 @@ card-agent =
     }
 preview = Vista previa
 preview-open = Abrir proyecto
+
+## More filters and marks
+
+filters-more = Más filtros
+filter-owner = Dueño
+filter-any-owner = Cualquier dueño
+filter-mine = Míos
+filter-not-mine = Ajenos
+filter-category = Categoría
+filter-any-category = Cualquier categoría
+filter-technology = Tecnología
+filter-any-technology = Cualquier tecnología
+filter-copies = Mostrar duplicados
+sort-health = Peor salud
+category-web = Web
+category-mobile = Móvil
+category-backend = Backend
+category-tools = Herramientas
+category-ai = IA
+category-other = Otros
+card-foreign = Ajeno

@@ -6,7 +6,9 @@ mod signin;
 mod signin_link;
 mod tokens;
 
-use hangar_api::access::Role;
+use std::rc::Rc;
+
+use hangar_api::access::{Role, Session};
 use web_sys::Url;
 use yew::prelude::*;
 
@@ -16,6 +18,11 @@ pub use self::signin_link::SigninLinkForm;
 pub use self::tokens::Tokens;
 use crate::i18n::t;
 use crate::ui::Select;
+
+#[hook]
+pub fn use_is_operator() -> bool {
+    use_context::<Rc<Session>>().is_some_and(|session| session.role == Role::Operator)
+}
 
 pub fn role_name(role: Role) -> String {
     match role {

@@ -38,8 +38,16 @@ pub async fn post<T: DeserializeOwned>(
     address: &str,
     body: &impl Serialize,
 ) -> Result<T, ApiError> {
+    submit(Method::POST, address, body).await
+}
+
+pub async fn submit<T: DeserializeOwned>(
+    method: Method,
+    address: &str,
+    body: &impl Serialize,
+) -> Result<T, ApiError> {
     let body = serde_json::to_string(body).map_err(ApiError::unexpected)?;
-    decode(&exchange(Method::POST, address, Some(body)).await?)
+    decode(&exchange(method, address, Some(body)).await?)
 }
 
 /// A change with no body either way.

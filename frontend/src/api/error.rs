@@ -32,6 +32,14 @@ impl ApiError {
         matches!(self, Self::Refused(refusal) if refusal.code == code)
     }
 
+    /// The part of the request that the server found at fault.
+    pub fn field(&self) -> Option<&str> {
+        match self {
+            Self::Refused(refusal) => refusal.field.as_deref(),
+            _ => None,
+        }
+    }
+
     /// The cause and the next step.
     pub fn message(&self) -> String {
         let code = match self {

@@ -6,13 +6,20 @@ mod error;
 mod paged;
 mod remote;
 
+use std::rc::Rc;
+
 use hangar_api::Page;
 use hangar_api::access::{
     CreatedToken, NewSigninLink, NewToken, Session, Signin, SigninLink, TokenList,
 };
+use hangar_api::corrections::{CorrectionPatch, Corrections};
+use hangar_api::dependencies::{Dependency, DependencyQuery};
+use hangar_api::families::{CatalogFamily, FamilyQuery};
 use hangar_api::machines::MachineList;
+use hangar_api::origin::{OwnerIdentities, OwnerStatement};
 use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
+use hangar_api::stack::TechnologyList;
 
 pub use self::client::{Get, on_session_end};
 pub use self::error::ApiError;
@@ -34,6 +41,22 @@ pub fn projects(query: &ProjectQuery) -> Get<Page<ProjectCard>> {
 
 pub fn project(slug: &str) -> Get<Project> {
     Get::new(format!("/api/projects/{}", String::from(js_sys::encode_uri_component(slug))))
+}
+
+pub fn dependencies(slug: &str, query: &DependencyQuery) -> Get<Page<Dependency>> {
+    Get::new(with_query(&format!("{}/dependencies", project(slug).address), query))
+}
+
+pub fn copies(query: &FamilyQuery) -> Get<Page<CatalogFamily>> {
+    Get::new(with_query("/api/copies", query))
+}
+
+pub fn technologies() -> Get<TechnologyList> {
+    Get::new("/api/technologies")
+}
+
+pub fn owner() -> Get<OwnerIdentities> {
+    Get::new("/api/owner")
 }
 
 pub fn risks(query: &RiskQuery) -> Get<Page<CheckoutAtRisk>> {
@@ -68,4 +91,20 @@ pub async fn revoke_token(id: i64) -> Result<(), ApiError> {
 
 pub async fn create_signin_link(link: NewSigninLink) -> Result<SigninLink, ApiError> {
     client::post("/api/signin-links", &link).await
+}
+
+pub async fn correct(slug: &str, patch: &CorrectionPatch) -> Result<(), ApiError> {
+    let page = project(slug).address;
+    let address = format!("{page}/corrections");
+    client::submit::<Corrections>(client::Method::PATCH, &address, patch).await?;
+    cache::clear();
+    // Loaded before the form lets go of what was typed, so that the old words never show.
+    if let Ok(corrected) = project(slug).send().await {
+        cache::put(&page, Rc::new(corrected));
+    }
+    Ok(())
+}
+
+pub async fn state_owner(statement: OwnerStatement) -> Result<OwnerIdentities, ApiError> {
+    client::post("/api/owner", &statement).await.inspect(|_| cache::clear())
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use hangar_api::agents::agent_name;
+use hangar_api::origin::OriginKind;
 use hangar_api::projects::ProjectCard;
 use hangar_api::risk::Backup;
 use yew::prelude::*;
@@ -12,11 +13,12 @@ use super::preview::Preview;
 use crate::api::Listed;
 use crate::i18n::t;
 use crate::project::labels::language_color;
+use crate::project::{description, health};
 use crate::risk;
 use crate::route::project_address;
 use crate::ui::{self, Avatar, Icon, Roving, charts, use_roving};
 
-const MOST_LANGUAGES: usize = 3;
+const MOST_CHIPS: usize = 4;
 
 #[derive(Properties, PartialEq)]
 pub struct CardsProps {
@@ -81,11 +83,11 @@ fn Card(props: &CardProps) -> Html {
                 onmousemove={is_row.then(|| select.reform(move |_| index))}
             >
                 {identity(card)}
+                {stack(card, MOST_CHIPS)}
                 if is_row {
                     {status(card)}
                     <span class="note touched">{card.touched_at.map(ui::time)}</span>
                 } else {
-                    {stack(card)}
                     <div class="tile-foot">{status(card)}{pulse(card)}</div>
                 }
             </a>
@@ -98,22 +100,35 @@ pub fn identity(card: &ProjectCard) -> Html {
         <div class="identity">
             <Avatar name={card.name.clone()} image={card.icon.clone()} />
             <div class="grow">
-                <h3 dir="auto">{&card.name}</h3>
-                if let Some(description) = &card.description {
-                    <p dir="auto">{description}</p>
-                } else {
-                    <p class="unknown">{t!("no-description")}</p>
-                }
+                <div class="title">
+                    <h3 dir="auto">{&card.name}</h3>
+                    if card.is_copy {
+                        <span class="tag warn">{t!("copy-mark")}</span>
+                    } else if card.copies > 0 {
+                        <span class="tag">{t!("copies", count = card.copies)}</span>
+                    }
+                    if card.origin == OriginKind::Foreign {
+                        <span class="tag">{t!("card-foreign")}</span>
+                    }
+                </div>
+                {description::view(card.description.as_deref(), None, card.summary.as_ref())}
             </div>
+            {health::ring(card.health)}
         </div>
     }
 }
 
-fn stack(card: &ProjectCard) -> Html {
+/// Its technologies or, when it has none, its languages.
+pub fn stack(card: &ProjectCard, most: usize) -> Html {
     html! {
         <div class="chips">
-            for language in card.languages.iter().take(MOST_LANGUAGES) {
-                <span class="chip">{charts::dot(language_color(language))}{language}</span>
+            for technology in card.technologies.iter().take(most) {
+                <span class="chip">{&technology.name}</span>
+            }
+            if card.technologies.is_empty() {
+                for language in card.languages.iter().take(most) {
+                    <span class="chip">{charts::dot(language_color(language))}{language}</span>
+                }
             }
             if let Some((agent, others)) = card.agents.split_first() {
                 <span

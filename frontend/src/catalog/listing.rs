@@ -26,6 +26,10 @@ impl From<&Parameters> for Listing {
             state: parameters.get("state"),
             attention: parameters.get("attention").filter(|wanted| *wanted),
             language: parameters.get("language"),
+            technology: parameters.get("technology"),
+            category: parameters.get("category"),
+            mine: parameters.get("mine"),
+            copies: parameters.get("copies").filter(|wanted| *wanted),
             agent: parameters.get("agent"),
             machine: parameters.get("machine"),
             sort: parameters.get("sort"),
@@ -74,6 +78,8 @@ mod tests {
     fn an_address_gives_back_its_listing() {
         let query =
             "?q=a%26b+%C3%B1&state=no_git&attention=true&language=C%2B%2B&sort=name&view=list";
+        assert_eq!(normalised(query), format!("/{query}"));
+        let query = "?technology=react&category=web&mine=false&copies=true&sort=health";
         assert_eq!(normalised(query), format!("/{query}"));
         assert_eq!(normalised(""), "/");
     }

@@ -2,6 +2,7 @@
 
 mod cards;
 mod listing;
+mod menus;
 mod preview;
 mod summary;
 mod toolbar;
@@ -12,7 +13,6 @@ use yew::prelude::*;
 
 use self::cards::Cards;
 use self::listing::{Layout, Listing};
-use self::toolbar::SearchBox;
 use crate::api::{self, Listed, Paged, Remote, use_paged};
 use crate::i18n::{format, t};
 use crate::machines;
@@ -42,7 +42,7 @@ pub fn CatalogScreen() -> Html {
                     }
                 </h1>
                 if !is_empty {
-                    <SearchBox listing={listing.clone()} />
+                    {toolbar::search(&listing)}
                 }
             </header>
             if is_empty {

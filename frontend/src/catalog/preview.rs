@@ -6,7 +6,7 @@ use gloo::timers::callback::Timeout;
 use hangar_api::projects::ProjectCard;
 use yew::prelude::*;
 
-use super::cards::identity;
+use super::cards::{identity, stack};
 use crate::api::{self, use_remote};
 use crate::i18n::t;
 use crate::route::project_address;
@@ -32,6 +32,7 @@ pub fn Preview(PreviewProps { card }: &PreviewProps) -> Html {
     html! {
         <section class="card preview" aria-label={t!("preview")}>
             {identity(&shown)}
+            {stack(&shown, usize::MAX)}
             {ui::loaded(&details, ui::skeleton("rows", 4), |details| project::digest(details))}
             <a class="button" href={project_address(&shown.slug)}>{t!("preview-open")}</a>
         </section>

@@ -1,69 +1,22 @@
 //! Search, filters, order and layout.
 
-use gloo::timers::callback::Timeout;
-use hangar_api::agents::agent_name;
 use hangar_api::machines::Machine;
 use hangar_api::projects::{Overview, ProjectQuery, ProjectSort};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::listing::{Layout, Listing};
+use super::menus;
 use crate::i18n::t;
+use crate::navigation;
 use crate::project::labels::state_name;
-use crate::ui::{self, Icon, Select};
-use crate::{machines, navigation};
+use crate::ui::{self, Icon, SearchBox, Select};
 
-const TYPING_PAUSE_MS: u32 = 150;
-
-#[derive(Properties, PartialEq)]
-pub struct SearchBoxProps {
-    pub listing: Listing,
-}
-
-#[component]
-pub fn SearchBox(SearchBoxProps { listing }: &SearchBoxProps) -> Html {
-    let searched = listing.query.q.clone().unwrap_or_default();
-    // What was typed and is not in the address yet.
-    let draft = use_state(|| None::<String>);
-    use_effect_with(
-        ((*draft).clone(), listing.clone(), draft.setter()),
-        |(text, listing, draft)| {
-            let (listing, draft) = (listing.clone(), draft.clone());
-            let pause = text.clone().map(|text| {
-                Timeout::new(TYPING_PAUSE_MS, move || {
-                    let address =
-                        listing.with(|query| query.q = (!text.is_empty()).then_some(text));
-                    // One entry in the history for a search, not one for each letter.
-                    match listing.query.q {
-                        Some(_) => navigation::replace(&address),
-                        None => navigation::go(&address),
-                    }
-                    draft.set(None);
-                })
-            });
-            move || drop(pause)
-        },
-    );
-    let value = (*draft).clone().unwrap_or(searched);
-    let oninput = move |event: InputEvent| {
-        draft.set(Some(event.target_unchecked_into::<HtmlInputElement>().value()));
-    };
+pub fn search(listing: &Listing) -> Html {
+    let searched = listing.query.q.clone();
+    let listing = listing.clone();
+    let address = Callback::from(move |text| listing.with(|query| query.q = text));
     html! {
-        <div class="search" role="search">
-            {Icon::Search.view()}
-            <input
-                id="search"
-                class="input"
-                type="search"
-                aria-label={t!("catalog-search")}
-                placeholder={t!("catalog-search-hint")}
-                autocomplete="off"
-                autocapitalize="none"
-                spellcheck="false"
-                {value}
-                {oninput}
-            />
-        </div>
+        <SearchBox label={t!("catalog-search")} hint={t!("catalog-search-hint")} {searched} {address} />
     }
 }
 
@@ -73,20 +26,19 @@ pub fn view(listing: &Listing, overview: Option<&Overview>, machines: &[Machine]
         query: ProjectQuery { q: query.q.clone(), ..listing.unfiltered().query },
         ..*listing
     };
-    let by_machine = on_choice(listing, |query, machine| query.machine = machine);
     html! {
-        <div class="toolbar">
+        <div class="toolbar two-rows">
             <div class="chips" role="group" aria-label={t!("filters")}>
                 {ui::chip_link(t!("filter-all"), None, all.address(), all == *listing)}
                 {overview.map(|overview| filters(listing, overview))}
-                {machines::filter(machines, query.machine.as_deref(), by_machine)}
             </div>
             <div class="arrangement">{order(listing)}{layouts(listing)}</div>
+            {overview.map(|overview| menus::view(listing, overview, machines))}
         </div>
     }
 }
 
-fn on_choice<T: 'static>(listing: &Listing, change: fn(&mut ProjectQuery, T)) -> Callback<T> {
+pub fn on_choice<T: 'static>(listing: &Listing, change: fn(&mut ProjectQuery, T)) -> Callback<T> {
     let listing = listing.clone();
     Callback::from(move |value| navigation::go(&listing.with(|query| change(query, value))))
 }
@@ -100,33 +52,9 @@ fn filters(listing: &Listing, overview: &Overview) -> Html {
         let address = listing.with(|query| query.state = (!is_on).then_some(total.state));
         ui::chip_link(state_name(total.state), None, address, is_on)
     });
-    let languages = overview.languages.iter().map(|total| (total.name.clone(), total.name.clone()));
-    let agents =
-        overview.agents.iter().map(|total| (total.id.clone(), agent_name(&total.id).into()));
     let count = Some(overview.attention);
     html! {
-        <>
-            {ui::chip_link(t!("filter-attention"), count, attention, needs_attention)}
-            {for states}
-            if !overview.languages.is_empty() {
-                {ui::chip_menu(
-                    t!("filter-language"),
-                    t!("filter-any-language"),
-                    languages.collect(),
-                    query.language.as_deref(),
-                    on_choice(listing, |query, language| query.language = language),
-                )}
-            }
-            if !overview.agents.is_empty() {
-                {ui::chip_menu(
-                    t!("filter-agent"),
-                    t!("filter-any-agent"),
-                    agents.collect(),
-                    query.agent.as_deref(),
-                    on_choice(listing, |query, agent| query.agent = agent),
-                )}
-            }
-        </>
+        <>{ui::chip_link(t!("filter-attention"), count, attention, needs_attention)}{for states}</>
     }
 }
 
@@ -139,6 +67,7 @@ fn order(listing: &Listing) -> Html {
         (ProjectSort::Recent, t!("sort-recent")),
         (ProjectSort::Name, t!("sort-name")),
         (ProjectSort::Risk, t!("sort-risk")),
+        (ProjectSort::Health, t!("sort-health")),
         (ProjectSort::Commits, t!("sort-commits")),
     ]
     .into_iter()

@@ -62,6 +62,15 @@ pub fn number(value: impl Into<f64>) -> String {
     write(|formats| &formats.number, value.into())
 }
 
+/// Such as "1.4 MB", in powers of 1000.
+pub fn bytes(count: u64) -> String {
+    let (amount, unit) = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")]
+        .into_iter()
+        .find(|(size, _)| count as f64 >= *size)
+        .map_or((count as f64, "B"), |(size, unit)| (count as f64 / size, unit));
+    format!("{}\u{a0}{unit}", number((amount * 10.0).round() / 10.0))
+}
+
 /// A share from 0 to 1. Rounding never makes a part look like nothing, or like the whole.
 pub fn percent(share: f64) -> String {
     let whole = |share| write(|formats| &formats.percent, share);

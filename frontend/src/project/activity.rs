@@ -153,16 +153,9 @@ pub fn agents(git: &GitFacts) -> Option<Html> {
 fn authors(authors: &[Author]) -> Html {
     let list =
         |authors: &[Author]| html! { <ul class="authors">{for authors.iter().map(author)}</ul> };
-    let (first, others) = authors.split_at(authors.len().min(AUTHORS_UNFOLDED));
     html! {
         <>
-            {list(first)}
-            if !others.is_empty() {
-                <details class="fold">
-                    <summary>{t!("and-more", count = others.len())}</summary>
-                    {list(others)}
-                </details>
-            }
+            {ui::folded(authors, AUTHORS_UNFOLDED, list)}
             <p class="note">{t!("authors-note")}</p>
         </>
     }

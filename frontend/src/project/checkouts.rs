@@ -1,23 +1,40 @@
 //! The folders that hold a project, and what is wrong in each.
 
 use hangar_api::projects::{Project, ProjectCheckout};
-use hangar_api::risk::Backup;
+use hangar_api::risk::{Risk, RiskKind};
 use yew::prelude::*;
 
 use crate::i18n::{format, t};
 use crate::machines::os_name;
 use crate::ui::{self, Icon};
-use crate::{problems, risk};
+use crate::{copies, problems, risk};
 
-/// Checkouts with a risk. A folder that is gone has nothing left to rescue.
-pub fn at_risk(project: &Project) -> impl Iterator<Item = &ProjectCheckout> {
-    (project.checkouts.iter())
-        .filter(|checkout| checkout.missing_since.is_none() && !checkout.risks.is_empty())
+/// Checkouts with a risk, and those risks. A folder that is gone has nothing left to rescue.
+pub fn at_risk(project: &Project) -> impl Iterator<Item = (&ProjectCheckout, Vec<Risk>)> {
+    present(project)
+        .map(|checkout| (checkout, own_risks(project, checkout)))
+        .filter(|(_, risks)| !risks.is_empty())
+}
+
+fn present(project: &Project) -> impl Iterator<Item = &ProjectCheckout> {
+    project.checkouts.iter().filter(|checkout| checkout.missing_since.is_none())
+}
+
+/// A linked worktree leaves the risks of the whole repository to the checkout that holds it.
+fn own_risks(project: &Project, checkout: &ProjectCheckout) -> Vec<Risk> {
+    let home = checkout.git.as_ref().and_then(|git| git.worktree_of.as_ref());
+    let main = present(project)
+        .find(|other| other.machine == checkout.machine && Some(&other.path) == home);
+    let is_repeated = |risk: &Risk| {
+        matches!(risk.kind, RiskKind::NoRemote | RiskKind::Unpushed | RiskKind::Stashes)
+            && main.is_some_and(|main| main.risks.iter().any(|shown| shown.kind == risk.kind))
+    };
+    checkout.risks.iter().filter(|risk| !is_repeated(risk)).cloned().collect()
 }
 
 pub fn unbacked_work(project: &Project) -> Html {
-    let alerts = at_risk(project).map(|checkout| {
-        let is_unbacked = checkout.backup == Backup::Unbacked;
+    let alerts = at_risk(project).map(|(checkout, risks)| {
+        let is_unbacked = risks.iter().any(|risk| risk.kind != RiskKind::Behind);
         let branches = checkout.git.as_ref().map_or(&[][..], |git| &git.unpushed_branches);
         let title = if is_unbacked {
             t!("unbacked-on", machine = &checkout.machine)
@@ -27,7 +44,7 @@ pub fn unbacked_work(project: &Project) -> Html {
         html! {
             <section class={classes!("card", "unbacked", is_unbacked.then_some("alert"))}>
                 <header><h2>{title}</h2>{ui::path(&checkout.path)}</header>
-                {risk::remedies(&checkout.risks, branches)}
+                {risk::remedies(&risks, branches)}
             </section>
         }
     });
@@ -75,10 +92,13 @@ fn entry(checkout: &ProjectCheckout) -> Html {
                     <strong><bdi>{&checkout.machine}</bdi></strong>
                     if checkout.missing_since.is_some() {
                         <span class="tag warn">{t!("checkout-missing")}</span>
-                    } else if checkout.live {
+                    } else if checkout.live && checkout.copy_of.is_none() {
                         <span class="tag good" title={t!("checkout-live-note")}>
                             {t!("checkout-live")}
                         </span>
+                    }
+                    if checkout.copy_of.is_some() {
+                        <span class="tag warn">{t!("copy-mark")}</span>
                     }
                     if git.is_some_and(|git| git.worktree_of.is_some()) {
                         <span class="tag">{t!("checkout-worktree")}</span>
@@ -103,6 +123,9 @@ fn entry(checkout: &ProjectCheckout) -> Html {
                 </p>
                 if let Some(main) = git.and_then(|git| git.worktree_of.as_ref()) {
                     <p class="note">{t!("checkout-worktree-of", path = main)}</p>
+                }
+                if let Some(copy_of) = checkout.copy_of.as_ref().filter(|_| !checkout.live) {
+                    <div class="note">{copies::original(copy_of)}</div>
                 }
                 if let Some(since) = checkout.missing_since {
                     <p class="note warn">

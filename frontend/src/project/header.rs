@@ -5,7 +5,7 @@ use hangar_api::risk::Backup;
 use yew::prelude::*;
 
 use super::labels::{state_color, state_name};
-use super::{live_git, repository};
+use super::{description, health, live_git, origin, repository};
 use crate::i18n::{format, t};
 use crate::ui::{Avatar, Icon, charts};
 
@@ -21,24 +21,24 @@ pub fn view(project: &Project) -> Html {
     }
     let backup = present.iter().map(|checkout| checkout.backup).max();
     let remote = git.and_then(|git| git.remote.as_deref()).filter(|url| repository::is_web(url));
-    let source = project.description_file.as_ref().map(|file| t!("description-from", file = file));
     html! {
         <header class="project-header">
             <a class="back" href="/">{Icon::Back.view()}{t!("catalog-title")}</a>
             <Avatar name={project.name.clone()} image={project.icon.clone()} />
             <h1 dir="auto">{&project.name}</h1>
-            if let Some(description) = &project.description {
-                <p dir="auto" title={source}>
-                    {description}
-                </p>
-            } else {
-                <p class="unknown">{t!("no-description")}</p>
-            }
+            {description::view(
+                project.description.as_deref(),
+                project.description_file.as_deref(),
+                project.summary.as_ref(),
+            )}
             <div class="chips">
                 <span class="chip">
                     {charts::dot(state_color(project.state))}
                     {state_name(project.state)}
                 </span>
+                if let Some(whose) = origin::brief(&project.origin) {
+                    <span class="chip">{Icon::Person.view()}<bdi>{whose}</bdi></span>
+                }
                 if let Some(at) = project.touched_at {
                     <span class="chip" title={format::date_time(at)}>
                         {t!("touched", when = format::relative(at))}
@@ -52,8 +52,9 @@ pub fn view(project: &Project) -> Html {
                 }
                 {backup_chip(backup)}
             </div>
-            if let Some(url) = remote {
-                <div class="actions">
+            <div class="actions">
+                {health::ring(project.health.score)}
+                if let Some(url) = remote {
                     <a
                         class="button"
                         href={url.to_owned()}
@@ -62,8 +63,8 @@ pub fn view(project: &Project) -> Html {
                     >
                         {t!("open-remote")}{Icon::External.view()}
                     </a>
-                </div>
-            }
+                }
+            </div>
         </header>
     }
 }

@@ -2,11 +2,21 @@
 
 mod activity;
 mod checkouts;
+mod corrections;
+mod dependencies;
+pub mod description;
 mod header;
+pub mod health;
 mod history;
 pub mod labels;
+mod origin;
 mod overview;
 mod repository;
+mod runbook;
+mod shipping;
+mod stack;
+
+use std::rc::Rc;
 
 use hangar_api::git::GitFacts;
 use hangar_api::projects::Project;
@@ -15,32 +25,47 @@ use strum::{Display, EnumString, VariantArray};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use self::corrections::Corrections;
+use self::dependencies::Dependencies;
 pub use self::overview::digest;
+use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
 use crate::i18n::t;
 use crate::route::Route;
-use crate::ui::{self, Title};
+use crate::ui::{self, Icon, Title};
 
 /// The page's tabs, in order. A tab's name in snake case ends its address.
 #[derive(Debug, Clone, Copy, PartialEq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Tab {
     Overview,
+    Dependencies,
     Activity,
+    /// For an operator only.
+    Corrections,
 }
 
 impl Tab {
     fn name(self) -> String {
         match self {
             Self::Overview => t!("tab-overview"),
+            Self::Dependencies => t!("tab-dependencies"),
             Self::Activity => t!("tab-activity"),
+            Self::Corrections => t!("tab-corrections"),
         }
     }
 
-    fn view(self, project: &Project) -> Html {
+    fn view(self, project: &Rc<Project>, is_operator: bool) -> Html {
         match self {
             Self::Overview => overview::view(project),
+            Self::Dependencies => html! { <Dependencies key={project.slug.as_str()} {project} /> },
             Self::Activity => activity::view(project),
+            Self::Corrections if is_operator => {
+                html! { <Corrections key={project.slug.as_str()} {project} /> }
+            }
+            Self::Corrections => {
+                ui::empty(Icon::Key, self.name(), t!("error-wrong-role"), Html::default())
+            }
         }
     }
 
@@ -54,6 +79,11 @@ impl Tab {
 }
 
 #[derive(Properties, PartialEq)]
+pub struct TabProps {
+    pub project: Rc<Project>,
+}
+
+#[derive(Properties, PartialEq)]
 pub struct ProjectProps {
     pub slug: AttrValue,
     pub tab: Tab,
@@ -62,6 +92,7 @@ pub struct ProjectProps {
 #[component]
 pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
     let project = use_remote(api::project(slug));
+    let is_operator = use_is_operator();
     if matches!(&project, Remote::Failed(error) if error.is(RefusalCode::NotFound)) {
         return ui::not_found(t!("not-found-project", slug = slug.as_str()));
     }
@@ -71,15 +102,22 @@ pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
         tab => format!("{} · {name}", tab.name()),
     };
     let page = ui::loaded(&project, ui::skeleton("page", 5), |project| {
-        html! { <>{header::view(project)}{tabs(project, *tab)}{tab.view(project)}</> }
+        html! {
+            <>
+                {header::view(project)}
+                {tabs(project, *tab, is_operator)}
+                {tab.view(project, is_operator)}
+            </>
+        }
     });
     html! { <><Title text={title} />{page}</> }
 }
 
-fn tabs(project: &Project, current: Tab) -> Html {
+fn tabs(project: &Project, current: Tab, is_operator: bool) -> Html {
+    let offered = Tab::VARIANTS.iter().filter(|tab| is_operator || **tab != Tab::Corrections);
     html! {
         <nav class="tabs" aria-label={t!("tabs-label")}>
-            for tab in Tab::VARIANTS {
+            for tab in offered {
                 <a
                     href={tab.address(project)}
                     aria-current={(*tab == current).then_some("page")}

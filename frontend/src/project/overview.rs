@@ -1,17 +1,21 @@
 //! The Overview tab.
 
+use std::rc::Rc;
+
 use hangar_api::projects::Project;
 use yew::prelude::*;
 
 use super::labels::{NEUTRAL, language_color};
-use super::{Tab, activity, checkouts, live_git, repository};
+use super::stack::Technologies;
+use super::{Tab, activity, checkouts, health, live_git, origin, repository, runbook, shipping};
+use crate::copies::Kinship;
 use crate::i18n::{format, t};
 use crate::ui::charts::{self, Slice};
 use crate::{risk, ui};
 
 const MOST_LANGUAGES: usize = 6;
 
-pub fn view(project: &Project) -> Html {
+pub fn view(project: &Rc<Project>) -> Html {
     let git = live_git(project);
     let commits = git.map_or(&[][..], |git| &git.recent_commits);
     let pulse = html! {
@@ -23,19 +27,35 @@ pub fn view(project: &Project) -> Html {
             }
         </>
     };
+    let stack = html! {
+        <>
+            if !project.technologies.is_empty() {
+                <Technologies technologies={project.technologies.clone()} />
+            }
+            {languages(project)}
+        </>
+    };
+    let stack_title =
+        if project.technologies.is_empty() { t!("languages-title") } else { t!("stack-title") };
     html! {
         <>
+            <Kinship {project} />
             {checkouts::unbacked_work(project)}
             <div class="two-columns">
                 <div class="stack">
+                    {runbook::card(&project.runbook)}
                     {ui::card(t!("weeks-title"), pulse)}
+                    {git.and_then(activity::agents)}
                     {checkouts::problems(project)}
                     {ui::card(t!("checkouts-title"), checkouts::list(project))}
+                    {git.map(|git| ui::card(t!("repository-title"), repository::facts(git)))}
                 </div>
                 <div class="stack">
-                    {ui::card(t!("languages-title"), languages(project))}
-                    {git.and_then(activity::agents)}
-                    {git.map(|git| ui::card(t!("repository-title"), repository::facts(git)))}
+                    {ui::card(stack_title, stack)}
+                    {health::card(project)}
+                    {origin::card(&project.origin)}
+                    {shipping::targets(&project.targets)}
+                    {shipping::links(&project.links)}
                 </div>
             </div>
         </>
@@ -45,12 +65,13 @@ pub fn view(project: &Project) -> Html {
 /// The overview in brief, for a narrow panel.
 pub fn digest(project: &Project) -> Html {
     let live_and_safe = project.checkouts.first().filter(|live| live.risks.is_empty());
+    let live_and_safe = live_and_safe.map(|live| (live, Vec::new()));
     html! {
         <>
-            for checkout in live_and_safe.into_iter().chain(checkouts::at_risk(project)) {
+            for (checkout, risks) in live_and_safe.into_iter().chain(checkouts::at_risk(project)) {
                 <div class="risk-names">
                     {ui::path(&checkout.path)}
-                    {for checkout.risks.iter().map(risk::heading)}
+                    {for risks.iter().map(risk::heading)}
                 </div>
             }
             <div>{languages(project)}</div>

@@ -20,7 +20,7 @@ pub fn dot(color: AttrValue) -> Html {
     }
 }
 
-fn percent(share: f64) -> String {
+pub(super) fn percent(share: f64) -> String {
     format!("{}%", (share * 10_000.0).round() / 100.0)
 }
 

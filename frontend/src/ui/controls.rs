@@ -58,6 +58,8 @@ pub struct SelectProps {
     pub onchange: Callback<String>,
     #[prop_or_default]
     pub class: Classes,
+    #[prop_or_default]
+    pub id: Option<AttrValue>,
 }
 
 #[component]
@@ -80,7 +82,7 @@ pub fn Select(props: &SelectProps) -> Html {
     html! {
         <span class={classes!("select", props.class.clone())}>
             <bdi aria-hidden="true">{chosen.map_or(props.value.as_str(), |(_, name)| name)}</bdi>
-            <select ref={node} aria-label={props.label.clone()} {onchange}>
+            <select id={props.id.clone()} ref={node} aria-label={props.label.clone()} {onchange}>
                 for (value, name) in &props.options {
                     <option value={value.clone()}>{name}</option>
                 }

@@ -8,17 +8,21 @@ pub enum Icon {
     Branch,
     Check,
     Copy,
+    Cross,
     External,
     Folder,
     Grid,
     Key,
     List,
     Machine,
+    Package,
+    Person,
     Question,
     Search,
     Shield,
     Sliders,
     Spark,
+    Undo,
     Unplugged,
     Warning,
 }
@@ -30,12 +34,15 @@ impl Icon {
             Self::Branch => "M7 3v13a2.5 2.5 0 1 0 .01 0M17 9a2.5 2.5 0 1 0-.01 0c0 4-10 2-10 7",
             Self::Check => "M5 12.5l4.5 4.5L19 7.5",
             Self::Copy => "M9 9h11v11H9zM5.5 15H4V4h11v1.5",
+            Self::Cross => "M6.5 6.5l11 11M17.5 6.5l-11 11",
             Self::External => "M8 16l9-9M9 7h8v8",
             Self::Folder => "M3 5.5h6.5l2 2.5H21v11H3z",
             Self::Grid => "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
             Self::Key => "M11 12a4 4 0 1 0 0 .01h10v4M17 12v3",
             Self::List => "M4 6h16M4 12h16M4 18h16",
             Self::Machine => "M5 5.5h14v10H5zM2.5 19h19",
+            Self::Package => "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
+            Self::Person => "M12 4a4 4 0 1 0 .01 0M4.5 20.5c1-7 14-7 15 0",
             Self::Question => {
                 "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2c-.8.5-1.2 1-1.2 1.8M12 16.8v.1"
             }
@@ -47,6 +54,7 @@ impl Icon {
                 "M4 7.5h9m5 0h2M4 16.5h2m5 0h9M15.5 5a2.5 2.5 0 1 0 .01 0M8.5 14a2.5 2.5 0 1 0 .01 0"
             }
             Self::Spark => "M12 3c1 5.5 3.5 8 9 9-5.5 1-8 3.5-9 9-1-5.5-3.5-8-9-9 5.5-1 8-3.5 9-9z",
+            Self::Undo => "M9 5L4.5 9.5 9 14M4.5 9.5H15a4.75 4.75 0 0 1 0 9.5h-4",
             Self::Unplugged => "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4",
             Self::Warning => "M12 4l9.5 16h-19zM12 10.5v4M12 17.2v.1",
         }

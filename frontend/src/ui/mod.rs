@@ -7,6 +7,8 @@ mod copy;
 mod dialog;
 mod icon;
 mod roving;
+pub mod scores;
+mod search;
 mod states;
 
 use gloo::utils::document;
@@ -21,6 +23,7 @@ pub use self::copy::Command;
 pub use self::dialog::Dialog;
 pub use self::icon::{Icon, logo};
 pub use self::roving::{Roving, use_roving};
+pub use self::search::SearchBox;
 pub use self::states::{empty, failure, inline_error, loaded, not_found, skeleton};
 use crate::i18n::{format, t};
 
@@ -44,6 +47,22 @@ pub fn focus(id: &str) {
 
 pub fn card(title: String, body: Html) -> Html {
     html! { <section class="card"><h2>{title}</h2>{body}</section> }
+}
+
+/// The first items, and the others behind "and 3 more".
+pub fn folded<T>(items: &[T], unfolded: usize, list: impl Fn(&[T]) -> Html) -> Html {
+    let (first, others) = items.split_at(items.len().min(unfolded));
+    html! {
+        <>
+            {list(first)}
+            if !others.is_empty() {
+                <details class="fold">
+                    <summary>{t!("and-more", count = others.len())}</summary>
+                    {list(others)}
+                </details>
+            }
+        </>
+    }
 }
 
 /// A line of a `<dl class="lines">`.

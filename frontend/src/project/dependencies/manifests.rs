@@ -1,0 +1,102 @@
+//! The files that declare and lock dependencies, and how much they tell.
+
+use hangar_api::dependencies::{Ecosystem, LockState, Manifest};
+use hangar_api::projects::Project;
+use hangar_api::scan::Problem;
+use yew::prelude::*;
+
+use crate::i18n::{format, t};
+use crate::{problems, ui};
+
+const MANIFESTS_UNFOLDED: usize = 3;
+
+pub fn ecosystem_name(ecosystem: Ecosystem) -> &'static str {
+    match ecosystem {
+        Ecosystem::Npm => "npm",
+        Ecosystem::Pub => "pub",
+        Ecosystem::Pypi => "PyPI",
+        Ecosystem::Go => "Go",
+        Ecosystem::Cargo => "Cargo",
+        Ecosystem::Rubygems => "RubyGems",
+        Ecosystem::Composer => "Composer",
+        Ecosystem::Maven => "Maven",
+        Ecosystem::Nuget => "NuGet",
+    }
+}
+
+fn live_problems(project: &Project) -> impl Iterator<Item = &Problem> {
+    project.checkouts.iter().take(1).flat_map(|live| &live.problems)
+}
+
+pub fn unreadable_locks(project: &Project) -> Option<Html> {
+    let files: Vec<_> = (project.manifests.iter())
+        .filter(|manifest| manifest.lock == LockState::Unreadable)
+        .map(|manifest| manifest.lockfile.as_ref().unwrap_or(&manifest.file))
+        .collect();
+    let causes: Vec<_> =
+        live_problems(project).filter(|problem| files.contains(&&problem.file)).cloned().collect();
+    (!files.is_empty()).then(|| {
+        html! {
+            <section class="card alert">
+                <header><h2>{t!("lock-alert")}</h2></header>
+                {problems::list(&causes)}
+                <p>{t!("lock-alert-note")}</p>
+            </section>
+        }
+    })
+}
+
+/// Whether some manifest's packages may need others that no file lists.
+fn hides_transitive(manifests: &[Manifest], direct: u32) -> bool {
+    let has_lockfile = manifests.iter().any(|manifest| manifest.lockfile.is_some());
+    manifests.iter().any(|manifest| match manifest.lock {
+        LockState::Absent | LockState::Unreadable => true,
+        LockState::NotNeeded if manifest.ecosystem == Ecosystem::Maven => true,
+        LockState::Read | LockState::NotNeeded => !has_lockfile && direct > 0,
+    })
+}
+
+pub fn counts(project: &Project) -> Html {
+    let counts = project.dependencies;
+    let figure = |count: u32, is_partial: bool| match count {
+        0 if is_partial => ui::unknown(),
+        _ if is_partial => t!("at-least", count = count).into(),
+        _ => format::number(count).into(),
+    };
+    let hides_direct = live_problems(project)
+        .any(|problem| project.manifests.iter().any(|manifest| manifest.file == problem.file));
+    let hides_transitive = hides_direct || hides_transitive(&project.manifests, counts.direct);
+    html! {
+        <dl id="dependency-counts" class="totals">
+            {ui::fact(t!("packages-direct"), figure(counts.direct, hides_direct))}
+            {ui::fact(t!("packages-transitive"), figure(counts.transitive, hides_transitive))}
+        </dl>
+    }
+}
+
+pub fn list(manifests: &[Manifest]) -> Html {
+    ui::folded(manifests, MANIFESTS_UNFOLDED, |manifests| {
+        html! { <ul class="entries manifests">{for manifests.iter().map(entry)}</ul> }
+    })
+}
+
+fn entry(manifest: &Manifest) -> Html {
+    let (tone, state) = match manifest.lock {
+        LockState::Read => (Some("good"), t!("lock-read")),
+        LockState::Absent => (Some("warn"), t!("lock-absent")),
+        LockState::Unreadable => (Some("bad"), t!("lock-unreadable")),
+        LockState::NotNeeded => (None, t!("lock-not-needed")),
+    };
+    html! {
+        <li>
+            <div class="grow">
+                <code dir="ltr">{&manifest.file}</code>
+                <p class="note facts">
+                    <span>{&manifest.manager}</span>
+                    {manifest.lockfile.as_deref().map(ui::path)}
+                </p>
+            </div>
+            <span class={classes!("tag", tone)}>{state}</span>
+        </li>
+    }
+}

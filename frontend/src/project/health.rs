@@ -1,0 +1,106 @@
+//! How well a project is kept, and why.
+
+use hangar_api::health::{HealthSignal, HealthSignalKind};
+use hangar_api::projects::Project;
+use yew::prelude::*;
+
+use crate::i18n::{format, t};
+use crate::ui;
+use crate::ui::scores::{self, Point};
+
+/// The scanner may stop counting here.
+const ENOUGH_TEST_FILES: u32 = 3;
+
+pub fn ring(score: Option<u8>) -> Html {
+    let tone = score.map(|score| match score {
+        70.. => "good",
+        40.. => "warn",
+        _ => "bad",
+    });
+    let description =
+        score.map_or_else(|| t!("health-unmeasured"), |score| t!("health-score", score = score));
+    scores::ring(score, tone, description)
+}
+
+pub fn card(project: &Project) -> Html {
+    let health = &project.health;
+    let title = match health.score.zip(health.grade) {
+        Some((score, grade)) => t!("health-graded", score = score, grade = grade.to_string()),
+        None => t!("health-unmeasured"),
+    };
+    let body = html! {
+        <>
+            <dl id="health" class="lines explained">{for health.signals.iter().map(signal)}</dl>
+            if health.signals.iter().any(|signal| signal.points.is_none()) {
+                <p class="note">{t!("health-skipped-note")}</p>
+            }
+            {history(project)}
+        </>
+    };
+    ui::card(title, body)
+}
+
+fn signal(signal: &HealthSignal) -> Html {
+    html! {
+        <div>
+            <dt>
+                {name(signal.kind)}
+                if let Some(finding) = signal.points.and_then(|_| finding(signal)) {
+                    <small class="detail">{finding}</small>
+                }
+            </dt>
+            if let Some(points) = signal.points {
+                <dd class={classes!("figure", (points == 0).then_some("warn"))}>
+                    {format!("{} / {}", format::number(points), format::number(signal.max))}
+                </dd>
+            } else {
+                <dd class="figure unknown">{t!("health-skipped")}</dd>
+            }
+        </div>
+    }
+}
+
+fn name(kind: HealthSignalKind) -> String {
+    match kind {
+        HealthSignalKind::Freshness => t!("signal-freshness"),
+        HealthSignalKind::Lockfile => t!("signal-lockfile"),
+        HealthSignalKind::Ci => t!("signal-ci"),
+        HealthSignalKind::Tests => t!("signal-tests"),
+        HealthSignalKind::Readme => t!("signal-readme"),
+        HealthSignalKind::Licence => t!("signal-licence"),
+        HealthSignalKind::UpToDate => t!("signal-up-to-date"),
+        HealthSignalKind::Advisories => t!("signal-advisories"),
+    }
+}
+
+fn finding(signal: &HealthSignal) -> Option<String> {
+    use HealthSignalKind::{Ci, Freshness, Licence, Lockfile, Readme, Tests};
+    Some(match (signal.kind, signal.count) {
+        (Freshness, Some(days)) => t!("finding-freshness", days = days),
+        (Lockfile, Some(count)) => t!("finding-lockfile", count = count, total = signal.total?),
+        (Tests | Readme, Some(0)) => t!("finding-none"),
+        (Tests, Some(count @ ENOUGH_TEST_FILES..)) => t!("files-at-least", count = count),
+        (Tests, Some(count)) => t!("files", count = count),
+        (Readme, Some(count)) => t!("finding-readme", count = count),
+        (Ci | Licence, _) => signal.file.clone().unwrap_or_else(|| t!("finding-none")),
+        _ => return None,
+    })
+}
+
+fn history(project: &Project) -> Option<Html> {
+    let mut points: Vec<_> = (project.history.iter().rev())
+        .map(|scan| Point { score: scan.health, label: format::date(scan.taken_at) })
+        .collect();
+    // The score falls with time alone, so today's may differ from the last scan's.
+    if points.last()?.score != project.health.score {
+        points.push(Point { score: project.health.score, label: t!("health-today") });
+    }
+    let scores: Vec<_> = points.iter().filter_map(|point| point.score).collect();
+    let description = t!("health-trend", first = *scores.first()?, last = *scores.last()?);
+    Some(html! {
+        <>
+            <h3 class="overline">{t!("health-history")}</h3>
+            {scores::trend(&points, description)}
+        </>
+    })
+}

@@ -25,9 +25,15 @@ fn own_risks(project: &Project, checkout: &ProjectCheckout) -> Vec<Risk> {
     let home = checkout.git.as_ref().and_then(|git| git.worktree_of.as_ref());
     let main = present(project)
         .find(|other| other.machine == checkout.machine && Some(&other.path) == home);
+    // Commits on a detached head are on none of the repository's branches.
+    let is_on_branch = checkout.git.as_ref().is_some_and(|git| git.branch.is_some());
     let is_repeated = |risk: &Risk| {
-        matches!(risk.kind, RiskKind::NoRemote | RiskKind::Unpushed | RiskKind::Stashes)
-            && main.is_some_and(|main| main.risks.iter().any(|shown| shown.kind == risk.kind))
+        let is_shared = match risk.kind {
+            RiskKind::NoRemote | RiskKind::Stashes => true,
+            RiskKind::Unpushed => is_on_branch,
+            _ => false,
+        };
+        is_shared && main.is_some_and(|main| main.risks.iter().any(|shown| shown.kind == risk.kind))
     };
     checkout.risks.iter().filter(|risk| !is_repeated(risk)).cloned().collect()
 }

@@ -51,7 +51,7 @@ async fn a_revoked_session_signs_in_again_and_returns_to_its_address() {
     browser.is_at("/projects/kestrel").await;
 
     browser.click("nav a[href='/settings']").await;
-    browser.lists("main h2", &["This browser", "Machines"]).await;
+    browser.lists("main h2", &["This browser", "Machines", "Who counts as you"]).await;
     browser.finish().await;
 }
 

@@ -3,6 +3,8 @@
 mod access;
 mod catalog;
 mod chromium;
+mod corrections;
+mod page;
 mod presentation;
 mod project;
 

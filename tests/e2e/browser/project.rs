@@ -21,7 +21,7 @@ async fn a_sign_in_link_leads_to_a_projects_page() {
     browser.sees(".legend", "TypeScript").await;
     browser.lists(".ranking .key", &["Claude1", "Unsigned1"]).await;
 
-    browser.click(".tabs a:last-child").await;
+    browser.click(".tabs a[href$=activity]").await;
     browser.is_at("/projects/kestrel/activity").await;
     browser.driver.refresh().await.unwrap();
     browser.lists(".commits .subject", &["Add billing", "Start kestrel"]).await;

@@ -32,8 +32,8 @@ pub fn view(listing: &Listing, overview: Option<&Overview>, machines: &[Machine]
                 {ui::chip_link(t!("filter-all"), None, all.address(), all == *listing)}
                 {overview.map(|overview| filters(listing, overview))}
             </div>
-            <div class="arrangement">{order(listing)}{layouts(listing)}</div>
             {overview.map(|overview| menus::view(listing, overview, machines))}
+            <div class="arrangement">{order(listing)}{layouts(listing)}</div>
         </div>
     }
 }

@@ -41,7 +41,7 @@ pub fn view(project: &Rc<Project>) -> Html {
         <>
             <Kinship {project} />
             {checkouts::unbacked_work(project)}
-            <div class="two-columns">
+            <div class="two-columns overview">
                 <div class="stack">
                     {runbook::card(&project.runbook)}
                     {ui::card(t!("weeks-title"), pulse)}

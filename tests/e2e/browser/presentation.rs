@@ -54,6 +54,8 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&project, "#checkouts"),
         (&format!("{project}/activity"), "table"),
         ("/at-risk", ".at-risk"),
+        (&format!("{project}/dependencies"), ".manifests"),
+        (&format!("{project}/corrections"), "#corrected-technologies"),
         ("/settings", "#tokens"),
     ] {
         browser.open(address).await;

@@ -71,11 +71,12 @@ fn chip(
             type="button"
             class="chip"
             title={action.clone()}
-            aria-label={state.as_ref().map_or(action.clone(), |state| format!("{action} ({state})"))}
+            aria-label={state.as_ref().map_or(action.clone(), |state| format!("{action} {state}"))}
             onclick={onedit.reform(move |_| next)}
         >
             <span class={is_removed.then_some("struck")}>{name}</span>
             if let Some(state) = &state {
+                {" "}
                 <small class={if edit.is_some() { "warn" } else { "good" }}>{state}</small>
             }
             {icon.view()}

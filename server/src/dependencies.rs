@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use deadpool_postgres::Transaction;
 use hangar_api::Page;
-use hangar_api::dependencies::{Dependency, DependencyCounts, DependencyQuery};
+use hangar_api::dependencies::{Dependency, DependencyCounts, DependencyQuery, Manifest};
 use tokio_postgres::Row;
 use tokio_postgres::types::Json as Jsonb;
 use utoipa_axum::router::OpenApiRouter;
@@ -77,16 +77,20 @@ fn dependency(row: &Row) -> ApiResult<Dependency> {
     })
 }
 
-pub async fn count(db: &impl Sql, checkout_id: i64) -> ApiResult<DependencyCounts> {
+pub async fn count(
+    db: &impl Sql,
+    checkout_id: i64,
+    manifests: &[Manifest],
+) -> ApiResult<DependencyCounts> {
     let query = format!(
         "SELECT is_direct, count(*) FROM dependencies WHERE checkout_id = $1 AND {IS_THIRD_PARTY} GROUP BY 1"
     );
-    let mut counts = DependencyCounts::default();
+    let (mut direct, mut transitive) = (0, 0);
     for row in db.rows(&query, &[&checkout_id]).await? {
-        *if row.try_get("is_direct")? { &mut counts.direct } else { &mut counts.transitive } =
+        *if row.try_get("is_direct")? { &mut direct } else { &mut transitive } =
             row.count("count")?;
     }
-    Ok(counts)
+    Ok(DependencyCounts::new(direct, transitive, manifests))
 }
 
 /// Makes `dependencies` the checkout's, writing only the rows that differ.

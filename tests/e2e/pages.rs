@@ -85,7 +85,7 @@ async fn packages_are_paged_and_only_their_differences_are_written() {
     assert_eq!(listed("q=zO").await, "Zod@?");
     assert_eq!(
         get(&server, "projects/kestrel").await["dependencies"],
-        json!({ "direct": 2, "transitive": 2 })
+        json!({ "direct": 2, "transitive": 2, "partial": false })
     );
 
     packages[0] = package("ms", Some("2.1.3"), true);

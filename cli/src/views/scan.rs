@@ -104,7 +104,7 @@ fn details(checkout: &Checkout) -> String {
 fn dependency_counts(checkout: &Checkout) -> DependencyCounts {
     let packages = || checkout.dependencies.iter().filter(|dependency| is_third_party(dependency));
     let direct = packages().filter(|dependency| dependency.direct).count() as u32;
-    DependencyCounts { direct, transitive: packages().count() as u32 - direct }
+    DependencyCounts::new(direct, packages().count() as u32 - direct, &checkout.manifests)
 }
 
 /// The report of `scan -d`.

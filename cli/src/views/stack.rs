@@ -71,8 +71,12 @@ impl Details {
         if manifests.is_empty() {
             return self;
         }
-        let totals =
-            format!("{} direct · {} transitive", number(counts.direct), number(counts.transitive));
+        let transitive = match (counts.transitive, counts.partial) {
+            (0, true) => "transitive unknown".to_owned(),
+            (known, true) => format!("at least {} transitive", number(known)),
+            (all, false) => format!("{} transitive", number(all)),
+        };
+        let totals = format!("{} direct · {transitive}", number(counts.direct));
         let unlisted = manifests.len().saturating_sub(MOST_MANIFESTS);
         let more = (unlisted > 0).then(|| format!("and {}", count(unlisted, "more manifest")));
         self.field(

@@ -122,6 +122,20 @@ pub enum LockState {
 pub struct DependencyCounts {
     pub direct: u32,
     pub transitive: u32,
+    /// Whether `transitive` is only those known, because some manifest has no lockfile to list them.
+    pub partial: bool,
+}
+
+impl DependencyCounts {
+    pub fn new(direct: u32, transitive: u32, manifests: &[Manifest]) -> Self {
+        let has_lockfile = manifests.iter().any(|manifest| manifest.lockfile.is_some());
+        let partial = manifests.iter().any(|manifest| match manifest.lock {
+            LockState::Absent | LockState::Unreadable => true,
+            LockState::NotNeeded if manifest.ecosystem == Ecosystem::Maven => true,
+            LockState::Read | LockState::NotNeeded => !has_lockfile && direct > 0,
+        });
+        Self { direct, transitive, partial }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -8,43 +8,11 @@ use hangar_api::scan::Checkout;
 use jiff::Timestamp;
 
 use crate::identity::Identity;
-use crate::liveness::precedence;
+use crate::liveness::live_first;
 use crate::text::fold;
-use crate::{folder_names, paths, state};
+use crate::{names, paths, state};
 
 const MOST_KEY_CHARS: usize = 200;
-
-/// Names that unrelated projects share.
-const COMMON_NAMES: &[&str] = &[
-    "app",
-    "api",
-    "backend",
-    "frontend",
-    "client",
-    "server",
-    "web",
-    "website",
-    "site",
-    "www",
-    "mobile",
-    "admin",
-    "cli",
-    "core",
-    "docs",
-    "src",
-    "root",
-    "example",
-    "demo",
-    "project",
-    "myapp",
-    "my-app",
-    "my-project",
-    "vite-project",
-    "my-v0-project",
-    "vite_react_shadcn_ts",
-    "rest-express",
-    "laravel/laravel",
-];
 
 /// A checkout, as it is compared with others.
 pub struct Member<'a> {
@@ -52,6 +20,7 @@ pub struct Member<'a> {
     identity: Identity,
     manifest_name: Option<String>,
     folder_stem: Option<String>,
+    is_in_series: bool,
     direct_dependencies: BTreeSet<&'a str>,
 }
 
@@ -73,12 +42,13 @@ impl<'a> Member<'a> {
         checkout: &'a Checkout,
         direct_dependencies: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let is_telling = |name: &String| !COMMON_NAMES.contains(&name.as_str());
+        let is_telling = |name: &String| names::is_telling(name);
         Self {
             checkout,
             identity: Identity::from(checkout),
             manifest_name: checkout.manifest_name.as_deref().map(fold).filter(is_telling),
-            folder_stem: folder_names::stem(&checkout.path).filter(is_telling),
+            folder_stem: names::stem(&checkout.path).filter(is_telling),
+            is_in_series: names::is_in_series(&checkout.path),
             direct_dependencies: direct_dependencies.into_iter().collect(),
         }
     }
@@ -106,10 +76,15 @@ impl<'a> Member<'a> {
             |ours: &Option<String>, theirs: &Option<String>| ours.is_some() && ours == theirs;
         let (ours, theirs) = (&self.identity, &other.identity);
         let same_manifest = same(&self.manifest_name, &other.manifest_name);
-        let same_folder = same(&self.folder_stem, &other.folder_stem);
+        let same_folder = same(&self.folder_stem, &other.folder_stem)
+            && !(self.is_in_series
+                && other.is_in_series
+                && paths::folder_name(&ours.path) != paths::folder_name(&theirs.path));
         let same_inner_path = ours.inner_path == theirs.inner_path;
         let same_remote = same_inner_path && same(&ours.remote_key, &theirs.remote_key);
         let same_root = same_inner_path && same(&ours.root_commit, &theirs.root_commit);
+        let has_other_root =
+            ours.root_commit.is_some() && theirs.root_commit.is_some() && !same_root;
         let is_hosted = |identity: &Identity| {
             identity.remote_key.as_deref().is_some_and(|key| !paths::is_absolute(key))
         };
@@ -125,6 +100,10 @@ impl<'a> Member<'a> {
             Some((0.95, CopyReason::SameRemote))
         } else if self.direct_dependencies.is_empty() && other.direct_dependencies.is_empty() {
             (same_manifest && same_folder).then_some((0.75, CopyReason::SameNames))
+        } else if ours.has_other_manifest_name(theirs)
+            || (has_other_root && !(same_manifest && same_folder))
+        {
+            None
         } else if same_manifest || same_folder {
             let shared = self.direct_dependencies.intersection(&other.direct_dependencies).count();
             let overlap = shared as f64
@@ -182,8 +161,11 @@ pub fn group(members: &[Member<'_>], now: Timestamp) -> Vec<Group> {
     groups
 }
 
-fn describe(members: &[Member<'_>], mut family: Vec<usize>, now: Timestamp) -> Group {
-    family.sort_by_cached_key(|index| precedence(members[*index].checkout, now));
+fn describe(members: &[Member<'_>], family: Vec<usize>, now: Timestamp) -> Group {
+    let mut ranked: Vec<_> =
+        family.iter().map(|index| (*index, members[*index].checkout)).collect();
+    live_first(&mut ranked, |(_, checkout)| checkout, now);
+    let family: Vec<usize> = ranked.into_iter().map(|(index, _)| index).collect();
     let live = family[0];
     let likeness = |copy: usize| {
         let checkout = members[copy].checkout;
@@ -309,6 +291,9 @@ mod tests {
                 clone("/code/kestrel/kestrel", Some("kestrel"), 1),
             ],
             [clone("/code/shop", Some("shop"), 1), clone("/code/blog", Some("blog"), 1)],
+            [folder("/code/walker", "nuxt-app"), folder("/code/taxes", "nuxt-app")],
+            [folder("/acme/dashboard", "acme-board"), folder("/globex/dashboard", "globex-board")],
+            [folder("/book/chapter-1", "app"), folder("/book/chapter-2", "app")],
             [folder("/shop/backend", "backend"), folder("/blog/backend", "backend")],
         ] {
             assert_eq!(families(&pair.map(|checkout| (checkout, "abc"))), [""; 0]);

@@ -2,12 +2,14 @@
 
 use hangar_api::scan::Checkout;
 
-use crate::remote;
+use crate::{names, remote};
 
 /// What ties a checkout to other checkouts of the same work.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity {
     pub name: String,
+    pub path: String,
+    pub manifest_name: Option<String>,
     pub remote_key: Option<String>,
     pub root_commit: Option<String>,
     /// The folder inside the repository; empty at its root.
@@ -19,12 +21,24 @@ impl From<&Checkout> for Identity {
         let git = checkout.git.as_ref();
         Self {
             name: checkout.name.clone(),
+            path: checkout.path.clone(),
+            manifest_name: checkout.manifest_name.clone(),
             remote_key: git.and_then(|git| git.remote.as_deref()).map(remote::key),
             root_commit: git
                 .and_then(|git| git.root_commit.as_ref())
                 .map(|commit| commit.id.clone()),
             inner_path: git.map(|git| git.inner_path.clone()).unwrap_or_default(),
         }
+    }
+}
+
+impl Identity {
+    /// Whether both have a manifest, and they call themselves differently.
+    pub fn has_other_manifest_name(&self, other: &Self) -> bool {
+        self.manifest_name
+            .as_ref()
+            .zip(other.manifest_name.as_ref())
+            .is_some_and(|(ours, theirs)| ours != theirs)
     }
 }
 
@@ -43,7 +57,7 @@ pub fn project_to_join<Id: Copy + Ord>(
     if let Some(project) = by_remote.map(|(project, _)| *project).min() {
         return Some(project);
     }
-    // Two apps cloned from one template share a root commit, and only their remotes tell them apart.
+    // Two apps cloned from one template share a root commit, and their remotes or names tell them apart.
     let has_other_remote = |project: Id| {
         newcomer.remote_key.is_some()
             && known.iter().any(|(id, other)| *id == project && other.remote_key.is_some())
@@ -53,6 +67,10 @@ pub fn project_to_join<Id: Copy + Ord>(
             other.root_commit.is_some() && other.root_commit == newcomer.root_commit
         })
         .filter(|(project, _)| !has_other_remote(*project))
+        .filter(|(_, other)| {
+            !other.has_other_manifest_name(newcomer)
+                || names::stem(&other.path) == names::stem(&newcomer.path)
+        })
         .collect();
     only_project(by_root.iter().copied()).or_else(|| {
         only_project(by_root.iter().copied().filter(|(_, other)| other.name == newcomer.name))
@@ -100,6 +118,18 @@ mod tests {
         );
         assert_eq!(project_to_join(&checkout("wiki", None, Some("root")), &known), None);
         assert_eq!(project_to_join(&checkout("blog", None, Some("root")), &known), Some(2));
+    }
+
+    #[test]
+    fn without_remotes_renamed_apps_stay_apart_and_renamed_copies_do_not() {
+        let app = |path: &str, name: &str| Identity {
+            path: path.into(),
+            manifest_name: Some(name.into()),
+            ..checkout(name, None, Some("root"))
+        };
+        let known = [(1, app("/code/invoices", "invoices"))];
+        assert_eq!(project_to_join(&app("/code/recipes", "recipes"), &known), None);
+        assert_eq!(project_to_join(&app("/code/invoices old", "starter"), &known), Some(1));
     }
 
     #[test]

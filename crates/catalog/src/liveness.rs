@@ -5,11 +5,38 @@ use std::cmp::Reverse;
 use hangar_api::scan::Checkout;
 use jiff::Timestamp;
 
-use crate::{folder_names, health};
+use crate::{health, names};
 
-/// A sort key that puts the live checkout first. Of equals, the shorter path is the likelier original.
-pub fn precedence(checkout: &Checkout, now: Timestamp) -> impl Ord + use<> {
-    (Reverse((liveness(checkout, now) * 1000.0) as i64), checkout.path.len(), checkout.path.clone())
+/// Orders `items` by how likely each one's checkout is to be the live one.
+pub fn live_first<T>(
+    items: &mut [T],
+    checkout_of: impl for<'a> Fn(&'a T) -> &'a Checkout,
+    now: Timestamp,
+) {
+    // Of equals, the shorter path is the likelier original.
+    items.sort_by_cached_key(|item| {
+        let checkout = checkout_of(item);
+        (
+            Reverse((liveness(checkout, now) * 1000.0) as i64),
+            checkout.path.len(),
+            checkout.path.clone(),
+        )
+    });
+    while let Some(ahead) =
+        items.iter().position(|item| has_gone_on(checkout_of(item), checkout_of(&items[0])))
+    {
+        items[..=ahead].rotate_right(1);
+    }
+}
+
+/// Whether work went on in `one` after it stopped in `other`, which no name or remote outweighs.
+fn has_gone_on(one: &Checkout, other: &Checkout) -> bool {
+    let (Some(one), Some(other)) = (&one.git, &other.git) else { return false };
+    one.worktree_of.is_none()
+        && one.root_commit.is_some()
+        && one.root_commit == other.root_commit
+        && one.commits > other.commits
+        && one.last_commit_at > other.last_commit_at
 }
 
 fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
@@ -25,7 +52,7 @@ fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
         git.and_then(|git| git.commits)
             .map_or(0.0, |commits| (f64::from(commits) / 20.0).min(20.0)),
         health::assess(checkout, now).score.map_or(0.0, |score| f64::from(score) / 10.0),
-        points_if(folder_names::is_copy_like(&checkout.path), -15.0),
+        points_if(names::is_copy_like(&checkout.path), -15.0),
         // An agent's worktree often has the newest commit, yet the project lives in the main folder.
         points_if(git.is_some_and(|git| git.worktree_of.is_some()), -15.0),
     ]
@@ -35,7 +62,7 @@ fn liveness(checkout: &Checkout, now: Timestamp) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use hangar_api::git::GitFacts;
+    use hangar_api::git::{Commit, GitFacts};
 
     use super::*;
 
@@ -48,6 +75,40 @@ mod tests {
             &Checkout { path: path.into(), git: Some(git), ..Checkout::default() },
             Timestamp::UNIX_EPOCH,
         )
+    }
+
+    #[test]
+    fn the_copy_where_work_went_on_is_live_whatever_its_name() {
+        let at = |day: i64| Timestamp::from_second(day * 86_400).unwrap();
+        let text = String::new;
+        let root = Commit {
+            id: text(),
+            subject: text(),
+            author: text(),
+            email: text(),
+            at: at(0),
+            agents: vec![],
+        };
+        let checkout = |path: &str, commits, day| {
+            let (root_commit, last_commit_at) = (Some(root.clone()), Some(at(day)));
+            let git = GitFacts {
+                commits: Some(commits),
+                root_commit,
+                last_commit_at,
+                ..GitFacts::default()
+            };
+            Checkout { path: path.into(), git: Some(git), ..Checkout::default() }
+        };
+        let mut checkouts = [
+            checkout("/a/tracker", 10, 95),
+            checkout("/a/tracker-new", 16, 100),
+            checkout("/b/tracker-new", 16, 100),
+        ];
+        live_first(&mut checkouts, |checkout| checkout, at(100));
+        assert_eq!(
+            checkouts.map(|checkout| checkout.path),
+            ["/a/tracker-new", "/a/tracker", "/b/tracker-new"]
+        );
     }
 
     #[test]

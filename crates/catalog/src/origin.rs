@@ -165,6 +165,10 @@ fn others_licence<'a>(
 ) -> Option<&'a str> {
     let squeezed = |text: &str| words(&normalise(IdentityKind::Name, text)).collect::<String>();
     let known = owner.0.iter().map(|(_, value)| value.as_str()).chain(own_account);
+    // People license under their company, which often bears their surname.
+    let surnames =
+        owner.values(IdentityKind::Name).filter_map(|name| Some(name.rsplit_once(' ')?.1));
+    let known = known.chain(surnames.filter(|surname| surname.chars().count() > 3));
     // "The Kestrel authors" says nothing of whose Kestrel is, but history does.
     let project =
         lineage.commits.is_some_and(|commits| commits > 0).then_some(lineage.name.as_str());
@@ -248,6 +252,12 @@ mod tests {
         ] {
             assert_eq!(judged(&lineage), (kind, started_by.map(Into::into)), "{lineage:?}");
         }
+    }
+
+    #[test]
+    fn a_company_with_the_owners_surname_is_theirs() {
+        let own = repository("app", None, &[("Dev Example <dev@example.com>", 9)]);
+        assert_eq!(judged(&licensed("Example Software LLC", own)), (Own, None));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A project's name: its manifest's, else its README's title, else its folder's.
 
+use hangar_catalog::names::{PLACEHOLDERS, ROLES};
 use hangar_catalog::{paths, text};
 
 use super::manifests::Manifest;
@@ -15,20 +16,6 @@ const MOST_TITLE_WORDS: usize = 4;
 
 /// What a workspace's top is called, alone or after the real name.
 const WORKSPACE_WORDS: &[&str] = &["root", "monorepo", "workspace", "workspaces", "parent"];
-#[rustfmt::skip]
-/// What generators call a new project.
-const PLACEHOLDERS: &[&str] = &[
-    "my app", "myapp", "my application", "my project", "my package", "project", "untitled", "name",
-    "my", "temp", "tmp", "source", "src", "main", "package", "vite project", "vite react shadcn ts",
-    "vite react typescript starter", "my v0 project", "rest express", "nextjs", "next app",
-    "nuxt app", "react app", "vue project", "flutter application 1", "laravel laravel",
-];
-#[rustfmt::skip]
-/// Names that tell a project's role, but not which project it is.
-const ROLES: &[&str] = &[
-    "app", "api", "backend", "frontend", "client", "server", "web", "website", "site", "www", "ui",
-    "mobile", "admin", "cli", "core", "docs", "android", "ios", "functions", "worker", "service",
-];
 #[rustfmt::skip]
 /// Folders that hold unrelated projects, and so say nothing of one.
 const SHELVES: &[&str] = &[

@@ -36,7 +36,7 @@ pub async fn get_project(
         corrections,
         state: state::state(&shown, now),
         activity: weeks.and_then(|weeks| activity::up_to(weeks, now, WEEKS_IN_A_YEAR)),
-        dependencies: dependencies::count(&db, live_id).await?,
+        dependencies: dependencies::count(&db, live_id, &shown.manifests).await?,
         history: history(&db, live_id).await?,
         checkouts: checkouts
             .into_iter()

@@ -6,7 +6,7 @@ use hangar_api::projects::CopyOf;
 use hangar_api::refusal::RefusalCode;
 use hangar_api::scan::{Checkout, Os};
 use hangar_catalog::lineage::Lineage;
-use hangar_catalog::liveness::precedence;
+use hangar_catalog::liveness::live_first;
 use hangar_catalog::{corrections, health, origin};
 use jiff::Timestamp;
 use tokio_postgres::Row;
@@ -97,13 +97,13 @@ impl StoredProject {
             .iter()
             .map(StoredCheckout::read)
             .collect::<ApiResult<Vec<_>>>()?;
-        checkouts.sort_by_cached_key(|checkout| {
-            (
-                Some(checkout.id) != live_checkout_id,
-                !checkout.is_present(),
-                precedence(&checkout.facts, now),
-            )
-        });
+        checkouts.sort_by_key(|checkout| !checkout.is_present());
+        let present = checkouts.partition_point(StoredCheckout::is_present);
+        let (present, missing) = checkouts.split_at_mut(present);
+        for part in [present, missing] {
+            live_first(part, |checkout| &checkout.facts, now);
+        }
+        checkouts.sort_by_key(|checkout| Some(checkout.id) != live_checkout_id);
         let (Some(row), Some(live)) = (db.row(project, &[&project_id]).await?, checkouts.first())
         else {
             return Err(ApiError::internal(format!("project {project_id} has no checkout")));

@@ -12,12 +12,15 @@ use crate::http::error::ApiResult;
 pub async fn choose_project(transaction: &Transaction<'_>, checkout: &Checkout) -> ApiResult<i64> {
     let newcomer = Identity::from(checkout);
     let relatives = "
-        SELECT project_id, name, remote_key, root_commit, inner_path FROM checkouts
+        SELECT project_id, name, path, facts->>'manifest_name' AS manifest_name, remote_key, root_commit, inner_path
+        FROM checkouts
         WHERE project_id IN (SELECT project_id FROM checkouts WHERE remote_key = $1 OR root_commit = $2)";
     let mut known = Vec::new();
     for row in transaction.rows(relatives, &[&newcomer.remote_key, &newcomer.root_commit]).await? {
         let identity = Identity {
             name: row.try_get("name")?,
+            path: row.try_get("path")?,
+            manifest_name: row.try_get("manifest_name")?,
             remote_key: row.try_get("remote_key")?,
             root_commit: row.try_get("root_commit")?,
             inner_path: row.try_get("inner_path")?,

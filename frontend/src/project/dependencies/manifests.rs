@@ -46,16 +46,6 @@ pub fn unreadable_locks(project: &Project) -> Option<Html> {
     })
 }
 
-/// Whether some manifest's packages may need others that no file lists.
-fn hides_transitive(manifests: &[Manifest], direct: u32) -> bool {
-    let has_lockfile = manifests.iter().any(|manifest| manifest.lockfile.is_some());
-    manifests.iter().any(|manifest| match manifest.lock {
-        LockState::Absent | LockState::Unreadable => true,
-        LockState::NotNeeded if manifest.ecosystem == Ecosystem::Maven => true,
-        LockState::Read | LockState::NotNeeded => !has_lockfile && direct > 0,
-    })
-}
-
 pub fn counts(project: &Project) -> Html {
     let counts = project.dependencies;
     let figure = |count: u32, is_partial: bool| match count {
@@ -65,7 +55,7 @@ pub fn counts(project: &Project) -> Html {
     };
     let hides_direct = live_problems(project)
         .any(|problem| project.manifests.iter().any(|manifest| manifest.file == problem.file));
-    let hides_transitive = hides_direct || hides_transitive(&project.manifests, counts.direct);
+    let hides_transitive = hides_direct || counts.partial;
     html! {
         <dl id="dependency-counts" class="totals">
             {ui::fact(t!("packages-direct"), figure(counts.direct, hides_direct))}

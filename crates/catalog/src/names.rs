@@ -1,8 +1,22 @@
-//! What people add to a folder's name when they copy it.
+//! Names that say nothing of a project, and what people add to a folder's when they copy it.
 
 use crate::paths;
 use crate::text::{fold, words};
 
+#[rustfmt::skip]
+/// What generators call a new project.
+pub const PLACEHOLDERS: &[&str] = &[
+    "my app", "myapp", "my application", "my project", "my package", "project", "untitled", "name",
+    "my", "temp", "tmp", "source", "src", "main", "package", "vite project", "vite react shadcn ts",
+    "vite react typescript starter", "my v0 project", "rest express", "nextjs", "next app",
+    "nuxt app", "react app", "vue project", "flutter application 1", "laravel laravel",
+];
+#[rustfmt::skip]
+/// Names that tell a project's role, but not which project it is.
+pub const ROLES: &[&str] = &[
+    "app", "api", "backend", "frontend", "client", "server", "web", "website", "site", "www", "ui",
+    "mobile", "admin", "cli", "core", "docs", "android", "ios", "functions", "worker", "service",
+];
 const COPY_WORDS: &[&str] = &[
     "copy", "backup", "bak", "old", "new", "final", "test", "temp", "tmp", "orig", "main",
     "master", "develop", "copia", "respaldo", "viejo", "vieja", "antiguo", "antigua", "nuevo",
@@ -10,6 +24,19 @@ const COPY_WORDS: &[&str] = &[
 ];
 /// As in "Copy of kestrel", "Copia de kestrel" and "kestrel 2 de seguridad".
 const JOINING_WORDS: &[&str] = &["of", "de", "seguridad"];
+
+/// Whether a name tells a project from unrelated ones.
+pub fn is_telling(name: &str) -> bool {
+    let letters: String = words(name).collect();
+    let others = ["root", "example", "demo"].iter();
+    !PLACEHOLDERS.iter().chain(ROLES).chain(others).any(|common| common.replace(' ', "") == letters)
+}
+
+/// Whether a folder is named like one of a series, such as `chapter-2` or `puzzles-2024`.
+pub fn is_in_series(path: &str) -> bool {
+    let name = fold(paths::folder_name(path));
+    !is_copy_like(path) && words(&name).any(|word| is_number(word) && !word.starts_with('v'))
+}
 
 /// What is left of the folder's name without copy words, numbers, versions and punctuation.
 pub fn stem(path: &str) -> Option<String> {

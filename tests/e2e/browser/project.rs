@@ -17,7 +17,7 @@ async fn a_sign_in_link_leads_to_a_projects_page() {
     browser.click("#projects a[href='/projects/kestrel']").await;
     browser.sees(".project-header", "Shift planner for small restaurants").await;
     browser.has("document.title", json!("kestrel · Hangar")).await;
-    browser.lists(".unbacked .command code", &["git push -u origin main"]).await;
+    browser.lists(".unbacked .command code", &["git push origin main"]).await;
     browser.sees(".legend", "TypeScript").await;
     browser.lists(".ranking .key", &["Claude1", "Unsigned1"]).await;
 
@@ -40,7 +40,7 @@ async fn a_remedy_is_copied_with_or_without_the_clipboard_api() {
     let browser = signed_in(&server, "viewer").await;
     browser.click("nav a[href='/at-risk']").await;
     browser.lists(".at-risk h3", &["oven-timer", "kestrel"]).await;
-    browser.sees(".at-risk .note", "in place of REMOTE_URL").await;
+    browser.sees(".at-risk code", "git init").await;
 
     let paste = if cfg!(target_os = "macos") { Key::Meta + "v" } else { Key::Control + "v" };
     for index in 0..2 {

@@ -22,11 +22,13 @@ fn present(project: &Project) -> impl Iterator<Item = &ProjectCheckout> {
 
 /// A linked worktree leaves the risks of the whole repository to the checkout that holds it.
 fn own_risks(project: &Project, checkout: &ProjectCheckout) -> Vec<Risk> {
-    let home = checkout.git.as_ref().and_then(|git| git.worktree_of.as_ref());
+    // Its submodules are its own, and their work is part of its counts.
+    let git = checkout.git.as_ref().filter(|git| git.submodules.is_empty());
+    let home = git.and_then(|git| git.worktree_of.as_ref());
     let main = present(project)
         .find(|other| other.machine == checkout.machine && Some(&other.path) == home);
     // Commits on a detached head are on none of the repository's branches.
-    let is_on_branch = checkout.git.as_ref().is_some_and(|git| git.branch.is_some());
+    let is_on_branch = git.is_some_and(|git| git.branch.is_some());
     let is_repeated = |risk: &Risk| {
         let is_shared = match risk.kind {
             RiskKind::NoRemote | RiskKind::Stashes => true,

@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::corrections::Corrections;
 use crate::dependencies::{DependencyCounts, Manifest};
 use crate::families::Likeness;
-use crate::git::{Activity, AgentCommits, GitFacts};
+use crate::git::{Activity, AgentCommits, GitFacts, UnpushedBranch};
 use crate::health::Health;
 use crate::origin::{Origin, OriginKind};
 use crate::risk::{Backup, Risk, RiskKind, RiskLevel};
@@ -217,6 +217,8 @@ pub struct ProjectCheckout {
     pub backup: Backup,
     /// Worst first.
     pub risks: Vec<Risk>,
+    /// Those of `git` that `risks` count.
+    pub unpushed_branches: Vec<UnpushedBranch>,
     pub problems: Vec<Problem>,
 }
 

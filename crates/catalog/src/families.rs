@@ -173,7 +173,11 @@ fn describe(members: &[Member<'_>], family: Vec<usize>, now: Timestamp) -> Group
         let others = family.iter().filter(|other| **other != copy);
         let (confidence, reason) =
             others.filter_map(|other| members[copy].compare(&members[*other])).next()?;
-        let dates = state::touched_at(members[live].checkout).zip(state::touched_at(checkout));
+        // Copying renews a file's date, so it cannot be set against a commit's.
+        let original = members[live].checkout;
+        let dates = state::touched_at(original)
+            .zip(state::touched_at(checkout))
+            .filter(|_| original.modified_at.is_some() == checkout.modified_at.is_some());
         Some(Likeness {
             reason,
             confidence,

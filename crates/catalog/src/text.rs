@@ -7,6 +7,9 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Lower case without accents, for comparing what people type with what files say.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     for letter in text.nfkd().filter(|c| !is_accent(*c)).nfc().flat_map(char::to_lowercase) {
         match letter {

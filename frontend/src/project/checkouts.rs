@@ -43,7 +43,6 @@ fn own_risks(project: &Project, checkout: &ProjectCheckout) -> Vec<Risk> {
 pub fn unbacked_work(project: &Project) -> Html {
     let alerts = at_risk(project).map(|(checkout, risks)| {
         let is_unbacked = risks.iter().any(|risk| risk.kind != RiskKind::Behind);
-        let branches = checkout.git.as_ref().map_or(&[][..], |git| &git.unpushed_branches);
         let title = if is_unbacked {
             t!("unbacked-on", machine = &checkout.machine)
         } else {
@@ -52,7 +51,7 @@ pub fn unbacked_work(project: &Project) -> Html {
         html! {
             <section class={classes!("card", "unbacked", is_unbacked.then_some("alert"))}>
                 <header><h2>{title}</h2>{ui::path(&checkout.path)}</header>
-                {risk::remedies(&risks, branches)}
+                {risk::remedies(&risks, &checkout.unpushed_branches)}
             </section>
         }
     });

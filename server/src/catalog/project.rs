@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use hangar_api::projects::{Project, ProjectCheckout, Snapshot};
 use hangar_catalog::activity::{self, WEEKS_IN_A_YEAR};
-use hangar_catalog::state;
+use hangar_catalog::{risk, state};
 use jiff::Timestamp;
 
 use super::stored::{self, Listed, StoredCheckout, StoredProject};
@@ -70,6 +70,11 @@ fn project_checkout(stored: StoredCheckout, live_id: i64) -> ProjectCheckout {
         missing_since,
         copy_of,
         files: facts.files,
+        unpushed_branches: facts
+            .git
+            .as_ref()
+            .map(|git| risk::answered_for(git).unpushed_branches)
+            .unwrap_or_default(),
         git: facts.git,
         git_skipped: facts.git_skipped,
         backup: facts.backup,

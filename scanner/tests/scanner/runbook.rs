@@ -64,6 +64,7 @@ const CASES: &[(&[(&str, &str)], &str)] = &[
     (&[("CMakeLists.txt", "project(k)\nenable_testing()")],
         "cmake -S . -B build; ctest --test-dir build; cmake --build build"),
     (&[("a.c", "int a;"), ("Makefile", "run := 1\n.PHONY: dev\nall test: a.o\ninstall:\n\tcp k /usr/bin")], "make test; make all"),
+    (&[("a.c", "int a;"), ("Makefile", "define rule\nstart: a\nendef\ntest: a.o")], "make test"),
     (&[CRATE, ("justfile", "install:\n  uv sync\nrun name:\n  a\n@test *flags:\n  a")], "just install; just test; cargo build"),
 ];
 

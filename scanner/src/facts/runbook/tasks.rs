@@ -48,7 +48,7 @@ fn read<'a>(place: &Place<'a>) -> Option<(&'static str, &'a File, Vec<Task>)> {
         return Some(("just", file, rules(&place.text(file), just_names)));
     }
     if let Some(file) = place.first_of(&["GNUmakefile", "makefile", "Makefile"]) {
-        return Some(("make", file, rules(&place.text(file), make_names)));
+        return Some(("make", file, rules(&without_definitions(&place.text(file)), make_names)));
     }
     let taskfile = place.first_of(&["Taskfile.yml", "Taskfile.yaml"]).map(|it| ("task", it));
     let (runner, file) = taskfile.or(place.file("mise.toml").map(|it| ("mise run", it)))?;
@@ -79,6 +79,27 @@ fn rules(text: &str, names: fn(&str) -> Vec<&str>) -> Vec<Task> {
         }
     }
     tasks
+}
+
+/// A Makefile less its `define … endef` blocks, which are variables' values.
+fn without_definitions(makefile: &str) -> String {
+    let mut depth = 0_usize;
+    let is_outside = |line: &&str| {
+        let mut words =
+            line.split_whitespace().skip_while(|it| ["export", "override"].contains(it));
+        let was_outside = depth == 0;
+        match words.next().filter(|_| !line.starts_with('\t')) {
+            Some("define")
+                if words.next().is_some_and(|it| !it.starts_with([':', '=', '?', '+'])) =>
+            {
+                depth += 1;
+            }
+            Some("endef") => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        was_outside && depth == 0
+    };
+    makefile.split_inclusive('\n').filter(is_outside).collect()
 }
 
 fn make_names(head: &str) -> Vec<&str> {

@@ -5,7 +5,7 @@ use gix::glob::wildmatch::Mode;
 #[rustfmt::skip]
 const FOREIGN: &[&str] = &[
     "fixture", "fixtures", "testdata", "testfixtures", "testresources", "testassets", "vendor",
-    "vendored", "vendors", "thirdparty", "3rdparty", "yarn",
+    "vendored", "vendors", "thirdparty", "3rdparty",
 ];
 
 /// Whether manifests here are samples for tests, templates, or other people's.
@@ -14,7 +14,7 @@ pub fn is_foreign(folder: &str) -> bool {
         || folder.contains("{{")
         || folder.split('/').any(|name| {
             let letters = name.replace(['-', '_', '.'], "").to_ascii_lowercase();
-            let is_listed = FOREIGN.contains(&letters.as_str()) && name != "yarn";
+            let is_listed = FOREIGN.contains(&letters.as_str()) || name == ".yarn";
             is_listed || name.ends_with("-fixtures") || name.ends_with("_fixtures")
         })
 }

@@ -1,10 +1,11 @@
 //! go.mod and go.work. A module's `require` list is its lock: go.sum also keeps unused versions.
 
 use hangar_api::dependencies::{DependencySource, Ecosystem};
+use hangar_api::scan::ProblemCode;
 
-use super::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
+use super::workspace::{Custom, Member, Need, PrivateNames, Workspace};
 use super::{HashMap, HashSet, Reader, folders};
-use crate::files::{File, ProjectFiles};
+use crate::files::{File, ProjectFiles, formats};
 use crate::problems::Cause;
 
 pub const READER: Reader = Reader {
@@ -33,6 +34,8 @@ struct Directives {
     replaces: HashMap<Module, Module>,
     /// Relative to the project.
     uses: HashSet<String>,
+    /// The first reason why a part of the file is left out.
+    fault: Option<Cause>,
 }
 
 fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
@@ -77,18 +80,24 @@ fn member(file: &File, module: Directives, work: Option<&Directives>) -> Member 
         Need { dev: None, is_direct: !is_indirect, ..need }
     };
     let needs = module.requires.iter().map(need).collect();
-    Member { name: module.module, needs, ..Member::new(file) }
+    Member { name: module.module, needs, is_complete: module.fault.is_none(), ..Member::new(file) }
 }
 
 fn read(files: &ProjectFiles, file: &File) -> Option<Directives> {
-    let text = workspace::read_text(files, file)?;
-    parse(&text, file.folder()).map_or_else(|cause| workspace::refuse(files, file, &cause), Some)
+    let directives = parse(&files.read_text(file)?, file.folder());
+    if let Some(cause) = &directives.fault {
+        files.object(ProblemCode::MalformedFile, &file.path, &cause.0);
+    }
+    Some(directives)
 }
 
-fn parse(text: &str, folder: &str) -> Result<Directives, Cause> {
-    let mut directives = Directives::default();
+fn parse(text: &str, folder: &str) -> Directives {
+    let mut directives = Directives { fault: formats::conflict(text), ..Directives::default() };
     let mut block = None;
-    for (number, line) in text.lines().enumerate() {
+    let mut is_in_conflict = false;
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        let is_disputed = is_in_conflict || line.starts_with("<<<<<<< ");
+        is_in_conflict = is_disputed && !line.starts_with(">>>>>>>");
         let (code, comment) = line.split_once("//").unwrap_or((line, ""));
         let code = code.trim();
         if let Some(verb) = code.strip_suffix('(') {
@@ -96,6 +105,10 @@ fn parse(text: &str, folder: &str) -> Result<Directives, Cause> {
             continue;
         }
         block = block.filter(|_| code != ")");
+        // A block's line that has no end may have lost a part of its version.
+        if is_disputed || (block.is_some() && !line.ends_with('\n')) {
+            continue;
+        }
         let words = code.split_whitespace().map(|word| word.trim_matches(['"', '`']));
         let module = |words: &[&str]| {
             Some(((*words.first()?).to_owned(), words.get(1).map(|it| (*it).to_owned())))
@@ -110,10 +123,10 @@ fn parse(text: &str, folder: &str) -> Result<Directives, Cause> {
                 directives.requires.extend(module(required).map(|it| (it, is_indirect)));
             }
             ["require", ..] => {
-                return Err(Cause(format!(
-                    "The requirement at line {} is not a module and a version",
-                    number + 1
-                )));
+                let line = number + 1;
+                directives.fault.get_or_insert_with(|| {
+                    Cause(format!("The requirement at line {line} is not a module and a version"))
+                });
             }
             ["replace", sides @ ..] => {
                 let mut sides = sides.split(|word| *word == "=>").map(module);
@@ -122,10 +135,11 @@ fn parse(text: &str, folder: &str) -> Result<Directives, Cause> {
             _ => {}
         }
     }
-    match block {
-        Some(_) => Err(Cause("The file is cut short: a block is not closed".to_owned())),
-        None => Ok(directives),
+    if block.is_some() {
+        let cause = Cause("The file is cut short: a block is not closed".to_owned());
+        directives.fault.get_or_insert(cause);
     }
+    directives
 }
 
 fn private_names(files: &ProjectFiles, manifests: &[&File]) -> PrivateNames {

@@ -19,6 +19,7 @@ mod python;
 mod ranges;
 mod resolve;
 mod ruby;
+mod stale;
 mod tree;
 mod workspace;
 mod xml;

@@ -6,7 +6,7 @@ use hangar_api::dependencies::{Dependency, Ecosystem, LockState, Manifest};
 use super::inventory::{self, Inventory};
 use super::lock::{ByName, Choice, Lock, Locked};
 use super::workspace::{Custom, Member, Need, Workspace};
-use super::{HashMap, HashSet, address, folders, ranges};
+use super::{HashMap, HashSet, address, folders, ranges, stale};
 use crate::files::ProjectFiles;
 
 pub fn add(
@@ -47,8 +47,14 @@ pub fn add(
         by_name: ByName::new(lock.packages.iter().map(|package| package.name.as_str())),
     };
     let mut roots = Vec::new();
+    let mut misfits = Vec::new();
     for member in &members {
-        resolver.add_member(member, &mut roots, inventory);
+        let choices = resolver.choose_all(member);
+        misfits.extend(stale::misfits(ecosystem, member, &choices, &lock));
+        resolver.add_member(member, choices, &mut roots, inventory);
+    }
+    if let Some(lockfile) = lockfile {
+        stale::report(files, lockfile, &misfits);
     }
     if lock.has_graph {
         mark_development(&mut lock.packages, &roots, &names);
@@ -113,20 +119,31 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    /// Adds a row for each need, and to `roots` each locked package chosen, with the need's `dev`.
-    fn add_member(
-        &self,
-        member: &Member,
-        roots: &mut Vec<(usize, Option<bool>)>,
-        inventory: &mut Inventory<'_>,
-    ) {
+    /// Each need, with the locked packages that stand for it.
+    fn choose_all<'m>(&self, member: &'m Member) -> Vec<(&'m Need, Vec<usize>)> {
         let packages = &self.lock.packages;
         let own_entry = (member.name.iter().flat_map(|name| self.by_name.get(name)))
             .find(|&at| is_local(&packages[at]));
         let own_links: HashSet<usize> =
             own_entry.iter().flat_map(|&at| &packages[at].needs).map(|&at| at as usize).collect();
-        for need in &member.needs {
-            let chosen = self.choose(member, need, &own_links);
+        member.needs.iter().map(|need| (need, self.choose(member, need, &own_links))).collect()
+    }
+
+    /// Adds a row for each need, and to `roots` each locked package chosen, with the need's `dev`.
+    fn add_member(
+        &self,
+        member: &Member,
+        mut choices: Vec<(&Need, Vec<usize>)>,
+        roots: &mut Vec<(usize, Option<bool>)>,
+        inventory: &mut Inventory<'_>,
+    ) {
+        let packages = &self.lock.packages;
+        // A version shows the first need that chose it, which should be the one that fits it best.
+        choices.sort_by_cached_key(|(need, chosen)| {
+            let is_excluded = |&at: &usize| stale::excludes(self.ecosystem, need, &packages[at]);
+            (chosen.iter().any(is_excluded), chosen.len())
+        });
+        for (need, chosen) in choices {
             roots.extend(chosen.iter().map(|&at| (at, need.dev)));
             let file = need.named_in.as_ref().unwrap_or(&member.file);
             if chosen.is_empty() {
@@ -204,7 +221,8 @@ impl Resolver<'_> {
         Dependency {
             direct: need.is_direct,
             dev: need.dev,
-            constraint: constraint.map(|it| inventory::shorten(address::without_credentials(it))),
+            constraint: constraint
+                .map(|it| inventory::shorten(address::without_credentials(it, need.source))),
             manifest: need
                 .is_direct
                 .then(|| need.named_in.as_ref().unwrap_or(&member.file).clone()),

@@ -51,6 +51,8 @@ pub struct Need {
     /// False where a tool wrote it down on behalf of another package.
     pub is_direct: bool,
     pub is_private: bool,
+    /// Whether a lock may pass it over, as with a marker or a peer.
+    pub is_conditional: bool,
     /// The file that names it, if the manifest only inherits it.
     pub named_in: Option<String>,
 }
@@ -97,6 +99,7 @@ impl Need {
             dev: Some(dev),
             is_direct: true,
             is_private: false,
+            is_conditional: false,
             named_in: None,
         }
     }

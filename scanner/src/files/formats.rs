@@ -1,5 +1,7 @@
 //! One tolerant reader for each general format. An error gives the place, never the content.
 
+use std::borrow::Cow;
+
 use hangar_api::scan::ProblemCode;
 use memchr::memmem;
 use serde::de::DeserializeOwned;
@@ -31,7 +33,10 @@ impl ProjectFiles {
         file: &File,
         take: impl FnOnce(roxmltree::Node<'_, '_>) -> T,
     ) -> Option<T> {
-        self.read_as(file, "XML", |text| Ok(take(parse_xml(text)?.root_element())))
+        self.read_as(file, "XML", |text| {
+            let text = with_html_entities_as_text(text);
+            Ok(take(parse_xml(&text)?.root_element()))
+        })
     }
 
     fn read_as<T>(
@@ -116,6 +121,23 @@ pub fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, Cause> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     roxmltree::Document::parse_with_options(text.trim_start(), options)
         .map_err(|error| Cause(error.to_string()))
+}
+
+/// Maven accepts HTML's entities, such as `&oslash;`, which XML does not define.
+fn with_html_entities_as_text(xml: &str) -> Cow<'_, str> {
+    if !xml.contains('&') || xml.contains("<!ENTITY") {
+        return Cow::Borrowed(xml);
+    }
+    let mut pieces = xml.split('&');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_html = piece.split_once(';').is_some_and(|(name, _)| {
+            name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                && !matches!(name, "" | "amp" | "lt" | "gt" | "quot" | "apos")
+        });
+        text.extend([if is_html { "&amp;" } else { "&" }, piece]);
+    }
+    Cow::Owned(text)
 }
 
 /// The parser recurses, and an overflowing stack cannot be caught.

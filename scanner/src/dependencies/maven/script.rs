@@ -79,12 +79,17 @@ impl Script {
             code::literal(statement).unwrap_or_else(|| code::word(statement));
         let arguments: Vec<&str> = code::arguments(call.trim_start()).collect();
         let dev = is_in_tests || is_for_development(configuration);
-        let part = |name| {
-            code::named(&arguments, name)
-                .map(|it| code::literal(it).map_or(format!("${it}"), |(it, _)| it.to_owned()))
+        let value = |it: &str| code::literal(it).map_or(format!("${it}"), |(it, _)| it.to_owned());
+        // Kotlin also takes the group, the name and the version by position.
+        let is_part = |it: &&str| code::literal(it).is_some_and(|(it, _)| !it.contains([':', '$']));
+        let is_positional = configuration != "classpath"
+            && arguments.get(..2).is_some_and(|first| first.iter().all(is_part));
+        let part = |name, at: usize| {
+            let positional = arguments.get(at).copied().filter(|_| is_positional);
+            code::named(&arguments, name).or(positional).map(value)
         };
-        if let (Some(group), Some(name)) = (part("group"), part("name")) {
-            let coordinates = format!("{group}:{name}:{}", part("version").unwrap_or_default());
+        if let (Some(group), Some(name)) = (part("group", 0), part("name", 1)) {
+            let coordinates = format!("{group}:{name}:{}", part("version", 2).unwrap_or_default());
             return self.uses.push((Notation::Coordinates(coordinates), dev));
         }
         for argument in arguments.into_iter().filter(|_| configuration != "classpath") {

@@ -91,7 +91,9 @@ fn member(file: &File, tree: &Node<'_>, settings: &Settings) -> Member {
             // The copy that development installs stands for a peer that every user needs.
             let is_required_peer = peers.contains(key) && !optional.contains(key);
             let dev = table == "devDependencies" && !is_required_peer;
-            member.needs.push(need(key, settings.catalog_range(key, range).unwrap_or(range), dev));
+            let need = need(key, settings.catalog_range(key, range).unwrap_or(range), dev);
+            let is_conditional = matches!(table, "optionalDependencies" | "peerDependencies");
+            member.needs.push(Need { is_conditional, ..need });
         }
     }
     member

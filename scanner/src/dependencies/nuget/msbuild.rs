@@ -10,10 +10,15 @@ use crate::files::{File, ProjectFiles};
 #[derive(Default)]
 pub struct Sheet {
     file: String,
-    properties: HashMap<String, String>,
+    properties: HashMap<String, Vec<Assignment>>,
     /// From `PackageVersion` items, and from references that update another.
     versions: HashMap<String, String>,
     references: Vec<Reference>,
+}
+
+struct Assignment {
+    value: String,
+    is_conditional: bool,
 }
 
 struct Reference {
@@ -34,7 +39,11 @@ impl Sheet {
 
     fn add(&mut self, element: Node<'_, '_>) {
         if element.parent().is_some_and(|parent| xml::is(parent, "PropertyGroup")) {
-            self.properties.insert(element.tag_name().name().to_lowercase(), xml::text(element));
+            let is_conditional = element
+                .ancestors()
+                .any(|it| it.has_attribute("Condition") || xml::is(it, "Choose"));
+            let assignments = self.properties.entry(element.tag_name().name().to_lowercase());
+            assignments.or_default().push(Assignment { value: xml::text(element), is_conditional });
             return;
         }
         let is_global = xml::is(element, "GlobalPackageReference");
@@ -67,15 +76,15 @@ impl Sheet {
 /// What a project needs, with the shared files `above` it, farthest first.
 pub fn needs<'a>(above: impl Iterator<Item = &'a Sheet>, project: &'a Sheet) -> Vec<Need> {
     let sheets: Vec<&Sheet> = above.chain([project]).collect();
-    let nearest = |table: fn(&Sheet) -> &HashMap<String, String>, key: &str| {
-        let key = key.to_lowercase();
-        sheets.iter().rev().find_map(|sheet| table(sheet).get(&key)).map(String::as_str)
+    let central_version = |name: &str| {
+        let name = name.to_lowercase();
+        sheets.iter().rev().find_map(|sheet| sheet.versions.get(&name)).map(String::as_str)
     };
-    let property = |name: &str| nearest(|sheet| &sheet.properties, name);
+    let property = |name: &str| property(&sheets, name);
     let expand = |text: &str| code::expand(text, ("$(", ')'), property);
-    let is_test =
-        project.properties.get("istestproject").is_some_and(|it| it.eq_ignore_ascii_case("true"))
-            || project.references.iter().any(|it| is_test_runner(&it.name));
+    let is_test = self::property(&[project], "IsTestProject")
+        .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+        || project.references.iter().any(|it| is_test_runner(&it.name));
 
     let mut needs = Vec::new();
     for sheet in &sheets {
@@ -84,8 +93,7 @@ pub fn needs<'a>(above: impl Iterator<Item = &'a Sheet>, project: &'a Sheet) -> 
             else {
                 continue;
             };
-            let written =
-                reference.version.as_deref().or_else(|| nearest(|sheet| &sheet.versions, &name));
+            let written = reference.version.as_deref().or_else(|| central_version(&name));
             let version =
                 written.map(|written| expand(written).unwrap_or_else(|| written.to_owned()));
             // NuGet takes the lowest version allowed, which for a plain one is itself.
@@ -97,6 +105,22 @@ pub fn needs<'a>(above: impl Iterator<Item = &'a Sheet>, project: &'a Sheet) -> 
         }
     }
     needs
+}
+
+/// A property's last value. None if it depends on a condition which of several that is.
+fn property<'a>(sheets: &[&'a Sheet], name: &str) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let mut value = None;
+    for assignment in sheets.iter().filter_map(|sheet| sheet.properties.get(&name)).flatten().rev()
+    {
+        if *value.get_or_insert(assignment.value.as_str()) != assignment.value {
+            return None;
+        }
+        if !assignment.is_conditional {
+            break;
+        }
+    }
+    value
 }
 
 fn is_test_runner(name: &str) -> bool {

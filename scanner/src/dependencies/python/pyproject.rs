@@ -93,7 +93,9 @@ fn table_needs<'n>(table: &'n Node<'_>, dev: bool) -> impl Iterator<Item = Need>
                 range.and_then(|range| requirement::pin(range).or_else(|| ranges::exact(range, 1)));
             let index = entry["source"].text().or(entry["index"].text());
             let is_private = index.is_some_and(|index| !index.eq_ignore_ascii_case("pypi"));
-            Need { is_private, ..Need::new(&name, range, dev).pinned(pin) }
+            // A table may hold a marker under many keys.
+            let is_conditional = entry.text().is_none();
+            Need { is_private, is_conditional, ..Need::new(&name, range, dev).pinned(pin) }
         })
     })
 }

@@ -37,8 +37,12 @@ pub fn parse(text: &str, dev: bool) -> Option<Need> {
         return Some(at_place(name, place.split_whitespace().next()?.trim_end_matches(';'), dev));
     }
     let range = rest.split(';').next()?.trim_matches([' ', '\t', '(', ')']);
-    (range.is_empty() || ["<", ">", "==", "!=", "~="].iter().any(|it| range.starts_with(it)))
-        .then(|| Need::new(&normalise(name), Some(range), dev).pinned(pin(range)))
+    (range.is_empty() || ["<", ">", "==", "!=", "~="].iter().any(|it| range.starts_with(it))).then(
+        || Need {
+            is_conditional: rest.contains(';'),
+            ..Need::new(&normalise(name), Some(range), dev).pinned(pin(range))
+        },
+    )
 }
 
 /// As `parse`, and also the addresses that pip takes, named by `#egg=` or by a wheel's file name.

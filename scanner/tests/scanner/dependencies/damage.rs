@@ -144,3 +144,38 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_damaged_go_mod_keeps_the_requirements_that_are_whole() {
+    let start = "=== go.mod\nrequire (\n\ta.example/a v1.0.0\n";
+    let conflict = "<<<<<<< HEAD\n\ta.example/b v1.0.0\n=======\n\ta.example/b v1.1.0\n>>>>>>> b\n";
+    assert_eq!(
+        answer(&scan(&format!("{start}{conflict}\ta.example/c v1.0.0\n)\n"))),
+        "> go.mod go - Absent\na.example/a v1.0.0 direct\na.example/c v1.0.0 direct\n\
+         ! go.mod: A merge conflict is unresolved at line 3\n"
+    );
+    assert_eq!(
+        answer(&scan(&format!("{start}\ta.example/b v1.2"))),
+        "> go.mod go - Absent\na.example/a v1.0.0 direct\n\
+         ! go.mod: The file is cut short: a block is not closed\n"
+    );
+}
+
+#[test]
+fn a_lock_that_the_manifest_has_left_behind_is_a_problem_unless_that_is_explained() {
+    let with = |manifest: &str| {
+        let lock =
+            r#"{"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "3.0.0"}}}"#;
+        answer(&scan(&format!("=== package.json\n{{{manifest}}}=== package-lock.json\n{lock}")))
+    };
+    let stale = with(r#""dependencies": {"a": "^4.1.0"}, "overrides": {"b": "1"}"#);
+    assert!(stale.contains("a 3.0.0 direct") && stale.contains("out of date for a:"), "{stale}");
+    for manifest in [
+        r#""dependencies": {"a": "^3.0.0"}"#,
+        r#""dependencies": {"a": "next"}"#,
+        r#""dependencies": {"a": "^4.1.0"}, "resolutions": {"**/a": "3.0.0"}"#,
+        r#""peerDependencies": {"a": "^4.1.0"}"#,
+    ] {
+        assert!(!with(manifest).contains('!'), "{manifest}");
+    }
+}

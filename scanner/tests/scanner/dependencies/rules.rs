@@ -69,3 +69,49 @@ fn a_lockfile_that_git_ignores_is_read() {
     repository.write(".gitignore", "Cargo.lock\n").commit();
     assert_eq!(answer(&repository.project()), case.expected);
 }
+
+#[test]
+fn a_requirement_split_by_marker_shows_each_version_its_own_range() {
+    let entry = |version| format!("[[package]]\nname = 'a'\nversion = '{version}'\n");
+    let project = scan(&format!(
+        "=== pyproject.toml\n[project]\ndependencies = ['a>=1; os_name==\"nt\"', 'a>=2; os_name!=\"nt\"']\n\
+         === poetry.lock\n{}{}[metadata]\nlock-version = '2.0'\n",
+        entry("1.5"),
+        entry("2.1"),
+    ));
+    let ranges: Vec<_> = project.dependencies.iter().map(|it| it.constraint.as_deref()).collect();
+    assert_eq!(ranges, [Some(">=1"), Some(">=2")], "{}", answer(&project));
+}
+
+#[test]
+fn a_property_that_a_condition_changes_pins_nothing() {
+    let project = scan(
+        "=== a.csproj\n<Project><PropertyGroup><V>8.0</V><W>1.0</W></PropertyGroup>\
+         <PropertyGroup Condition='a'><V>6.0</V><W>1.0</W></PropertyGroup><ItemGroup>\
+         <PackageReference Include='A' Version='$(V)'/><PackageReference Include='B' Version='$(W)'/>\
+         </ItemGroup></Project>",
+    );
+    assert!(answer(&project).ends_with("A - direct runtime\nB 1.0 direct runtime\n"));
+}
+
+#[test]
+fn kotlin_may_give_coordinates_by_position() {
+    let project = scan("=== build.gradle.kts\ndependencies { api(\"org.a\", \"b\", \"1.0\") }");
+    assert!(answer(&project).ends_with("org.a:b 1.0 direct runtime\n"));
+}
+
+#[test]
+fn a_pom_may_hold_html_entities() {
+    let project = scan(
+        "=== pom.xml\n<project><name>J&oslash;rn &amp; co</name><dependencies><dependency>\
+         <groupId>a</groupId><artifactId>b</artifactId><version>1</version>\
+         </dependency></dependencies></project>",
+    );
+    assert!(answer(&project).ends_with("a:b 1 direct runtime\n"));
+}
+
+#[test]
+fn only_the_hidden_yarn_folder_is_passed_over() {
+    let project = scan("=== .yarn/sdks/package.json\n{}=== yarn/package.json\n{}");
+    assert_eq!(answer(&project), "> yarn/package.json npm - NotNeeded\n");
+}

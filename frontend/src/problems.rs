@@ -26,6 +26,7 @@ fn name(code: ProblemCode) -> String {
     match code {
         ProblemCode::UnreadableFolder => t!("problem-unreadable-folder"),
         ProblemCode::UnreadableFile => t!("problem-unreadable-file"),
+        ProblemCode::StaleLockfile => t!("problem-stale-lockfile"),
         ProblemCode::MalformedFile => t!("problem-malformed-file"),
         ProblemCode::UnreadableRepository => t!("problem-unreadable-repository"),
         ProblemCode::SymlinkLoop => t!("problem-symlink-loop"),

@@ -162,7 +162,7 @@ fn problems(scan: &ScanDocument, is_verbose: bool) -> String {
             )
         },
     );
-    titled("Could not be read", listed.collect(), all.len())
+    titled("Problems", listed.collect(), all.len())
 }
 
 fn titled(title: &str, listed: Vec<String>, total: usize) -> String {

@@ -256,6 +256,8 @@ pub enum ProblemCode {
     UnreadableFolder,
     UnreadableFile,
     MalformedFile,
+    /// It was read, and pins a version that its manifest does not allow.
+    StaleLockfile,
     UnreadableRepository,
     SymlinkLoop,
     /// A documented limit was reached.

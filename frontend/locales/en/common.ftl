@@ -101,6 +101,7 @@ unread-folders =
 problem-unreadable-folder = Unreadable folder
 problem-unreadable-file = Unreadable file
 problem-malformed-file = Malformed file
+problem-stale-lockfile = Lockfile out of date
 problem-unreadable-repository = Unreadable repository
 problem-symlink-loop = Loop of links
 problem-over-limit = Over a limit

@@ -101,6 +101,7 @@ unread-folders =
 problem-unreadable-folder = Carpeta ilegible
 problem-unreadable-file = Archivo ilegible
 problem-malformed-file = Archivo mal formado
+problem-stale-lockfile = Archivo de bloqueo desactualizado
 problem-unreadable-repository = Repositorio ilegible
 problem-symlink-loop = Bucle de enlaces
 problem-over-limit = Supera un límite

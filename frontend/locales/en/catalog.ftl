@@ -75,8 +75,8 @@ no-description = No description
 card-missing = Folder not found
 card-problems =
     { $count ->
-        [one] { $count } thing could not be read
-       *[other] { $count } things could not be read
+        [one] { $count } problem found
+       *[other] { $count } problems found
     }
 card-agent =
     { $count ->

@@ -10,8 +10,8 @@ languages-title = Languages
 languages-other = Others
 languages-none = No source code was recognised.
 languages-unknown = Unknown: the files could not be listed.
-problems-title = Could not be read
-problems-note = Whatever depends on these is shown as unknown.
+problems-title = Problems
+problems-note = Whatever could not be read is shown as unknown.
 
 ## Activity
 

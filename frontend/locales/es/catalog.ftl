@@ -75,8 +75,8 @@ no-description = Sin descripción
 card-missing = Carpeta no encontrada
 card-problems =
     { $count ->
-        [one] No se pudo leer { $count } elemento
-       *[other] No se pudieron leer { $count } elementos
+        [one] { $count } problema encontrado
+       *[other] { $count } problemas encontrados
     }
 card-agent =
     { $count ->

@@ -10,8 +10,8 @@ languages-title = Lenguajes
 languages-other = Otros
 languages-none = No se reconoció código fuente.
 languages-unknown = Se desconocen: no se pudieron listar los archivos.
-problems-title = No se pudo leer
-problems-note = Lo que depende de esto se muestra como desconocido.
+problems-title = Problemas
+problems-note = Lo que no se pudo leer se muestra como desconocido.
 
 ## Activity
 

@@ -120,6 +120,8 @@ pub fn identity(card: &ProjectCard) -> Html {
 
 /// Its technologies or, when it has none, its languages.
 pub fn stack(card: &ProjectCard, most: usize) -> Html {
+    // The agent's chip is one of them, so that the row seldom wraps.
+    let most = most.saturating_sub(usize::from(!card.agents.is_empty()));
     html! {
         <div class="chips">
             for technology in card.technologies.iter().take(most) {

@@ -13,6 +13,7 @@ mod problems;
 mod project;
 mod risk;
 mod route;
+mod scroll;
 mod settings;
 mod shell;
 mod theme;
@@ -24,6 +25,7 @@ use yew_router::BrowserRouter;
 #[component]
 fn App() -> Html {
     navigation::use_link_clicks();
+    scroll::use_restoration();
     html! { <BrowserRouter><access::Gate /></BrowserRouter> }
 }
 

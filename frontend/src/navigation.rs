@@ -9,7 +9,7 @@ use yew::prelude::*;
 use yew_router::history::{BrowserHistory, History};
 use yew_router::hooks::use_location;
 
-use crate::ui;
+use crate::{scroll, ui};
 
 /// The id of the element that holds the screen.
 pub const MAIN: &str = "main";
@@ -18,6 +18,7 @@ pub const MAIN: &str = "main";
 pub fn go(address: &str) {
     let history = BrowserHistory::new();
     let path_before = history.location().path().to_owned();
+    scroll::remember();
     push(address);
     if history.location().path() != path_before {
         ui::focus(MAIN);

@@ -23,7 +23,7 @@ pub struct Args {
     /// Only projects whose backup is this
     #[arg(long, value_parser = one_of::<Backup>())]
     backup: Option<Backup>,
-    /// Only projects with unbacked work or with something that could not be read
+    /// Only projects with unbacked work or with a problem
     #[arg(long)]
     attention: bool,
     /// Only projects written in this language

@@ -88,7 +88,7 @@ pub struct ProjectQuery {
     pub state: Option<ProjectState>,
     /// The worst among its checkouts.
     pub backup: Option<Backup>,
-    /// Only projects with unbacked work or with something that could not be read.
+    /// Only projects with unbacked work or with a problem.
     pub attention: Option<bool>,
     /// A language with at least 5% of the code, in any case.
     pub language: Option<String>,
@@ -265,7 +265,7 @@ pub struct Overview {
     pub states: Vec<StateTotal>,
     /// Projects with work that exists on no remote.
     pub unbacked: u32,
-    /// Projects with unbacked work or with something that could not be read.
+    /// Projects with unbacked work or with a problem.
     pub attention: u32,
     /// Commits in all projects whose history was read.
     pub commits: u64,

@@ -4,6 +4,7 @@
 //! added, with a default, but is never renamed or removed. Readers ignore fields they do not know.
 
 pub mod access;
+pub mod advisories;
 pub mod agents;
 pub mod assets;
 pub mod brief;
@@ -12,6 +13,7 @@ pub mod corrections;
 pub mod curation;
 pub mod dependencies;
 pub mod disk;
+pub mod enrichment;
 pub mod families;
 pub mod git;
 pub mod health;
@@ -20,6 +22,7 @@ pub mod inquiries;
 pub mod jobs;
 pub mod machines;
 pub mod origin;
+pub mod packages;
 pub mod projects;
 pub mod refusal;
 pub mod rescue;

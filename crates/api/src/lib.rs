@@ -21,6 +21,7 @@ pub mod ingest;
 pub mod inquiries;
 pub mod jobs;
 pub mod machines;
+pub mod notifications;
 pub mod origin;
 pub mod packages;
 pub mod projects;

@@ -149,4 +149,7 @@ pub struct CheckoutAtRisk {
     /// Null unless it has commits that no remote has.
     #[serde(default)]
     pub second_copy: Option<SecondCopy>,
+    /// Until when no channel is told of it; null unless it is snoozed.
+    #[serde(default)]
+    pub snoozed_until: Option<Timestamp>,
 }

@@ -59,7 +59,8 @@ pub async fn list_risks(
     let db = server.database.connection().await?;
     let total = db.count("checkouts", &conditions).await?;
     let select = paging.select(
-        "checkouts.id, slug, listings.name, card->>'icon' AS icon, machines.name AS machine, scanned_at, facts",
+        "checkouts.id, slug, listings.name, card->>'icon' AS icon, machines.name AS machine, scanned_at, facts,
+         (SELECT until FROM snoozes WHERE checkout_id = checkouts.id AND until > now()) AS snoozed_until",
         "checkouts JOIN listings USING (project_id) JOIN machines ON machines.id = machine_id",
         &mut conditions,
     );
@@ -82,6 +83,7 @@ fn checkout_at_risk(row: &Row, holdings: &Holdings) -> ApiResult<CheckoutAtRisk>
         scanned_at: row.try_get("scanned_at")?,
         backup: facts.backup,
         second_copy,
+        snoozed_until: row.try_get("snoozed_until")?,
         risks: facts.risks,
         unpushed_branches: facts
             .git

@@ -11,7 +11,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::rule::{Rule, fingerprint};
 use crate::shapes::{SHAPES, Shape};
-use crate::{harmless, private_key};
+use crate::{address, harmless, private_key};
 
 /// The most letters and digits that any shape has before its keyword.
 const LONGEST_LEAD: usize = 16;
@@ -137,11 +137,20 @@ fn matched(shape: &'static Shape, regex: &OnceLock<Regex>, text: &[u8], at: usiz
             memmem::find(&claims, b"supabase-demo").is_some()
         }
         "google-api-key" if harmless::is_in_firebase_config(text, at) => true,
+        "connection-password" => {
+            let address = groups.get(0)?.as_bytes();
+            // A provider's key in the login is found by its own rule, whatever the host.
+            if !find(&address[memmem::find(address, b"://")?..]).is_empty() {
+                return None;
+            }
+            address::is_harmless(address, key)
+        }
         _ => harmless::is_placeholder(key),
     };
-    let hidden = range.start + (key.len() / 3).min(10)..range.end;
-    // A password may be short enough to guess from its hash, so its address is hashed with it.
+    // A password may be short enough to guess from its start, or from its hash. So none of it is
+    // shown, and its address is hashed with it.
     let is_password = shape.rule.id.ends_with("-password");
+    let hidden = range.start + if is_password { 0 } else { (key.len() / 3).min(10) }..range.end;
     let fingerprint = fingerprint(if is_password { groups.get(0)?.as_bytes() } else { key });
     Some(Key { rule: &shape.rule, range, fingerprint, harmless, hidden })
 }
@@ -169,6 +178,13 @@ mod tests {
             }
             assert_ne!(find(rule.example(1).as_bytes())[0].fingerprint, alone[0].fingerprint);
         }
+    }
+
+    #[test]
+    fn a_github_installation_token_may_be_a_signed_one() {
+        let token = fill("ghs_<d7>_eyJ<a33>.eyJ<a300>.<a40>-<a45>", 0);
+        assert_eq!(found(&token), [("github-token", false)]);
+        assert_eq!(find(token.as_bytes())[0].range, 0..token.len());
     }
 
     #[test]

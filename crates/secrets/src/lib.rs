@@ -3,6 +3,7 @@
 //! A rule is a shape that a provider gives its keys. Nothing is guessed from how random a word
 //! looks.
 
+mod address;
 mod example;
 mod file_names;
 mod find;

@@ -154,8 +154,8 @@ mod tests {
             let line = format!("é = '{}' ñ", shape.rule.example(0));
             let key = &find(line.as_bytes())[0];
             let secret = &line[key.range.clone()];
-            let expected =
-                line.replace(secret, &format!("{}…", &secret[..10.min(secret.len() / 3)]));
+            let kept = if shape.rule.id.ends_with("-password") { 0 } else { secret.len() / 3 };
+            let expected = line.replace(secret, &format!("{}…", &secret[..kept.min(10)]));
             assert_eq!(redact(&line), expected);
             assert!(!excerpt(line.as_bytes(), key).contains(&secret[..11]), "{}", shape.rule.id);
         }

@@ -38,6 +38,8 @@ pub(crate) static SHAPES: &[Shape] = &[
         "GOCSPX-[A-Za-z0-9_-]{28}", "GOCSPX-<a28>"),
     shape(("digitalocean-token", "DigitalOcean token", Critical), &["_v1_"],
         "do[por]_v1_[0-9a-f]{64}", "dop_v1_<h64>"),
+    shape(("cloudflare-token", "Cloudflare token or key", Critical), &["cfk_", "cfut_", "cfat_"],
+        "cf(?:k|ut|at)_[A-Za-z0-9]{41,}", "cfut_<a40><h8>"),
     shape(("heroku-token", "Heroku token", Critical), &["HRKU-"],
         "HRKU-[A-Za-z0-9_-]{36,}", "HRKU-<a60>"),
     shape(("fly-token", "Fly.io token", Critical), &["fm2_"],
@@ -63,7 +65,7 @@ pub(crate) static SHAPES: &[Shape] = &[
         "hangar_[A-Za-z0-9]{48}", "hangar_<l48>"),
     // Code and packages
     shape(("github-token", "GitHub token", Critical), &["ghp_", "gho_", "ghu_", "ghs_", "ghr_"],
-        "gh[pousr]_[A-Za-z0-9]{36,251}", "ghp_<a36>"),
+        r"ghs_[A-Za-z0-9]+_eyJ[\w-]+\.[\w-]+\.[\w-]{40,}|gh[pousr]_[A-Za-z0-9]{36,251}", "ghp_<a36>"),
     shape(("github-fine-grained-token", "GitHub fine-grained token", Critical), &["github_pat_"],
         "github_pat_[A-Za-z0-9]{22}_[A-Za-z0-9]{59}", "github_pat_<a22>_<a59>"),
     shape(("gitlab-token", "GitLab token", Critical), &["glpat-", "gldt-", "glrt-"],
@@ -87,6 +89,10 @@ pub(crate) static SHAPES: &[Shape] = &[
         "pscale_(?:tkn|pw|oauth)_[A-Za-z0-9_-]{32,}", "pscale_pw_<a43>"),
     shape(("mongodb-atlas-password", "MongoDB Atlas password", Critical), &["mongodb+srv:"],
         r"mongodb\+srv://[\w.-]+:([\w%!.~-]{8,})@[\w.-]+\.mongodb\.net", "mongodb+srv://shop:<a16>@main.<l5>.mongodb.net"),
+    shape(("connection-password", "Database or broker password", High),
+        &["postgres:", "postgresql:", "postgresql+", "postgis:", "cockroachdb:", "mysql:", "mysql2:", "mysql+", "mariadb:", "mariadb+", "mssql:", "mssql+",
+          "sqlserver:", "clickhouse:", "mongodb:", "mongodb+srv:", "neo4j:", "neo4j+", "redis:", "rediss:", "valkey:", "amqp:", "amqps:", "mqtt:", "mqtts:", "nats:"],
+        r#"[a-z0-9]+(?:\+\w+)?://[^\s:/"'`<>]*:([^\s/"'`<>{}\\]+)@[\w-]+(?:\.[\w-]+)*"#, "postgres://shop:<a16>@db.<l8>.net"),
     shape(("databricks-token", "Databricks token", High), &["dapi"],
         "dapi[0-9a-f]{32}", "dapi<h32>"),
     // Payments and shops

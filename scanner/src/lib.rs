@@ -33,8 +33,10 @@ use hangar_catalog::derived;
 use hangar_catalog::folders::DEFAULT_DEPTH;
 use jiff::Timestamp;
 
+pub use crate::cloud::is_placeholder;
 use crate::discovery::{Found, Search};
 pub use crate::facts::icon::encode_icon;
+pub use crate::git::may_hide_work;
 pub use crate::path_text::of_path as path_text;
 use crate::rounds::Reader;
 pub use crate::scope::Scope;

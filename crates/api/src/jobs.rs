@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::disk::Cleaned;
 use crate::ingest::IngestReport;
 use crate::rescue::Rescued;
+use crate::worker::AssignedCheckout;
 
 /// What a job may do. Each machine says which classes it allows, and the server cannot add one.
 #[derive(
@@ -72,6 +73,8 @@ pub enum Task {
     Clean { folders: Vec<String> },
     /// Save a checkout's work into the rescue folder that its machine has chosen.
     Rescue,
+    /// Find commits that only a tag holds, and edits that git was told to overlook.
+    HiddenWork,
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -89,6 +92,7 @@ impl Task {
             Self::Assets => Some(JobKind::Assets),
             Self::Clean { .. } => Some(JobKind::Clean),
             Self::Rescue => Some(JobKind::Rescue),
+            Self::HiddenWork => Some(JobKind::HiddenWork),
             Self::Other => None,
         }
     }
@@ -121,14 +125,18 @@ pub enum JobKind {
     Assets,
     Clean,
     Rescue,
+    HiddenWork,
 }
 
 impl JobKind {
     pub fn class(self) -> JobClass {
         match self {
-            Self::Rescan | Self::Search | Self::Secrets | Self::Disk | Self::Assets => {
-                JobClass::Read
-            }
+            Self::Rescan
+            | Self::Search
+            | Self::Secrets
+            | Self::Disk
+            | Self::Assets
+            | Self::HiddenWork => JobClass::Read,
             Self::Clean | Self::Rescue => JobClass::Write,
             Self::Open => JobClass::Run,
         }
@@ -265,6 +273,10 @@ pub enum JobResult {
     },
     Rescue {
         saved: Rescued,
+    },
+    HiddenWork {
+        /// Those that have some, or could not be read.
+        checkouts: Vec<AssignedCheckout>,
     },
     /// `program` is the name of what was started, such as `code`.
     Open {

@@ -131,7 +131,24 @@ pub struct SecretTotals {
     pub history_checked: u32,
     /// Those in which a check met a problem, or a history that is shallow or partly fetched.
     pub incomplete: u32,
-    /// Findings that are not dismissed.
+    /// Those whose files were read in part. Null from a server that gives only `incomplete`.
+    #[serde(default)]
+    pub files_incomplete: Option<u32>,
+    /// The same for their history.
+    #[serde(default)]
+    pub history_incomplete: Option<u32>,
+    /// Those of `history_checked` that have no git, and so no history.
+    #[serde(default)]
+    pub without_history: u32,
+    /// Findings that are not dismissed. One that is in a file and in its history counts once.
     pub findings: u32,
     pub dismissed: u32,
+}
+
+impl SecretTotals {
+    /// The checkouts that a check of history, or else of files, read only in part.
+    pub fn incomplete_in(&self, history: bool) -> u32 {
+        if history { self.history_incomplete } else { self.files_incomplete }
+            .unwrap_or(self.incomplete)
+    }
 }

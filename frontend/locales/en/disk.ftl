@@ -39,6 +39,7 @@ worktree-gone = Its folder is gone
 clean = Clean
 clean-question = Clean { $project } on { $machine }?
 clean-effect = The ticked folders are deleted for good. The machine checks each again first, and keeps any that is no longer regenerable.
+clean-caution = A folder that is here only because git ignores it may hold more than a build made, such as a shipped release or a signing key.
 clean-verb = Delete { $size }
 clean-will-wait = { $machine } is offline, so this will wait for it.
 clean-freed =

@@ -24,6 +24,7 @@ task-secrets = Check files for secrets
 task-secrets-history = Check history for secrets
 task-disk = Measure disk use
 task-assets = Check for unused assets
+task-hidden-work = Look for work that git does not show
 job-examined =
     { $count ->
         [one] Looked at { $count } checkout.

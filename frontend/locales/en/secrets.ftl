@@ -13,11 +13,23 @@ secrets-stale =
         [one] { $count } checkout has changed since its check.
        *[other] { $count } checkouts have changed since their check.
     }
-secrets-incomplete =
+secrets-files-incomplete =
     { $count ->
-        [one] { $count } checkout could be read only in part, as with a shallow clone.
-       *[other] { $count } checkouts could be read only in part, as with a shallow clone.
+        [one] The files of { $count } checkout could be read only in part.
+       *[other] The files of { $count } checkouts could be read only in part.
     }
+secrets-history-incomplete =
+    { $count ->
+        [one] { $count } history could be read only in part, as with a shallow clone.
+       *[other] { $count } histories could be read only in part, as with a shallow clone.
+    }
+secrets-without-history =
+    { $count ->
+        [one] { $count } checkout has no git, and so no history.
+       *[other] { $count } checkouts have no git, and so no history.
+    }
+secrets-no-history = No history to check
+secrets-no-history-hint = A folder without git has only today’s files.
 secrets-rotate = Rotate first.
 secrets-rotate-why = Revoke each key with its provider and make a new one. Deleting it from the file leaves it in history, and in every clone.
 secrets-in-files = In files

@@ -39,6 +39,7 @@ worktree-gone = Su carpeta ya no existe
 clean = Limpiar
 clean-question = ¿Limpiar { $project } en { $machine }?
 clean-effect = Las carpetas marcadas se borran definitivamente. Antes, el equipo vuelve a comprobar cada una y conserva las que ya no sean regenerables.
+clean-caution = Una carpeta que está aquí solo porque git la ignora puede contener más de lo que generó una compilación, como una versión publicada o una clave de firma.
 clean-verb = Borrar { $size }
 clean-will-wait = { $machine } está desconectado, así que la limpieza lo esperará.
 clean-freed =

@@ -24,6 +24,7 @@ task-secrets = Buscar secretos en los archivos
 task-secrets-history = Buscar secretos en el historial
 task-disk = Medir el uso de disco
 task-assets = Buscar recursos sin usar
+task-hidden-work = Buscar trabajo que git no muestra
 job-examined =
     { $count ->
         [one] Se examinó { $count } copia de trabajo.

@@ -13,11 +13,23 @@ secrets-stale =
         [one] { $count } copia de trabajo ha cambiado desde su revisión.
        *[other] { $count } copias de trabajo han cambiado desde su revisión.
     }
-secrets-incomplete =
+secrets-files-incomplete =
     { $count ->
-        [one] { $count } copia de trabajo solo se pudo leer en parte, como ocurre con un clon superficial.
-       *[other] { $count } copias de trabajo solo se pudieron leer en parte, como ocurre con un clon superficial.
+        [one] Los archivos de { $count } copia de trabajo solo se pudieron leer en parte.
+       *[other] Los archivos de { $count } copias de trabajo solo se pudieron leer en parte.
     }
+secrets-history-incomplete =
+    { $count ->
+        [one] { $count } historial solo se pudo leer en parte, como ocurre con un clon superficial.
+       *[other] { $count } historiales solo se pudieron leer en parte, como ocurre con un clon superficial.
+    }
+secrets-without-history =
+    { $count ->
+        [one] { $count } copia de trabajo no tiene git y, por tanto, tampoco historial.
+       *[other] { $count } copias de trabajo no tienen git y, por tanto, tampoco historial.
+    }
+secrets-no-history = No hay historial que revisar
+secrets-no-history-hint = Una carpeta sin git solo tiene los archivos actuales.
 secrets-rotate = Primero, cambia la clave.
 secrets-rotate-why = Revócala en su proveedor y crea otra. Aunque la borres del archivo, sigue en el historial y en cada clon.
 secrets-in-files = En archivos

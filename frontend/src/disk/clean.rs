@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hangar_api::disk::ProjectDisk;
+use hangar_api::disk::{Ground, ProjectDisk};
 use hangar_api::inquiries::Answer;
 use hangar_api::jobs::{JobKind, Task};
 use yew::prelude::*;
 
 use super::checkout::folder;
 use crate::i18n::{format, t};
+use crate::inquiry;
 use crate::jobs::{CheckoutJobs, Obstacle};
 use crate::machines::is_online;
 use crate::shell::use_portfolio;
@@ -81,6 +82,9 @@ fn Preview(PreviewProps { answer, cleans, onclose }: &PreviewProps) -> Html {
                     </li>
                 }
             </ul>
+            if chosen().any(|folder| folder.ground == Ground::Ignored) {
+                {inquiry::warning(t!("clean-caution"))}
+            }
             if machine.is_some_and(|machine| !is_online(machine)) {
                 <p class="note">{t!("clean-will-wait", machine = &checkout.machine)}</p>
             }

@@ -23,6 +23,7 @@ pub fn task_name(task: &Task) -> String {
         Task::Assets => t!("task-assets"),
         Task::Clean { .. } => t!("clean"),
         Task::Rescue => t!("rescue"),
+        Task::HiddenWork => t!("task-hidden-work"),
         Task::Other => t!("job-other"),
     }
 }
@@ -111,7 +112,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         (JobState::Succeeded, Some(JobResult::Rescue { saved }), _) => {
             return outcome::rescued(saved, machine, is_open);
         }
-        (JobState::Succeeded, Some(JobResult::Other) | None, _) => t!("job-done"),
+        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
+            t!("job-done")
+        }
         (JobState::Cancelled, ..) => t!("job-cancelled"),
     };
     html! {

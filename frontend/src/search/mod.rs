@@ -24,6 +24,8 @@ use crate::shell::use_portfolio;
 use crate::ui::{self, Icon, Title};
 
 const FIELD: &str = "code-search";
+/// How the server starts a refusal of the text, which means nothing to someone at the screen.
+const REFUSED_FIELD: &str = "`search.text` is not valid: ";
 const HANDED: &str = "hangar:search-handed";
 
 thread_local! {
@@ -201,7 +203,7 @@ fn refusal(fault: Option<&ApiError>) -> Html {
         <p id="search-fault" class="inline-error" role="alert">
             if let Some(fault) = fault {
                 {t!("search-refused")}
-                <code class="detail" lang="en" dir="ltr">{fault.detail()}</code>
+                <code class="detail" lang="en" dir="ltr">{fault.detail().map(|text| text.trim_start_matches(REFUSED_FIELD))}</code>
             } else {
                 {t!("search-too-short", count = MIN_SEARCH_CHARS)}
             }

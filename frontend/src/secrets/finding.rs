@@ -16,12 +16,25 @@ const SHORT_COMMIT: usize = 8;
 /// The findings of one checkout.
 pub fn card(findings: &[&Rc<CatalogSecret>]) -> Html {
     let Some(first) = findings.first() else { return Html::default() };
+    let twin = |of: &CatalogSecret| {
+        findings.iter().map(|other| &other.finding).find(|other| are_twins(other, &of.finding))
+    };
+    let entries = findings.iter().filter_map(|found| match (&found.finding.commit, twin(found)) {
+        (Some(_), Some(_)) => None,
+        (_, twin) => Some(entry(found, twin.unwrap_or(&found.finding))),
+    });
     html! {
         <article key={first.checkout.id} class="card answer">
             {inquiry::heading(&first.checkout, None, Html::default())}
-            <ul class="entries">{for findings.iter().map(|found| entry(found))}</ul>
+            <ul class="entries">{for entries}</ul>
         </article>
     }
+}
+
+/// Whether they are one key in one file, found there today and in its history.
+fn are_twins(one: &SecretFinding, other: &SecretFinding) -> bool {
+    one.commit.is_some() != other.commit.is_some()
+        && (&one.fingerprint, &one.file) == (&other.fingerprint, &other.file)
 }
 
 fn place(finding: &SecretFinding) -> Html {
@@ -31,7 +44,8 @@ fn place(finding: &SecretFinding) -> Html {
     }
 }
 
-fn entry(found: &Rc<CatalogSecret>) -> Html {
+/// `origin` names the commit that brought it in, if that is known.
+fn entry(found: &Rc<CatalogSecret>, origin: &SecretFinding) -> Html {
     let finding = &found.finding;
     let (tone, severity) = match finding.severity {
         Severity::Critical => (Some("bad"), t!("severity-critical")),
@@ -51,17 +65,18 @@ fn entry(found: &Rc<CatalogSecret>) -> Html {
                 </p>
                 <p class="place">{place(finding)}</p>
                 <p class="note facts">
-                    if let Some(commit) = &finding.commit {
+                    if finding.commit.is_none() {
+                        <span>{t!("secret-in-files")}</span>
+                    }
+                    if let Some(commit) = &origin.commit {
                         <span title={commit.clone()}>
                             {Icon::Branch.view()}
                             <code>{commit.get(..SHORT_COMMIT).unwrap_or(commit)}</code>
                         </span>
-                        if let Some(at) = finding.committed_at {
+                        if let Some(at) = origin.committed_at {
                             <span>{t!("secret-committed", when = format::relative(at))}</span>
                         }
-                        {pushed(finding.pushed)}
-                    } else {
-                        <span>{t!("secret-in-files")}</span>
+                        {pushed(origin.pushed)}
                     }
                     <span>{t!("secret-found", when = format::relative(found.found_at))}</span>
                 </p>

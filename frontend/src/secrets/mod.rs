@@ -91,13 +91,18 @@ fn by_checkout(findings: &[Rc<CatalogSecret>]) -> Vec<Vec<&Rc<CatalogSecret>>> {
 }
 
 fn coverage(totals: &SecretTotals) -> Html {
-    let share = |count: u32| Some(t!("shown-of-total", shown = count, total = totals.checkouts));
+    let share = |count: u32, left_out: u32| {
+        let [shown, total] = [count, totals.checkouts].map(|it| it.saturating_sub(left_out));
+        Some(t!("shown-of-total", shown = shown, total = total))
+    };
+    let [files, histories] = [false, true].map(|history| totals.incomplete_in(history));
     let has_looked = totals.checked > 0 || totals.history_checked > 0;
     let unchecked = totals.checkouts.saturating_sub(totals.checked);
     let gaps: Vec<_> = [
         (unchecked, t!("unchecked-checkouts", count = unchecked)),
         (totals.stale, t!("secrets-stale", count = totals.stale)),
-        (totals.incomplete, t!("secrets-incomplete", count = totals.incomplete)),
+        (files, t!("secrets-files-incomplete", count = files)),
+        (histories, t!("secrets-history-incomplete", count = histories)),
     ]
     .into_iter()
     .filter_map(|(count, text)| (count > 0).then_some(text))
@@ -106,9 +111,12 @@ fn coverage(totals: &SecretTotals) -> Html {
         <section id="coverage" class="card">
             <dl class="totals">
                 {inquiry::total(t!("secrets-findings"), has_looked.then(|| format::number(totals.findings)))}
-                {inquiry::total(t!("secrets-files-checked"), share(totals.checked))}
-                {inquiry::total(t!("secrets-history-checked"), share(totals.history_checked))}
+                {inquiry::total(t!("secrets-files-checked"), share(totals.checked, 0))}
+                {inquiry::total(t!("secrets-history-checked"), share(totals.history_checked, totals.without_history))}
             </dl>
+            if totals.without_history > 0 {
+                <p class="note">{t!("secrets-without-history", count = totals.without_history)}</p>
+            }
             if !gaps.is_empty() {
                 {inquiry::warning(gaps.join(" "))}
             }
@@ -142,14 +150,17 @@ fn nothing(query: &SecretQuery, totals: &SecretTotals) -> Html {
     let empty = |icon, title, text| ui::empty(icon, title, text, Html::default());
     let is_history = query.history == Some(true);
     let checked = if is_history { totals.history_checked } else { totals.checked };
+    let incomplete = query.history.map_or(totals.incomplete, |it| totals.incomplete_in(it));
     if query.dismissed.is_some() {
         empty(Icon::Hidden, t!("secrets-none-dismissed"), t!("secrets-none-dismissed-hint"))
     } else if checked == 0 {
         let hint = if is_history { t!("secrets-history-hint") } else { t!("secrets-files-hint") };
         empty(Icon::Question, t!("not-checked"), hint)
-    } else if checked < totals.checkouts || totals.stale > 0 || totals.incomplete > 0 {
+    } else if is_history && totals.without_history == totals.checkouts {
+        empty(Icon::Question, t!("secrets-no-history"), t!("secrets-no-history-hint"))
+    } else if checked < totals.checkouts || totals.stale > 0 || incomplete > 0 {
         empty(Icon::Question, t!("secrets-none-so-far"), t!("secrets-none-so-far-hint"))
-    } else if query.history.is_none() && totals.history_checked < totals.checkouts {
+    } else if query.history == Some(false) || totals.history_checked < totals.checkouts {
         empty(Icon::Shield, t!("secrets-none-in-files"), t!("secrets-history-hint"))
     } else {
         let calm = empty(Icon::Shield, t!("secrets-none"), t!("secrets-none-hint"));

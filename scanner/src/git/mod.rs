@@ -9,6 +9,7 @@ mod commits;
 mod content;
 pub mod dot_git;
 mod graph;
+mod hidden;
 mod history;
 mod index;
 mod objects;
@@ -31,6 +32,7 @@ use hangar_api::scan::ProblemCode;
 use hangar_catalog::text;
 
 pub use self::commits::Commits;
+pub use self::hidden::may_hide_work;
 pub use self::history::History;
 pub use self::index::Index;
 pub use self::objects::ObjectFiles;

@@ -61,6 +61,11 @@ pub fn every_tip(git_dir: &Path) -> Result<Vec<ObjectId>, Cause> {
     Ok(listed.lines().filter_map(|line| object_id(line.fields().next()?)).collect())
 }
 
+pub fn tips_under(git_dir: &Path, prefix: &str) -> Result<Vec<ObjectId>, Cause> {
+    let listed = run(git_dir, &["for-each-ref", "--format=%(objectname)", prefix])?;
+    Ok(listed.lines().filter_map(object_id).collect())
+}
+
 fn object_id(hex: &[u8]) -> Option<ObjectId> {
     ObjectId::from_hex(hex.trim_ascii()).ok().filter(|id| !id.is_null())
 }

@@ -72,7 +72,7 @@ fn count_uncommitted(
     Ok(count(staged.len() + unstaged))
 }
 
-fn has_changed(
+pub(super) fn has_changed(
     repository: &Repository,
     contents: &mut Contents<'_>,
     entry: &Entry,
@@ -101,7 +101,7 @@ fn has_changed(
 }
 
 /// Finds a tracked path that the walk did not see under that spelling, through no link.
-fn look_up(work_tree: &Path, path: &[u8]) -> Result<Option<OnDisk>, Cause> {
+pub(super) fn look_up(work_tree: &Path, path: &[u8]) -> Result<Option<OnDisk>, Cause> {
     let mut location = work_tree.to_owned();
     let mut found: Option<OnDisk> = None;
     for step in path.split_str("/") {

@@ -11,7 +11,7 @@ use super::{Refs, Repository, dot_git, pushing};
 use crate::path_text;
 use crate::problems::{Cause, Problems};
 
-const MOST_DEPTH: usize = 8;
+pub(super) const MOST_DEPTH: usize = 8;
 
 /// The submodules, at any depth, with unpushed commits or stashes, or that could not be read.
 pub fn with_work(parent: &Repository, problems: &mut Problems) -> Vec<SubmoduleWork> {

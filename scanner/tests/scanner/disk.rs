@@ -194,3 +194,17 @@ fn worktrees_are_listed_wherever_they_are_with_their_unbacked_work() {
         ]
     );
 }
+
+#[test]
+fn a_worktree_with_edits_that_git_overlooks_is_not_called_safe() {
+    for flag in ["--skip-worktree", "--assume-unchanged"] {
+        let sandbox = Sandbox::new();
+        let app = sandbox.pushed("app");
+        app.git("worktree add --detach ../side");
+        let side = sandbox.code.folder("side");
+        side.git(&format!("update-index {flag} a.txt"));
+        side.write("a.txt", "edited");
+        let listed = &measure(&app)[0].worktrees[0];
+        assert_eq!((listed.backup, &listed.remove), (Backup::Unknown, &None), "{flag}");
+    }
+}

@@ -55,7 +55,7 @@ pub async fn brief(
     task: &Task,
 ) -> ApiResult<(Vec<AssignedCheckout>, Option<SearchQuery>)> {
     // A clean ends by measuring its checkout again.
-    if !is_question(task) && !matches!(task, Task::Clean { .. }) {
+    if !is_question(task) && !matches!(task, Task::Clean { .. } | Task::HiddenWork) {
         return Ok((Vec::new(), None));
     }
     let covered = format!(

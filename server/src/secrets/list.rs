@@ -17,6 +17,10 @@ use crate::http::paging::{Order, Paging};
 use crate::inquiries::part::{self, CHECKOUT_COLUMNS, CHECKOUTS};
 
 const FINDINGS: &str = "secret_findings LEFT JOIN secret_dismissals USING (fingerprint)";
+/// What a finding in today's files shares with its twin in history.
+const SAME_FINDING: &str = "(fingerprint, file)";
+const HAS_NO_GIT: &str =
+    "checkouts.facts->>'git' IS NULL AND checkouts.facts->>'git_skipped' IS DISTINCT FROM 'true'";
 
 /// List the committed keys
 ///
@@ -81,12 +85,17 @@ pub async fn get_secret_totals(
         "SELECT count(*) AS checkouts, count(files.began_at) AS checked, count(history.began_at) AS history_checked,
                 count(files.began_at) FILTER (WHERE request.scan_hash <> checkouts.scan_hash OR files.began_at < requested_at) AS stale,
                 count(*) FILTER (WHERE NOT files.is_complete OR NOT history.is_complete) AS incomplete,
-                coalesce(sum(found - dismissed), 0)::bigint AS findings, coalesce(sum(dismissed), 0)::bigint AS dismissed
+                count(*) FILTER (WHERE NOT files.is_complete) AS files_incomplete,
+                count(*) FILTER (WHERE NOT history.is_complete) AS history_incomplete,
+                count(history.began_at) FILTER (WHERE {HAS_NO_GIT}) AS without_history,
+                coalesce(sum(found), 0)::bigint AS findings, coalesce(sum(dismissed), 0)::bigint AS dismissed
          FROM {CHECKOUTS}
          LEFT JOIN secret_requests AS request ON request.checkout_id = checkouts.id
          LEFT JOIN secret_checks AS files ON files.checkout_id = checkouts.id AND NOT files.is_history
          LEFT JOIN secret_checks AS history ON history.checkout_id = checkouts.id AND history.is_history
-         LEFT JOIN (SELECT checkout_id, count(*) AS found, count(dismissed_at) AS dismissed FROM {FINDINGS} GROUP BY 1) AS counted
+         LEFT JOIN (SELECT checkout_id, count(DISTINCT {SAME_FINDING}) FILTER (WHERE dismissed_at IS NULL) AS found,
+                           count(DISTINCT {SAME_FINDING}) FILTER (WHERE dismissed_at IS NOT NULL) AS dismissed
+                    FROM {FINDINGS} GROUP BY 1) AS counted
                 ON counted.checkout_id = checkouts.id
          WHERE {}",
         conditions.sql()
@@ -101,6 +110,9 @@ pub async fn get_secret_totals(
         stale: row.count("stale")?,
         history_checked: row.count("history_checked")?,
         incomplete: row.count("incomplete")?,
+        files_incomplete: Some(row.count("files_incomplete")?),
+        history_incomplete: Some(row.count("history_incomplete")?),
+        without_history: row.count("without_history")?,
         findings: row.count("findings")?,
         dismissed: row.count("dismissed")?,
     }))

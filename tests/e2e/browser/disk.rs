@@ -42,7 +42,9 @@ async fn clean_needs_consent_and_deletes_only_the_folders_left_ticked() {
     browser.click(".clean").await;
     browser.sees("dialog code", "hangar machine allow write").await;
     laptop.hangar(&["machine", "allow", "write", "--yes"]).success();
+    browser.sees("dialog .callout", "more than a build made").await;
     browser.click(".doomed li:last-child input").await;
+    browser.lists("dialog .callout", &[]).await;
     browser.click("dialog .danger").await;
     browser.sees(".sent", "1 folder deleted").await;
     assert!(!project.join("node_modules").exists() && project.join("dist/app.js").exists());

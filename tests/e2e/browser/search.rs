@@ -49,7 +49,7 @@ async fn hits_are_merged_marked_and_filtered_and_the_text_is_kept_nowhere() {
     browser.click("#search-regex").await;
     browser.click("#code-search").await;
     browser.press("h.(ro" + Key::Enter).await;
-    browser.sees("#search-fault", "unclosed group").await;
+    browser.lists("#search-fault code", &["unclosed group"]).await;
     browser.press(")" + Key::Enter).await;
     browser.lists("#hits mark", &["hero"; 12]).await;
     browser.finish().await;

@@ -33,6 +33,9 @@ async fn a_key_is_found_in_files_and_in_history_then_dismissed_and_brought_back(
     browser.click("#check-history").await;
     browser.sees("#coverage div:last-child dd", "1 of 1").await;
     browser.lists(".asking", &[]).await;
+    browser.lists(".finding .place", &["pay.js:1", "pay.js:2"]).await;
+    browser.lists("#coverage dd", &["2", "1 of 1", "1 of 1"]).await;
+    browser.sees(".finding:last-child", "not pushed").await;
     browser.click(".chip[href$='history=true']").await;
     browser.lists(".finding .tag", &["Critical", "Medium"]).await;
     browser.lists(".finding:first-child .facts .bad", &["pushed"]).await;

@@ -185,3 +185,30 @@ async fn a_machine_is_cleaned_and_rescued_only_as_it_allows() {
         .git(&vault, &["bundle", "list-heads", saved["saved"][0]["file"].as_str().unwrap()]);
     assert!(heads.contains("refs/heads/main"), "{heads}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_gap_in_history_does_not_fail_a_check_of_files() {
+    let fleet = Fleet::start().await;
+    let (console, studio) = (&fleet.console, &fleet.studio);
+    let tool = studio.commit("tool", &[("a.txt", "a")], "Add a file");
+    let address = format!("file://{}", tool.display());
+    studio.git(&studio.code, &["clone", "-q", "--depth=1", &address, "cut"]);
+    studio.write("plain", &[("go.mod", "module example.com/plain\n")]);
+    studio.hangar(&["scan", "code", "--save"]).success();
+
+    let history = console.hangar(&["secrets", "--history"]);
+    assert!(
+        history.code == Some(1) && history.stderr.contains("read only in part"),
+        "{history:#?}"
+    );
+    assert!(history.stderr.contains("1 project: no git, and so no history"), "{history:#?}");
+    console.hangar(&["secrets", "--history", "--project", "plain"]).failure(2, "has no history");
+    let totals = &console.json(&["secrets"])["totals"];
+    let counts = ["incomplete", "files_incomplete", "history_incomplete", "without_history"];
+    assert_eq!(counts.map(|name| &totals[name]), [1, 0, 1, 1]);
+
+    fleet.laptop.commit("shop", &[("old.js", &key())], "Add a key");
+    fleet.ask(&["secrets"]);
+    assert_eq!(fleet.ask(&["secrets", "--history"])["totals"]["findings"], 1);
+    assert_eq!(fleet.server.operator().get("/api/secrets").await.ok()["total"], 2);
+}

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod command;
+mod jobs;
 mod repositories;
 
 use std::collections::BTreeMap;

@@ -54,6 +54,7 @@ pub fn action(job: &Job) -> String {
         Task::Assets => format!("Look for unused assets in {object}"),
         Task::Clean { .. } => format!("Clean {object}"),
         Task::Rescue => format!("Rescue {object}"),
+        Task::HiddenWork => format!("Look for hidden work in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }
 }

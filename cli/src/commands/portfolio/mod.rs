@@ -1,5 +1,6 @@
 //! Questions over a folder or over the whole catalog, and what can be done about the answers.
 
+mod coverage;
 mod finding;
 pub mod inquiry;
 mod keys;

@@ -10,11 +10,12 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 use hangar_api::rescue::{LeftOutReason, RescueContents, RescueFormat};
 use hangar_scanner::Options;
+use hangar_scanner::is_placeholder;
 use sha2::{Digest, Sha256};
 use tar::{Archive, Builder, Header, HeaderMode};
 
 use super::destination::Draft;
-use super::left_out::{Omissions, is_placeholder, is_repository};
+use super::left_out::{Omissions, is_repository};
 use super::steps::Step;
 use super::{Error, Written, tally};
 

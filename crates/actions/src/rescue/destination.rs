@@ -8,6 +8,7 @@ use hangar_api::rescue::{RescueFormat, Rescued};
 use jiff::Timestamp;
 use tempfile::TempDir;
 
+use super::workspace::Workspace;
 use super::{Error, notes};
 
 const MOST_NAME_CHARS: usize = 48;
@@ -17,7 +18,7 @@ pub struct Draft {
     /// The project's name, fit for a file on any system.
     pub name: String,
     pub to: PathBuf,
-    folder: TempDir,
+    folder: Workspace,
 }
 
 impl Draft {
@@ -30,16 +31,12 @@ impl Draft {
             let source = io::Error::other("its name is not Unicode, so no step could name it");
             return Err(Error::Write { path: to, source });
         }
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".hangar-rescue-");
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = fs::create_dir_all(&to).and_then(|()| builder.tempdir_in(&to));
-        Ok(Self { name: file_name(project), folder: folder.map_err(Error::writing(&to))?, to })
+        let folder = Workspace::create(&to).map_err(Error::writing(&to))?;
+        Ok(Self { name: file_name(project), folder, to })
     }
 
     pub fn scratch(&self) -> Result<TempDir, Error> {
-        tempfile::tempdir_in(&self.folder).map_err(Error::writing(&self.to))
+        tempfile::tempdir_in(self.folder.path()).map_err(Error::writing(&self.to))
     }
 
     pub fn file(&self) -> PathBuf {

@@ -1,7 +1,6 @@
 //! What a rescue does not hold.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use hangar_api::rescue::{LeftOut, LeftOutReason};
@@ -71,17 +70,6 @@ fn shortened(paths: Vec<String>) -> Vec<String> {
 pub fn is_repository(folder: &Path) -> bool {
     let dot_git = folder.join(".git");
     dot_git.is_file() || dot_git.join("HEAD").is_file()
-}
-
-/// Whether a cloud drive would have to download it: `SF_DATALESS`, or Windows' recall attributes.
-pub fn is_placeholder(metadata: &Metadata) -> bool {
-    #[cfg(target_os = "macos")]
-    let marks = std::os::macos::fs::MetadataExt::st_flags(metadata) & 0x4000_0000;
-    #[cfg(windows)]
-    let marks = std::os::windows::fs::MetadataExt::file_attributes(metadata) & 0x44_1000;
-    #[cfg(not(any(target_os = "macos", windows)))]
-    let (marks, _) = (0, metadata);
-    marks != 0
 }
 
 #[cfg(test)]

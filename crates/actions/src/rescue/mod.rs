@@ -7,6 +7,7 @@ mod error;
 mod left_out;
 mod notes;
 mod steps;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use self::left_out::Omissions;
 pub use self::notes::{contents_text, left_out_lines, notes_file};
 use self::steps::Step;
 pub use self::steps::script;
+pub use self::workspace::clear_abandoned;
 
 pub struct Saved {
     pub rescued: Rescued,

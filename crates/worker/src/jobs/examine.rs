@@ -1,10 +1,11 @@
 //! Runs a search, a check, a clean or a rescue in a reader, and sends what it finds as it comes.
 
 use std::collections::BTreeMap;
-use std::mem;
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{mem, thread};
 
+use hangar_actions::rescue::clear_abandoned;
 use hangar_api::jobs::{JobFailureCode, JobProgress, JobResult};
 use hangar_api::worker::{Answers, CheckoutAnswer};
 use hangar_client::Client;
@@ -19,6 +20,8 @@ use crate::reader::wire::{Examination, Finding, Folder, Order, Work};
 /// The longest that an answer waits for others to share its request.
 const BATCH_WAIT: Duration = Duration::from_millis(150);
 const MOST_UNREACHED_NAMED: usize = 20;
+const CLEARING_ATTEMPTS: usize = 20;
+const CLEARING_PAUSE: Duration = Duration::from_millis(500);
 
 pub async fn search(job: Job<'_>) -> Result<JobResult, Setback> {
     let query = job.assignment.search.clone().ok_or_else(|| {
@@ -45,7 +48,30 @@ pub async fn rescue(job: Job<'_>) -> Result<JobResult, Setback> {
             "Run `hangar machine rescue-folder DIR` on it",
         )
     })?;
+    let _leftovers = Leftovers(to.clone());
     in_turn(job, Work::Rescue { to: Folder(to) }).await
+}
+
+/// Clears a rescue folder when dropped: a job that is cancelled has its reader killed mid-write.
+struct Leftovers(PathBuf);
+
+impl Drop for Leftovers {
+    fn drop(&mut self) {
+        clear_rescue_folder(mem::take(&mut self.0));
+    }
+}
+
+/// On a thread of its own, since the drive may be slow and a killed reader takes a moment to end.
+pub fn clear_rescue_folder(folder: PathBuf) {
+    let clear = move || {
+        for _ in 0..CLEARING_ATTEMPTS {
+            if clear_abandoned(&folder) {
+                break;
+            }
+            thread::sleep(CLEARING_PAUSE);
+        }
+    };
+    thread::Builder::new().spawn(clear).ok();
 }
 
 pub async fn in_turn(job: Job<'_>, work: Work) -> Result<JobResult, Setback> {
@@ -55,6 +81,7 @@ pub async fn in_turn(job: Job<'_>, work: Work) -> Result<JobResult, Setback> {
 
 async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
     let is_action = matches!(work, Work::Clean { .. } | Work::Rescue { .. });
+    let mut hiding = matches!(work, Work::HiddenWork).then(Vec::new);
     let Admitted { mut awaited, mut unreached } = admit(job);
     let projects = match &job.folder {
         _ if !is_action => awaited.values().map(|(_, folder)| Folder(folder.clone())).collect(),
@@ -86,6 +113,12 @@ async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
                     job.progress.set(Some(JobProgress { done, total: Some(total) }));
                     batch.add(job, CheckoutAnswer { checkout, found }).await?;
                 }
+                Some(Finding::Hides { path, work }) => {
+                    let Some((checkout, _)) = awaited.remove(&path) else { continue };
+                    done += 1;
+                    job.progress.set(Some(JobProgress { done, total: Some(total) }));
+                    hiding.get_or_insert_default().extend(work.then_some(checkout));
+                }
                 Some(Finding::Ended(ending)) => break ending,
                 None => batch.send(job).await?,
             }
@@ -96,6 +129,10 @@ async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
             return Ok(result);
         }
         sent?;
+    }
+    if let Some(ids) = hiding {
+        let checkouts = job.assignment.checkouts.iter().filter(|it| ids.contains(&it.id));
+        return Ok(JobResult::HiddenWork { checkouts: checkouts.cloned().collect() });
     }
     unreached.extend(awaited.into_keys());
     let unreached_total = u32::try_from(unreached.len()).unwrap_or(u32::MAX);

@@ -74,12 +74,16 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
             examine::in_turn(job, Work::Clean { ids: folders.clone() }).await
         }
         Task::Rescue => examine::rescue(job).await,
+        Task::HiddenWork => examine::in_turn(job, Work::HiddenWork).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }
 
 /// Returns once `stopping` is set and the jobs in hand have been given back.
 pub async fn run(worker: &Worker<'_>, stopping: watch::Receiver<bool>) {
+    if let Some(folder) = worker.policy.borrow().rescue_folder.clone() {
+        examine::clear_rescue_folder(folder);
+    }
     let disk = Semaphore::new(MOST_AT_THE_DISK);
     let mut held = FuturesUnordered::new();
     let mut claim = Box::pin(next_job(worker));

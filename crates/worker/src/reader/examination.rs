@@ -9,7 +9,7 @@ use hangar_api::inquiries::Found;
 use hangar_api::jobs::{JobFailure, JobFailureCode, JobResult};
 use hangar_api::search::{MAX_RELAYED_HITS, ProjectHits};
 use hangar_scanner::secrets::Mode;
-use hangar_scanner::{Options, Scope, assets, disk, search, secrets};
+use hangar_scanner::{Options, Scope, assets, disk, may_hide_work, path_text, search, secrets};
 
 use super::child::say;
 use super::wire::{Examination, Finding, Folder, Work};
@@ -49,6 +49,12 @@ fn work(
         }
         Work::Disk => _ = measure(),
         Work::Assets => _ = assets::run(scope, &|it| report(it.path.clone(), Found::Assets(it))),
+        Work::HiddenWork => {
+            for project in projects {
+                let work = may_hide_work(project, scope.options);
+                tell(&Finding::Hides { path: path_text(project), work });
+            }
+        }
         Work::Clean { ids } => {
             let cleaned = clean::remove(only()?, &ids, scope.options);
             measure();
@@ -64,7 +70,11 @@ fn work(
 }
 
 fn report(path: String, found: Found) {
-    if say(&Finding::Found { path, found }).is_err() {
+    tell(&Finding::Found { path, found });
+}
+
+fn tell(finding: &Finding) {
+    if say(finding).is_err() {
         process::exit(1);
     }
 }

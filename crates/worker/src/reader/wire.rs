@@ -41,10 +41,16 @@ pub enum Work {
     Assets,
     Clean { ids: Vec<String> },
     Rescue { to: Folder },
+    HiddenWork,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Finding {
+    /// Whether the project at `path` may hold work that a scan does not count.
+    Hides {
+        path: String,
+        work: bool,
+    },
     Found {
         path: String,
         found: Found,

@@ -7,7 +7,7 @@ use std::path::Path;
 use hangar_tests::{Machine, Output, TestServer, binary};
 use serde_json::json;
 
-use super::{contents, left_out, listing, rescue, restore, sh};
+use super::{contents, left_out, listing, rescue, restore, sh, steps};
 use crate::documents::column;
 
 #[test]
@@ -116,4 +116,46 @@ async fn a_name_means_this_machines_checkouts() {
     assert_eq!(report["saved"][0]["project"], json!(project));
     machine.hangar(&["rescue", "heron", "--to", "out"]).failure(2, "No project matches");
     machine.hangar(&["rescue", "--all", "--machine", "nas"]).failure(2, "No machine is named");
+}
+
+#[test]
+fn work_that_git_does_not_show_is_not_passed_over() {
+    let machine = Machine::default();
+    let tag = "git switch -q --detach; echo b > a; git commit -qam Try; git tag -am Try try
+        git switch -q main";
+    let submodule = "git -c protocol.file.allow=always submodule -q add ../tidy.git lib
+        git commit -qm Add; git push -q; cd lib; git update-index --skip-worktree a; echo b > a";
+    let tidy = "git tag -am One v1; git tag blob HEAD:a; git update-index --assume-unchanged a
+        git update-index --skip-worktree b; rm b";
+    for (name, script) in [
+        ("tidy", tidy),
+        ("assumed", "git update-index --assume-unchanged a; echo edit > a"),
+        ("outer", submodule),
+        ("skipped", "git update-index --skip-worktree a; printf b > a"),
+        ("tagged", tag),
+    ] {
+        sh(&machine, &machine.pushed_repository(name, &[("a", "a"), ("b", "b")]), script);
+    }
+    let report = rescue(&machine, &machine.code, &["--json"]).json();
+    let expected = ["assumed", "outer", "skipped", "tagged", "outer/lib"];
+    assert_eq!(
+        json!(column(&report["saved"], "project")),
+        json!(expected.map(|name| machine.code.join(name)))
+    );
+    assert_eq!(report["pushed"], json!([machine.code.join("tidy")]));
+    let [skipped, tagged] = [2, 3].map(|at| restore(&machine, &steps(&report["saved"][at])));
+    assert_eq!(fs::read_to_string(skipped.join("a")).unwrap(), "b");
+    assert_eq!(machine.git(&tagged, &["show", "try:a"]), "b");
+}
+
+#[test]
+fn a_pushed_repository_leads_to_its_worktree_outside_the_folder() {
+    let machine = Machine::default();
+    let project = machine.pushed_repository("kestrel", &[("a", "a")]);
+    sh(&machine, &project, "git worktree add -q ../../away; echo mine > ../../away/a");
+    let report = rescue(&machine, &machine.code, &["--json"]).json();
+    let saved = &report["saved"];
+    assert_eq!(json!(column(saved, "project")), json!([project, machine.home.join("away")]));
+    let restored = restore(&machine, &steps(&saved[1]));
+    assert_eq!(fs::read_to_string(restored.join("a")).unwrap(), "mine\n");
 }

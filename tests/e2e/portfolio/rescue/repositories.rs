@@ -229,3 +229,19 @@ fn a_damaged_repository_is_archived_as_it_is() {
     let restored = restore(&machine, &steps(&output.json()["saved"][0]));
     assert_eq!(contents(&restored, &[]), contents(&project, &[]));
 }
+
+#[test]
+fn files_in_a_submodule_that_is_not_checked_out_are_named_as_left_out() {
+    let machine = Machine::default();
+    machine.pushed_repository("library", &FILES);
+    let project = scripted(
+        &machine,
+        "for name in empty used; do
+            git -c protocol.file.allow=always submodule -q add ../library.git $name
+        done
+        git commit -qm Submodules; git submodule -q deinit --all; echo mine > used/notes.txt",
+    );
+    let report = rescue(&machine, &project, &["--json"]).json();
+    assert_eq!(column(&report["saved"][0]["left_out"], "path"), ["used"]);
+    assert_eq!(left_out(&report["saved"][0], "unreadable"), ["used"]);
+}

@@ -8,7 +8,7 @@ use hangar_client::read_pages;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::coverage::{self, Origin};
+use crate::commands::portfolio::coverage::{self, Origin};
 use crate::commands::portfolio::inquiry::{self, Part, Place, Unanswered};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};

@@ -1,7 +1,6 @@
 //! `search` and `assets`.
 
 mod assets;
-mod coverage;
 mod search;
 
 use clap::Subcommand;

@@ -4,7 +4,7 @@ use hangar_api::skipped::Skipped;
 use hangar_scanner::search::{self, BadQuery};
 use serde::Serialize;
 
-use super::coverage::{self, Origin};
+use crate::commands::portfolio::coverage::{self, Origin};
 use crate::commands::portfolio::inquiry::{self, Place, Unanswered};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};

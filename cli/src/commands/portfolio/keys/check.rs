@@ -161,6 +161,12 @@ async fn of_catalog(part: &Part, mode: Mode) -> Result<Report, Failure> {
     }
     report.findings.sort_by(|a, b| (&a.machine, &a.project).cmp(&(&b.machine, &b.project)));
     let SecretQuery { project, machine, .. } = query;
-    report.totals = Some(part.client.secret_totals(&TotalsQuery { project, machine }).await?);
+    let totals = part.client.secret_totals(&TotalsQuery { project, machine }).await?;
+    let has_no_history = totals.checkouts > 0 && totals.without_history == totals.checkouts;
+    if history && has_no_history && report.findings.is_empty() && report.unanswered.is_empty() {
+        let message = "Nothing was checked: a project without git has no history";
+        return Err(Failure::new(Exit::Refused, message, "Leave out --history to check the files"));
+    }
+    report.totals = Some(totals);
     Ok(report.finish())
 }

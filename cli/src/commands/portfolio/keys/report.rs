@@ -93,6 +93,20 @@ impl Report {
         })
     }
 
+    /// The catalog's checkouts that a check of this kind read only in part.
+    pub fn incomplete(&self) -> u32 {
+        self.totals.as_ref().map_or(0, |totals| totals.incomplete_in(self.mode == Mode::History))
+    }
+
+    /// In a check of history, the projects that have none.
+    pub fn without_history(&self) -> usize {
+        match &self.totals {
+            _ if self.mode != Mode::History => 0,
+            Some(totals) => totals.without_history as usize,
+            None => self.projects.iter().filter(|project| !project.has_git).count(),
+        }
+    }
+
     pub fn finish(mut self) -> Self {
         // Neither a looping link nor a bad line among the dismissals can hide a key.
         let hides_nothing =
@@ -101,7 +115,7 @@ impl Report {
         self.complete = is_read
             && self.unanswered.is_empty()
             && self.unchecked() == 0
-            && self.totals.as_ref().is_none_or(|totals| totals.incomplete == 0);
+            && self.incomplete() == 0;
         self
     }
 }

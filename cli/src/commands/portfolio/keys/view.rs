@@ -1,16 +1,14 @@
 //! A check's outcome, in words.
 
 use hangar_api::secrets::Severity;
-use hangar_api::skipped::{self, SkipReason};
+use hangar_api::skipped::SkipReason;
 use hangar_catalog::paths::folder_name;
 use hangar_scanner::secrets::Mode;
 
 use super::report::{Coverage, Finding, Report};
-use crate::commands::portfolio::inquiry;
+use crate::commands::portfolio::{coverage, inquiry};
 use crate::terminal::{self, Tone, printable};
 use crate::views::words::{ago, count, local_path, number};
-
-const MOST_PROBLEMS_SHOWN: usize = 10;
 
 pub fn tone(severity: Severity) -> Tone {
     match severity {
@@ -35,7 +33,7 @@ pub fn text(report: &Report) -> String {
     }
     lines.push(verdict(report));
     if report.totals.is_none() {
-        lines.push(Tone::Quiet.paint(&coverage(report)));
+        lines.push(Tone::Quiet.paint(&what_was_read(report)));
     }
     if !report.findings.is_empty() {
         let advice = match report.mode {
@@ -76,10 +74,11 @@ fn finding(Finding { key, excerpt, .. }: &Finding) -> String {
 }
 
 fn verdict(report: &Report) -> String {
-    let projects = match &report.totals {
-        Some(totals) => count(totals.checkouts - report.unchecked(), "checkout"),
-        None => count(report.projects.len(), "project"),
+    let (checked, noun) = match &report.totals {
+        Some(totals) => ((totals.checkouts - report.unchecked()) as usize, "checkout"),
+        None => (report.projects.len(), "project"),
     };
+    let projects = count(checked.saturating_sub(report.without_history()), noun);
     let place = match report.mode {
         Mode::Tracked => projects,
         Mode::Staged => "the staged changes".to_owned(),
@@ -96,23 +95,16 @@ fn verdict(report: &Report) -> String {
     }
 }
 
-fn coverage(report: &Report) -> String {
+fn what_was_read(report: &Report) -> String {
     let sum =
         |of: fn(&Coverage) -> u32| report.projects.iter().map(|it| u64::from(of(it))).sum::<u64>();
     let unit = if report.mode == Mode::History { "file version" } else { "file" };
-    let mut text = format!("Read {}.", count(sum(|it| it.checked), unit));
-    let mut all = Vec::new();
-    for skipped in report.projects.iter().flat_map(|project| &project.skipped) {
-        skipped::add(&mut all, skipped.reason, skipped.count);
-    }
-    let parts = all.iter().map(|it| match it.reason {
-        SkipReason::Link | SkipReason::Lockfile => count(it.count, it.reason.into()),
-        SkipReason::Placeholder => format!("{} only in the cloud", number(it.count)),
-        reason => format!("{} {}", number(it.count), reason.to_string().replace('_', " ")),
-    });
-    if !all.is_empty() {
-        text += &format!(" Skipped: {}.", parts.collect::<Vec<_>>().join(", "));
-    }
+    let skipped = coverage::sum(report.projects.iter().map(|project| &project.skipped));
+    let text = format!(
+        "Read {}.{}",
+        count(sum(|it| it.checked), unit),
+        coverage::skipped_sentence(&skipped)
+    );
     match sum(|it| it.harmless) {
         0 => text,
         harmless => format!("{text} Placeholders and public keys: {}.", number(harmless)),
@@ -125,19 +117,14 @@ pub fn warn(report: &Report) {
         terminal::note(&format!("{} {}", Tone::Warning.paint("!"), printable(&text)))
     };
     inquiry::warn(&report.unanswered);
-    for (file, problem) in report.all_problems().take(MOST_PROBLEMS_SHOWN) {
-        say(format!("{}: {}", local_path(&file), problem.message));
-    }
-    if let Some(more @ 1..) = report.all_problems().count().checked_sub(MOST_PROBLEMS_SHOWN) {
-        say(format!("{} not shown; --json lists them all", count(more, "problem")));
-    }
+    let in_projects = report.projects.iter().map(|it| (&it.path, None, &it.problems));
+    coverage::warn_of(&report.problems, in_projects);
     let projects =
         |test: fn(&Coverage) -> bool| report.projects.iter().filter(|it| test(it)).count();
     let is_partial =
         |it: &Coverage| it.skipped.iter().any(|it| it.reason == SkipReason::NotFetched);
     let totals = report.totals.clone().unwrap_or_default();
     let stale = if report.mode == Mode::Tracked { totals.stale } else { 0 };
-    let without_git = if report.mode == Mode::History { projects(|it| !it.has_git) } else { 0 };
     for (amount, noun, gap) in [
         (
             projects(|it| it.shallow),
@@ -150,16 +137,21 @@ pub fn warn(report: &Report) {
             "what is not fetched was not read. A full clone has it all",
         ),
         (
-            without_git,
+            report.without_history(),
             "project",
             "no git, and so no history. Leave out --history to check the files",
         ),
         (report.unchecked() as usize, "checkout", "not checked"),
         (stale as usize, "checkout", "changed since the last check"),
         (
-            totals.incomplete as usize,
+            report.incomplete() as usize,
             "checkout",
-            "read only in part. `hangar secrets PATH` on its machine says why",
+            match report.mode {
+                Mode::History => {
+                    "read only in part. `hangar secrets PATH --history` on its machine says why"
+                }
+                _ => "read only in part. `hangar secrets PATH` on its machine says why",
+            },
         ),
     ] {
         if amount > 0 {

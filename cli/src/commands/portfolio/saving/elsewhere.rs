@@ -6,6 +6,7 @@ use hangar_api::jobs::{Job, JobResult, JobState, NewJob, Task};
 use hangar_api::projects::ProjectCheckout;
 use hangar_api::rescue::LeftOutReason;
 use hangar_api::risk::RiskQuery;
+use hangar_api::worker::AssignedCheckout;
 use hangar_catalog::paths;
 use hangar_client::{Client, Error, read_pages};
 use hangar_local::TokenFile;
@@ -21,7 +22,7 @@ pub async fn rescue(args: &Args, machine: &str, context: &Context) -> Result<Rep
     let client = context.client(TokenFile::Operator)?;
     let mut report = Report { machine: Some(machine.to_owned()), ..Report::default() };
     let mut jobs = Vec::new();
-    for (project, id) in wanted(args, machine, &client).await? {
+    for (project, id) in wanted(args, machine, &client, &mut report).await? {
         let job = NewJob { task: Task::Rescue, machine: None, checkout: Some(id) };
         match client.create_job(&job).await {
             Ok(job) => jobs.push((project, job)),
@@ -56,6 +57,7 @@ async fn wanted(
     args: &Args,
     machine: &str,
     client: &Client,
+    report: &mut Report,
 ) -> Result<BTreeMap<String, i64>, Failure> {
     if !client.machines().await?.items.iter().any(|known| known.name == machine) {
         let message = format!("No machine is named `{machine}`");
@@ -70,12 +72,42 @@ async fn wanted(
         let machine = Some(machine.to_owned());
         client.risks(&RiskQuery { level: None, machine, limit: Some(limit), cursor }).await
     };
-    for at_risk in read_pages(None, page).await?.items {
-        if args.all || wanted.keys().any(|outer| paths::below(outer, &at_risk.path).is_some()) {
-            wanted.insert(at_risk.path, at_risk.id);
+    let risks = read_pages(None, page).await?.items;
+    let mut at_risk: Vec<_> = risks.into_iter().map(|it| (it.path, it.id)).collect();
+    if args.all {
+        match hiding_work(machine, client).await? {
+            Ok(checkouts) => at_risk.extend(checkouts.into_iter().map(|it| (it.path, it.id))),
+            Err(cause) => report.warnings.push(format!(
+                "Pushed projects were not searched for commits that only a tag holds, or for \
+                 edits that git overlooks: {cause}"
+            )),
+        }
+    }
+    for (path, id) in at_risk {
+        if args.all || wanted.keys().any(|outer| paths::below(outer, &path).is_some()) {
+            wanted.insert(path, id);
         }
     }
     Ok(wanted)
+}
+
+/// The checkouts with work that the catalog does not count, or why the machine did not name them.
+async fn hiding_work(
+    machine: &str,
+    client: &Client,
+) -> Result<Result<Vec<AssignedCheckout>, String>, Failure> {
+    let job = NewJob { task: Task::HiddenWork, machine: Some(machine.to_owned()), checkout: None };
+    let job = match client.create_job(&job).await {
+        Ok(job) => follow::follow(client, job).await?,
+        Err(Error::Refused(refusal)) => {
+            return Ok(Err(format!("{}. {}", refusal.error, refusal.hint)));
+        }
+        Err(error) => return Err(error.into()),
+    };
+    Ok(match job {
+        Job { result: Some(JobResult::HiddenWork { checkouts }), .. } => Ok(checkouts),
+        job => Err(failed(String::new(), job).error),
+    })
 }
 
 /// The checkouts that `machine` has of a project of the catalog; at least one.

@@ -8,7 +8,7 @@ use hangar_api::rescue::RescueFormat;
 use hangar_api::risk::Backup;
 use hangar_api::scan::{Checkout, ProblemCode, ScanDocument};
 use hangar_local::TokenFile;
-use hangar_scanner::{Options, path_text};
+use hangar_scanner::{Options, may_hide_work, path_text};
 
 use super::report::{Failed, Report};
 use super::{Args, elsewhere};
@@ -110,13 +110,17 @@ impl Run {
         }
         for checkout in found.projects {
             // The scan has not read a linked worktree that lies outside the folder.
-            let has_worktrees = folder_of(&checkout.path).join(".git/worktrees").is_dir();
-            if checkout.backup == Backup::Pushed && !has_worktrees {
+            let folder = folder_of(&checkout.path);
+            let has_worktrees = folder.join(".git/worktrees").is_dir();
+            if checkout.backup == Backup::Pushed
+                && !has_worktrees
+                && !may_hide_work(&folder, &self.options)
+            {
                 if !self.report.pushed.contains(&checkout.path) {
                     self.report.pushed.push(checkout.path);
                 }
             } else if !self.is_covered(&checkout) {
-                self.add(folder_of(&checkout.path));
+                self.add(folder);
             }
         }
     }

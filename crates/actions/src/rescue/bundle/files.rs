@@ -6,13 +6,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use hangar_api::rescue::LeftOutReason;
+use hangar_scanner::is_placeholder;
 use tempfile::TempPath;
 
 use super::git::{path_of, read_if_there, records};
 use super::index::Index;
 use super::scratch::{EXECUTABLE_MODE, Entry, FILE_MODE, LINK_MODE, SUBMODULE_MODE, Scratch};
 use crate::rescue::Error;
-use crate::rescue::left_out::{Omissions, is_placeholder, is_repository};
+use crate::rescue::left_out::{Omissions, is_repository};
 
 /// How far each ignored folder is searched for repositories.
 const IGNORED_DEPTH: usize = 3;

@@ -1,4 +1,4 @@
-//! What both commands say of where they looked, and of what they could not read.
+//! What a search or a check says of where it looked, and of what it could not read.
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -70,7 +70,7 @@ pub fn sum<'a>(lists: impl Iterator<Item = &'a Vec<Skipped>>) -> Vec<Skipped> {
 /// A sentence that follows another, or nothing.
 pub fn skipped_sentence(skipped: &[Skipped]) -> String {
     let part = |it: &Skipped| match it.reason {
-        SkipReason::Link => count(it.count, "link"),
+        SkipReason::Link | SkipReason::Lockfile => count(it.count, it.reason.into()),
         SkipReason::Placeholder => format!("{} only in the cloud", number(it.count)),
         SkipReason::PlatformOwned => format!("{} that a platform reads", number(it.count)),
         reason => format!("{} {}", number(it.count), reason.to_string().replace('_', " ")),

@@ -11,6 +11,21 @@ services:
       - DATABASE_URL=host=/var/run/postgresql user=hangar dbname=hangar
       - HANGAR_PUBLIC_URL
       - HANGAR_TRUSTED_PROXIES
+      - HANGAR_OFFLINE
+      - HANGAR_PRIVATE_PACKAGES
+      - HANGAR_OSV_URL
+      - HANGAR_DEPS_DEV_URL
+      - HANGAR_REGISTRY_NPM
+      - HANGAR_REGISTRY_PUB
+      - HANGAR_REGISTRY_PYPI
+      - HANGAR_REGISTRY_GO
+      - HANGAR_REGISTRY_CARGO
+      - HANGAR_REGISTRY_RUBYGEMS
+      - HANGAR_REGISTRY_COMPOSER
+      - HANGAR_REGISTRY_MAVEN
+      - HANGAR_REGISTRY_NUGET
+      - HTTPS_PROXY
+      - NO_PROXY
     ports:
       - "${HANGAR_PORT:-4173}:4173"
     volumes:

@@ -24,6 +24,7 @@ CREATE TABLE package_versions (
     attempted_at timestamptz,
     failure jsonb,
     checked_at timestamptz,
+    is_uncheckable boolean NOT NULL DEFAULT false,
     upgrade text,
     -- Whether the listings of the projects that use it are yet to learn of a change.
     listings_pending boolean NOT NULL DEFAULT false,
@@ -79,21 +80,25 @@ ALTER TABLE listings
 UPDATE listings SET dependencies_hash = checkouts.dependencies_hash FROM checkouts WHERE checkouts.id = live_checkout_id;
 CREATE INDEX listings_lookup_pending ON listings (project_id) WHERE dependencies_hash <> looked_up_hash;
 
--- Each advisory, once for each version of a package and each project that uses it.
-CREATE VIEW exposures AS
-SELECT listings.project_id, dependencies.checkout_id, dependencies.is_direct, dependencies.is_dev, vulnerabilities.*,
+-- Each advisory, once for each version of a package and each checkout that uses it.
+CREATE VIEW checkout_exposures AS
+SELECT checkouts.project_id, dependencies.checkout_id, dependencies.is_direct, dependencies.is_dev, vulnerabilities.*,
        coalesce(quiet.until = 'infinity', false) AS is_dismissed,
        coalesce(quiet.until > now(), false) AS is_dismissed_or_snoozed
 FROM vulnerabilities
 JOIN dependencies USING (package_id, version)
-JOIN listings ON listings.live_checkout_id = dependencies.checkout_id
+JOIN checkouts ON checkouts.id = dependencies.checkout_id
 CROSS JOIN LATERAL (
     SELECT max(coalesce(until, 'infinity')) AS until
     FROM advisory_dismissals AS dismissals LEFT JOIN projects ON projects.id = dismissals.project_id
     WHERE dismissals.advisory = ANY (vulnerabilities.ids)
-      AND (dismissals.project_id IS NULL OR listings.project_id IN (projects.id, projects.merged_into))
+      AND (dismissals.project_id IS NULL OR checkouts.project_id IN (projects.id, projects.merged_into))
 ) AS quiet
 WHERE dependencies.source = 'registry' AND NOT dependencies.is_private;
+
+-- Those of live checkouts, which are their projects'.
+CREATE VIEW exposures AS
+SELECT * FROM checkout_exposures WHERE checkout_id IN (SELECT live_checkout_id FROM listings);
 
 -- Who uses each registry package, among the projects that are neither hidden nor a copy.
 -- It is counted outside ingest, where writers of shared counters would deadlock.
@@ -124,6 +129,8 @@ CREATE TABLE enrichment (
     progress jsonb,
     -- The addresses that were asked when a server last started.
     addresses text[] NOT NULL DEFAULT '{}',
+    -- `HANGAR_PRIVATE_PACKAGES`, as a server was last given it.
+    private_packages text NOT NULL DEFAULT '',
     -- Stands for the listings that `package_uses` was counted from.
     counted_from text NOT NULL DEFAULT ''
 );

@@ -7,6 +7,7 @@ use clap::Args;
 use hangar_api::access::Secret;
 use hangar_client::{Authorities, Client, ServerUrl};
 use hangar_local::{CA_VARIABLE, Home, TokenFile};
+use hangar_registry::Settings;
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -44,6 +45,11 @@ pub fn public_url() -> Result<Option<String>, Failure> {
         Failure::new(Exit::Refused, format!("HANGAR_PUBLIC_URL: {error}"), error.hint())
     })?;
     Ok(url.map(|url| url.as_str().to_owned()))
+}
+
+/// Where packages are looked up, from the environment.
+pub fn lookup_settings() -> Result<Settings, Failure> {
+    Settings::from_environment().map_err(|error| Failure::new(Exit::Refused, &error, error.hint()))
 }
 
 pub fn ca_variable() -> Option<PathBuf> {

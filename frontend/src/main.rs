@@ -2,6 +2,7 @@
 //! HTML from a string.
 
 mod access;
+mod advisories;
 mod api;
 mod assets;
 mod catalog;
@@ -12,9 +13,12 @@ mod disk;
 mod i18n;
 mod inquiry;
 mod jobs;
+mod lookups;
 mod machines;
 mod navigation;
+mod notifications;
 mod owner;
+mod packages;
 mod problems;
 mod project;
 mod risk;

@@ -62,7 +62,12 @@ fn followed_link(click: &MouseEvent) -> Option<Element> {
     if opens_elsewhere || click.button() != 0 || click.default_prevented() {
         return None;
     }
-    click.target()?.dyn_into::<Element>().ok()?.closest("a[href^='/']:not([target])").ok()?
+    click
+        .target()?
+        .dyn_into::<Element>()
+        .ok()?
+        .closest("a[href^='/']:not([target], [download])")
+        .ok()?
 }
 
 /// A query string, read leniently: people edit addresses, and a bad value costs only itself.
@@ -75,6 +80,11 @@ impl Parameters {
 
     pub fn get<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
         self.0.iter().find(|(key, value)| key == name && !value.is_empty())?.1.parse().ok()
+    }
+
+    /// A filter that is either on or absent.
+    pub fn switch(&self, name: &str) -> Option<bool> {
+        self.get(name).filter(|is_on| *is_on)
     }
 }
 

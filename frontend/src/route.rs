@@ -3,6 +3,7 @@
 use yew::prelude::*;
 use yew_router::Routable;
 
+use crate::advisories::AdvisoriesScreen;
 use crate::assets::AssetsScreen;
 use crate::catalog::CatalogScreen;
 use crate::copies::CopiesScreen;
@@ -11,6 +12,8 @@ use crate::disk::DiskScreen;
 use crate::i18n::t;
 use crate::inquiry::for_operators;
 use crate::machines::MachinesScreen;
+use crate::notifications::NotificationsScreen;
+use crate::packages::PackagesScreen;
 use crate::project::{ProjectScreen, Tab};
 use crate::risk::RiskScreen;
 use crate::search::SearchScreen;
@@ -28,6 +31,10 @@ pub enum Route {
     ProjectTab { slug: String, tab: Tab },
     #[at("/at-risk")]
     AtRisk,
+    #[at("/advisories")]
+    Advisories,
+    #[at("/packages")]
+    Packages,
     #[at("/search")]
     Search,
     #[at("/secrets")]
@@ -40,6 +47,8 @@ pub enum Route {
     Copies,
     #[at("/machines")]
     Machines,
+    #[at("/notifications")]
+    Notifications,
     #[at("/hidden")]
     Hidden,
     #[at("/settings")]
@@ -56,6 +65,8 @@ impl Route {
             Self::Project { slug } => html! { <ProjectScreen {slug} tab={Tab::Overview} /> },
             Self::ProjectTab { slug, tab } => html! { <ProjectScreen {slug} {tab} /> },
             Self::AtRisk => html! { <RiskScreen /> },
+            Self::Advisories => html! { <AdvisoriesScreen /> },
+            Self::Packages => html! { <PackagesScreen /> },
             Self::Search if is_operator => html! { <SearchScreen /> },
             Self::Search => for_operators(t!("search-title")),
             Self::Secrets if is_operator => html! { <SecretsScreen /> },
@@ -64,6 +75,8 @@ impl Route {
             Self::Assets => html! { <AssetsScreen /> },
             Self::Copies => html! { <CopiesScreen /> },
             Self::Machines => html! { <MachinesScreen /> },
+            Self::Notifications if is_operator => html! { <NotificationsScreen /> },
+            Self::Notifications => for_operators(t!("notifications-title")),
             Self::Hidden => html! { <HiddenScreen /> },
             Self::Settings => html! { <SettingsScreen /> },
             Self::NotFound => ui::not_found(t!("not-found-page")),
@@ -102,17 +115,22 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
     [
         (Route::Catalog, Icon::Grid, t!("catalog-title"), OnPhone::Bar),
         (Route::AtRisk, Icon::Warning, t!("risk-title"), OnPhone::Bar),
+        (Route::Advisories, Icon::Alarm, t!("advisories-title"), OnPhone::More),
+        (Route::Packages, Icon::Package, t!("packages-title"), OnPhone::More),
         (Route::Search, Icon::Code, t!("search-title"), OnPhone::More),
         (Route::Secrets, Icon::Key, t!("secrets-title"), OnPhone::More),
         (Route::Disk, Icon::Disk, t!("disk-title"), OnPhone::More),
         (Route::Assets, Icon::Picture, t!("assets-title"), OnPhone::More),
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
         (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::Bar),
+        (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
         (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),
     ]
     .into_iter()
-    .filter(|(route, ..)| is_operator || !matches!(route, Route::Search | Route::Secrets))
+    .filter(|(route, ..)| {
+        is_operator || !matches!(route, Route::Search | Route::Secrets | Route::Notifications)
+    })
     .map(|(route, icon, name, on_phone)| Destination { route, icon, name, on_phone })
     .collect()
 }

@@ -46,7 +46,7 @@ pub struct Options {
     /// How many levels below each root are searched.
     pub depth: u32,
     pub read_git: bool,
-    /// The user's home folder, which is never a project, and holds their git configuration.
+    /// The user's home folder, which is never a project, and holds their tools' settings.
     pub home: Option<PathBuf>,
     /// A private folder in which to keep what spares the next scan work. It changes no result.
     pub cache: Option<PathBuf>,

@@ -5,6 +5,7 @@ use hangar_api::scan::{Checkout, ProblemCode};
 use hangar_catalog::paths;
 
 use crate::cache::{Cache, FileReading};
+use crate::dependencies::UserIndexes;
 use crate::discovery::{Found, Leads};
 use crate::facts::{FileFacts, links};
 use crate::files::ProjectFiles;
@@ -19,6 +20,7 @@ use crate::walk::{self, Listing};
 pub fn read(
     found: &Found,
     user: Option<&User>,
+    indexes: &UserIndexes,
     cache: Option<&Cache>,
 ) -> (Option<Checkout>, Leads) {
     let path = path_text::of_path(&found.folder);
@@ -29,16 +31,19 @@ pub fn read(
         path,
         ..Checkout::default()
     };
-    without_panic(|| read_stages(found, user, cache, blank.clone())).unwrap_or_else(|cause| {
-        let message = format!("The project could not be read: {cause}");
-        let problems = vec![problem(ProblemCode::Other, ".", &message)];
-        (Some(Checkout { problems, ..blank }), Leads::everything_in(&found.folder))
-    })
+    without_panic(|| read_stages(found, user, indexes, cache, blank.clone())).unwrap_or_else(
+        |cause| {
+            let message = format!("The project could not be read: {cause}");
+            let problems = vec![problem(ProblemCode::Other, ".", &message)];
+            (Some(Checkout { problems, ..blank }), Leads::everything_in(&found.folder))
+        },
+    )
 }
 
 fn read_stages(
     found: &Found,
     user: Option<&User>,
+    indexes: &UserIndexes,
     cache: Option<&Cache>,
     blank: Checkout,
 ) -> (Option<Checkout>, Leads) {
@@ -47,7 +52,7 @@ fn read_stages(
         Some(user) => open(found, user, &mut problems),
         None => Opened::Absent,
     };
-    let (git, listing) = match opened {
+    let (git, mut listing) = match opened {
         Opened::Repository(repository) if repository.is_bare() => {
             return (None, Leads::everything_in(&found.folder));
         }
@@ -61,7 +66,8 @@ fn read_stages(
         ),
     };
 
-    let read = || read_files(ProjectFiles::new(&found.folder, listing.files), blank.name);
+    listing.fingerprint.add(indexes);
+    let read = || read_files(ProjectFiles::new(&found.folder, listing.files), indexes, blank.name);
     let FileReading { facts, problems: met, .. } = match cache {
         Some(cache) => cache.files(&found.folder, &listing.fingerprint, read),
         None => read(),
@@ -83,10 +89,10 @@ fn read_stages(
     (Some(checkout), listing.leads)
 }
 
-/// The cache keeps this for as long as the files stay the same, so it must use nothing else.
-fn read_files(files: ProjectFiles, folder_name: String) -> FileReading {
+/// The cache keeps this for as long as its arguments stay the same, so it must use nothing else.
+fn read_files(files: ProjectFiles, indexes: &UserIndexes, folder_name: String) -> FileReading {
     let mut problems = Problems::default();
-    let facts = without_panic(|| FileFacts::read(&files)).unwrap_or_else(|cause| {
+    let facts = without_panic(|| FileFacts::read(&files, indexes)).unwrap_or_else(|cause| {
         let message = format!("The project's files could not be read: {cause}");
         problems.add(problem(ProblemCode::Other, ".", &message));
         FileFacts { name: folder_name, ..FileFacts::default() }

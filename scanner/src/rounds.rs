@@ -1,11 +1,14 @@
 //! Goes through projects in rounds: the walk of one turns up the repositories nested in it.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use hangar_api::scan::Checkout;
 use rayon::prelude::*;
 
 use crate::cache::Cache;
+use crate::dependencies::UserIndexes;
 use crate::discovery::{Findings, Found, Leads, Search};
 use crate::git::User;
 use crate::{Options, cloud, project};
@@ -16,6 +19,8 @@ pub const STACK_BYTES: usize = 32 << 20;
 /// What the reading of every project shares.
 pub struct Reader {
     user: Option<User>,
+    indexes: OnceLock<UserIndexes>,
+    home: Option<PathBuf>,
     cache: Option<Cache>,
 }
 
@@ -23,12 +28,16 @@ impl Reader {
     pub fn new(options: &Options) -> Self {
         Self {
             user: options.read_git.then(|| User::new(options.home.as_deref())),
+            indexes: OnceLock::new(),
+            home: options.home.clone(),
             cache: options.cache.as_deref().and_then(Cache::open),
         }
     }
 
     pub fn read(&self, found: &Found) -> (Option<Checkout>, Leads) {
-        project::read(found, self.user.as_ref(), self.cache.as_ref())
+        // Read here, where the stack is deep enough for the parsers.
+        let indexes = self.indexes.get_or_init(|| UserIndexes::read(self.home.as_deref()));
+        project::read(found, self.user.as_ref(), indexes, self.cache.as_ref())
     }
 
     pub fn finish(self) {

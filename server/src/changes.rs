@@ -46,6 +46,11 @@ impl Waiters {
         self.0.send_replace(true);
     }
 
+    /// Completes once the server is stopping.
+    pub async fn released(&self) {
+        self.0.subscribe().wait_for(|is_stopping| *is_stopping).await.ok();
+    }
+
     /// Starts before the first look at the database, so that nothing slips in between.
     pub fn wait(&self, seconds: u32) -> Wait {
         let patience = Duration::from_secs(seconds.min(MAX_WAIT_SECONDS).into());

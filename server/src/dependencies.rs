@@ -1,81 +1,17 @@
-//! Each checkout's packages: stored as differences, and read a page at a time.
+//! Each checkout's packages, stored as differences.
 
-use axum::Json;
-use axum::extract::State;
 use deadpool_postgres::Transaction;
-use hangar_api::Page;
-use hangar_api::dependencies::{Dependency, DependencyCounts, DependencyQuery, Manifest};
-use tokio_postgres::Row;
+use hangar_api::dependencies::{Dependency, DependencyCounts, Manifest};
 use tokio_postgres::types::Json as Jsonb;
-use utoipa_axum::router::OpenApiRouter;
-use utoipa_axum::routes;
 
-use crate::Server;
-use crate::access::Reader;
-use crate::catalog::slugs;
-use crate::database::sql::{Columns, Conditions, Sql};
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
-use crate::http::input::{Path, Query};
-use crate::http::paging::{Order, Paging};
+
+/// Those that a public registry or OSV may be asked about.
+pub const IS_PUBLIC: &str = "(source = 'registry' AND NOT dependencies.is_private)";
 
 /// Other people's packages, as against the project's own members and folders.
 pub const IS_THIRD_PARTY: &str = "source NOT IN ('workspace', 'path')";
-
-pub fn routes() -> OpenApiRouter<Server> {
-    OpenApiRouter::new().routes(routes!(list_dependencies))
-}
-
-/// List a project's dependencies
-///
-/// Those of its live checkout: direct ones first, then by name.
-#[utoipa::path(get, path = "/api/projects/{slug}/dependencies", tag = "catalog",
-    security(("token" = ["operator", "viewer"])), params(("slug" = String, Path), DependencyQuery),
-    responses((status = OK, body = Page<Dependency>)))]
-async fn list_dependencies(
-    _: Reader,
-    State(server): State<Server>,
-    Path(slug): Path<String>,
-    Query(query): Query<DependencyQuery>,
-) -> ApiResult<Json<Page<Dependency>>> {
-    const FROM: &str = "dependencies JOIN packages ON packages.id = package_id";
-    let order = Order {
-        name: "dependencies",
-        rank: Some("(NOT is_direct)::int"),
-        text: "lower(name) || ' ' || version",
-        id: "package_id::bigint",
-    };
-    let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
-    let db = server.database.connection().await?;
-    let mut conditions = Conditions::default();
-    conditions.add_if("checkout_id = ?", Some(slugs::find(&db, &slug).await?.live_checkout_id));
-    conditions.add_if(
-        "strpos(lower(name), ?) > 0",
-        query.q.map(|typed| typed.trim().to_ascii_lowercase()),
-    );
-    conditions.add_if("ecosystem = ?", query.ecosystem.map(|ecosystem| ecosystem.to_string()));
-    conditions.add_if("is_direct = ?", query.direct);
-    conditions.add_if("coalesce(is_dev, false) = ?", query.dev);
-
-    let total = db.count(FROM, &conditions).await?;
-    let columns = "ecosystem, name, nullif(version, '') AS exact, is_direct, is_dev, is_private, source, requirement, manifest";
-    let rows =
-        db.rows(&paging.select(columns, FROM, &mut conditions), &conditions.params()).await?;
-    paging.page(&rows, total, dependency).map(Json)
-}
-
-fn dependency(row: &Row) -> ApiResult<Dependency> {
-    Ok(Dependency {
-        ecosystem: row.try_get::<_, &str>("ecosystem")?.parse()?,
-        name: row.try_get("name")?,
-        version: row.try_get("exact")?,
-        direct: row.try_get("is_direct")?,
-        source: row.try_get::<_, &str>("source")?.parse()?,
-        dev: row.try_get("is_dev")?,
-        constraint: row.try_get("requirement")?,
-        manifest: row.try_get("manifest")?,
-        private: row.try_get("is_private")?,
-    })
-}
 
 pub async fn count(
     db: &impl Sql,

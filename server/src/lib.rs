@@ -4,6 +4,7 @@
 //! of them can run anywhere. Each feature's module holds its routes, its SQL and its rules.
 
 mod access;
+mod advisories;
 mod brief;
 mod catalog;
 mod changes;
@@ -12,12 +13,16 @@ mod corrections;
 mod curation;
 mod database;
 mod dependencies;
+mod enrichment;
 mod http;
 mod ingest;
 mod inquiries;
 mod jobs;
 mod machines;
+mod notifications;
 mod owner;
+mod packages;
+mod reason;
 mod secrets;
 
 use std::io;
@@ -26,6 +31,7 @@ use std::time::Duration;
 
 pub use access::{EnsuredToken, LinkBase, SIGNIN_LINK_LIFETIME, lan_url};
 pub use database::{Database, DatabaseError};
+use hangar_registry::Settings;
 pub use http::certificate::{Certificate, CertificateError};
 pub use http::error::ApiError;
 pub use ipnet::IpNet;
@@ -46,6 +52,8 @@ pub struct Server {
     pub public_url: Option<String>,
     /// Those whose `X-Forwarded-For` is believed, beside loopback.
     trusted_proxies: Arc<[IpNet]>,
+    /// Where packages are looked up, and which never are.
+    lookups: Arc<Settings>,
     waiters: Waiters,
 }
 
@@ -54,11 +62,13 @@ impl Server {
         database: Database,
         public_url: Option<String>,
         trusted_proxies: Vec<IpNet>,
+        lookups: Settings,
     ) -> Self {
         Self {
             database,
             public_url,
             trusted_proxies: trusted_proxies.into(),
+            lookups: Arc::new(lookups),
             waiters: Waiters::default(),
         }
     }
@@ -72,6 +82,9 @@ impl Server {
     ) -> io::Result<()> {
         let (stopping, stop_began) = oneshot::channel();
         let waiters = self.waiters.clone();
+        let enriching = tokio::spawn(enrichment::keep_up(self.clone()));
+        tokio::spawn(packages::uses::keep_counted(self.clone()));
+        let notifying = tokio::spawn(notifications::keep_up(self.clone()));
         let service = http::router(self).into_make_service_with_connect_info::<Peer>();
         let serving = axum::serve(Port::new(listener, certificate)?, service)
             .with_graceful_shutdown(async move {
@@ -80,12 +93,18 @@ impl Server {
                 waiters.release();
                 stopping.send(()).ok();
             });
+        let serving = async {
+            serving.await?;
+            // It gives its lease back, so that the next server need not wait for that to end.
+            enriching.await.map_err(io::Error::other)?;
+            notifying.await.map_err(io::Error::other)
+        };
         let grace_ended = async {
             stop_began.await.ok();
             tokio::time::sleep(SHUTDOWN_GRACE).await;
         };
         tokio::select! {
-            served = serving.into_future() => served,
+            served = serving => served,
             () = grace_ended => {
                 tracing::warn!("cut off the requests that had not finished");
                 Ok(())

@@ -23,7 +23,12 @@ impl TestServer {
     }
 
     pub async fn start_on(database: TestDatabase) -> Self {
-        let mut server = Self::spawn(Arc::new(database), Machine::default());
+        Self::start_at(database, Machine::default()).await
+    }
+
+    /// The same, with the variables of `host`.
+    pub async fn start_at(database: TestDatabase, host: Machine) -> Self {
+        let mut server = Self::spawn(Arc::new(database), host);
         server.wait_until_listening();
         let browser = server.browser_session("operator").await.with_header("x-hangar-csrf", "1");
         let created = browser

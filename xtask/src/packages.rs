@@ -6,6 +6,9 @@ use std::process::Command;
 use crate::postgres;
 use crate::shell::{Outcome, ask, is_on_path, run};
 
+/// A package manager installs for the system's Python, which another may hide on PATH.
+const PYTHONS: [&str; 3] = ["/usr/bin/python3", "python3", "python"];
+
 /// In the order of [`Manager::packages`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -14,11 +17,12 @@ pub enum Tool {
     Chromium,
     ChromeDriver,
     Shellcheck,
+    Aiosmtpd,
 }
 
 impl Tool {
-    pub const FOR_TESTS: [Self; 4] =
-        [Self::PostgreSQL, Self::Git, Self::Chromium, Self::ChromeDriver];
+    pub const FOR_TESTS: [Self; 5] =
+        [Self::PostgreSQL, Self::Git, Self::Chromium, Self::ChromeDriver, Self::Aiosmtpd];
 
     fn is_installed(self) -> bool {
         match self {
@@ -35,6 +39,9 @@ impl Tool {
             }
             Self::ChromeDriver => is_on_path("chromedriver"),
             Self::Shellcheck => is_on_path("shellcheck"),
+            Self::Aiosmtpd => PYTHONS
+                .into_iter()
+                .any(|python| ask(Command::new(python).args(["-c", "import aiosmtpd"])).is_some()),
         }
     }
 }
@@ -45,8 +52,8 @@ struct Manager {
     /// Its arguments to fetch the list of packages, where installing does not.
     refresh: Option<&'static str>,
     needs_root: bool,
-    /// A name for each [`Tool`].
-    packages: [&'static str; 5],
+    /// A name for each [`Tool`]; empty for one that it lacks and pip has.
+    packages: [&'static str; 6],
 }
 
 const MANAGERS: [Manager; 7] = [
@@ -54,37 +61,65 @@ const MANAGERS: [Manager; 7] = [
         install: &["apt-get", "install", "--yes", "--no-install-recommends"],
         refresh: Some("update"),
         needs_root: true,
-        packages: ["postgresql", "git", "chromium", "chromium-driver", "shellcheck"],
+        packages: [
+            "postgresql",
+            "git",
+            "chromium",
+            "chromium-driver",
+            "shellcheck",
+            "python3-aiosmtpd",
+        ],
     },
     Manager {
         install: &["dnf", "install", "--assumeyes"],
         refresh: None,
         needs_root: true,
-        packages: ["postgresql-server", "git", "chromium", "chromedriver", "ShellCheck"],
+        packages: [
+            "postgresql-server",
+            "git",
+            "chromium",
+            "chromedriver",
+            "ShellCheck",
+            "python3-aiosmtpd",
+        ],
     },
     Manager {
         install: &["zypper", "--non-interactive", "install"],
         refresh: None,
         needs_root: true,
-        packages: ["postgresql-server", "git", "chromium", "chromedriver", "ShellCheck"],
+        packages: [
+            "postgresql-server",
+            "git",
+            "chromium",
+            "chromedriver",
+            "ShellCheck",
+            "python3-aiosmtpd",
+        ],
     },
     Manager {
         install: &["pacman", "--sync", "--needed", "--noconfirm"],
         refresh: None,
         needs_root: true,
-        packages: ["postgresql", "git", "chromium", "chromium", "shellcheck"],
+        packages: ["postgresql", "git", "chromium", "chromium", "shellcheck", "python-aiosmtpd"],
     },
     Manager {
         install: &["apk", "add"],
         refresh: Some("update"),
         needs_root: true,
-        packages: ["postgresql", "git", "chromium", "chromium-chromedriver", "shellcheck"],
+        packages: [
+            "postgresql",
+            "git",
+            "chromium",
+            "chromium-chromedriver",
+            "shellcheck",
+            "py3-aiosmtpd",
+        ],
     },
     Manager {
         install: &["brew", "install"],
         refresh: None,
         needs_root: false,
-        packages: ["postgresql@17", "git", "google-chrome", "chromedriver", "shellcheck"],
+        packages: ["postgresql@17", "git", "google-chrome", "chromedriver", "shellcheck", ""],
     },
     Manager {
         install: &["winget", "install", "--exact", "--id"],
@@ -96,6 +131,7 @@ const MANAGERS: [Manager; 7] = [
             "Google.Chrome",
             "Chromium.ChromeDriver",
             "koalaman.shellcheck",
+            "",
         ],
     },
 ];
@@ -120,9 +156,16 @@ pub fn ensure(tools: &[Tool]) -> Outcome {
         let _ = run(manager.command().map_err(advice)?.arg(refresh));
     }
     for tool in missing() {
-        let mut install = manager.command().map_err(advice)?;
-        install.args(&manager.install[1..]).arg(manager.packages[tool as usize]);
-        run(&mut install).map_err(advice)?;
+        let package = manager.packages[tool as usize];
+        if package.is_empty() {
+            let python = if cfg!(windows) { "python" } else { PYTHONS[0] };
+            let name = format!("{tool:?}").to_lowercase();
+            run(Command::new(python).args(["-m", "pip", "install", "--user", &name]))
+                .map_err(advice)?;
+        } else {
+            let mut install = manager.command().map_err(advice)?;
+            run(install.args(&manager.install[1..]).arg(package)).map_err(advice)?;
+        }
     }
     match missing().next() {
         None => Ok(()),

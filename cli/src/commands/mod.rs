@@ -4,13 +4,14 @@ mod completions;
 mod copies;
 mod correct;
 mod curate;
-mod dependencies;
 mod doctor;
 mod down;
 mod fleet;
 mod list;
 mod machine;
+mod notify;
 mod owner;
+mod packages;
 mod portfolio;
 mod project;
 mod risks;
@@ -53,9 +54,8 @@ pub enum Command {
     List(list::Args),
     /// Show all that the catalog knows of a project
     Show(project::ProjectArg),
-    /// List a project's packages
-    #[command(visible_alias = "deps")]
-    Dependencies(dependencies::Args),
+    #[command(flatten)]
+    Packages(packages::Command),
     /// List the catalog's unbacked work, with the commands that back it up
     Risks(risks::Args),
     /// List the folders in the catalog that are copies of another
@@ -68,6 +68,8 @@ pub enum Command {
     Curate(curate::Command),
     #[command(flatten)]
     Fleet(fleet::Command),
+    #[command(flatten)]
+    Notify(notify::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
     /// List the technologies that Hangar can recognise
@@ -96,12 +98,13 @@ impl Command {
             Self::Portfolio(command) => command.run(context).await,
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
+            Self::Notify(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,
             Self::List(args) => list::run(args, context).await,
             Self::Show(args) => show::run(args, context).await,
             Self::Risks(args) => risks::run(args, context).await,
-            Self::Dependencies(args) => dependencies::run(args, context).await,
+            Self::Packages(command) => command.run(context).await,
             Self::Copies(args) => copies::run(args, context).await,
             Self::Correct(args) => correct::run(args, context).await,
             Self::Owner(args) => owner::run(args, context).await,

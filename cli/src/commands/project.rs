@@ -26,11 +26,15 @@ impl From<String> for ProjectArg {
 }
 
 impl ProjectArg {
+    /// Whether it is written as only a path can be.
+    pub fn is_path(&self) -> bool {
+        self.project.starts_with('.') || self.project.contains(path::is_separator)
+    }
+
     /// What was typed, with a path made absolute.
     pub fn as_sent(&self) -> String {
         let typed = self.project.as_str();
-        let is_path = typed.starts_with('.') || typed.contains(path::is_separator);
-        let folder = dunce::canonicalize(Path::new(typed)).ok().filter(|_| is_path);
+        let folder = dunce::canonicalize(Path::new(typed)).ok().filter(|_| self.is_path());
         folder.map_or_else(|| typed.to_owned(), |folder| folder.to_string_lossy().into_owned())
     }
 
@@ -105,5 +109,16 @@ impl ProjectArg {
     fn no_match(&self) -> Failure {
         let hint = "`hangar list` shows the catalog, and `hangar scan FOLDER --save` adds to it";
         Failure::new(Exit::Refused, format!("No project matches `{}`", self.project), hint)
+    }
+}
+
+/// The slug for a `--project` flag that may be left out.
+pub async fn optional_slug(
+    typed: Option<String>,
+    client: &Client,
+) -> Result<Option<String>, Failure> {
+    match typed {
+        Some(typed) => ProjectArg::from(typed).slug(client).await.map(Some),
+        None => Ok(None),
     }
 }

@@ -3,6 +3,7 @@ use hangar_api::risk::{CheckoutAtRisk, RiskLevel, RiskQuery};
 use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
+use super::notify::date;
 use super::one_of;
 use crate::context::Context;
 use crate::failure::Outcome;
@@ -49,11 +50,14 @@ fn text(listed: &Page<CheckoutAtRisk>, is_filtered: bool) -> String {
     }
     let mut details = Details::default();
     for checkout in &listed.items {
+        let snoozed =
+            checkout.snoozed_until.map(|until| format!(", snoozed until {}", date(until)));
         let place = format!(
-            "{} on {}, scanned {}",
+            "{} on {}, scanned {}{}",
             checkout.path,
             checkout.machine,
-            ago(checkout.scanned_at)
+            ago(checkout.scanned_at),
+            snoozed.unwrap_or_default()
         );
         let heading =
             format!("{}  {}", Tone::Strong.paint(&checkout.name), Tone::Quiet.paint(&place));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::{DEFAULT_PORT, VERSION};
+use hangar_catalog::indexes::PRIVATE_VARIABLE;
 use hangar_server::{Certificate, Database, IpNet, LinkBase, SIGNIN_LINK_LIFETIME, Server};
 use tokio::net::TcpListener;
 
@@ -45,7 +46,10 @@ pub async fn run(args: Args) -> Outcome {
         .map_err(|error| Failure::new(Exit::Refused, error, "Run the command again"))?;
     let certificate = certificate(args.tls_cert.zip(args.tls_key))?;
     let (public_url, proxies) = (context::public_url()?, trusted_proxies()?);
-    let server = Server::new(Database::open(url.expose()).await?, public_url, proxies);
+    let lookups = context::lookup_settings()?;
+    let database = Database::open(url.expose()).await?;
+    let private = database.private_packages(context::variable(PRIVATE_VARIABLE).as_deref()).await?;
+    let server = Server::new(database, public_url, proxies, lookups.with_private(&private));
 
     let cannot_listen = |error: io::Error| {
         let message = format!("Port {} on {} cannot be opened: {error}", args.port, args.bind);

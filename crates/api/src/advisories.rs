@@ -184,7 +184,7 @@ pub struct AdvisoryTotals {
     pub checked: u32,
     /// The oldest of those answers.
     pub oldest_checked_at: Option<Timestamp>,
-    /// Packages that cannot be checked because the files give only a range.
+    /// Packages that cannot be checked because the files give only a range or a branch.
     pub unpinned: u32,
     /// Packages that are not checked because they may be private.
     pub private: u32,

@@ -148,6 +148,10 @@ pub struct DependencyQuery {
     pub direct: Option<bool>,
     /// With true, those known to be for development only; with false, the rest.
     pub dev: Option<bool>,
+    /// With true, only those that are behind the latest version, deprecated or yanked.
+    pub outdated: Option<bool>,
+    /// With true, only those with an advisory that is neither dismissed nor snoozed.
+    pub vulnerable: Option<bool>,
     /// Items per page: 50 by default, 500 at most.
     pub limit: Option<u32>,
     /// The `next` of the page before.

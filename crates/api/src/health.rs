@@ -69,8 +69,8 @@ pub enum HealthSignalKind {
     /// Counts its characters.
     Readme,
     Licence,
-    /// Skipped: it needs a registry.
+    /// Counts direct dependencies that are not behind, of those that could be compared.
     UpToDate,
-    /// Skipped: it needs an advisory database.
+    /// Counts advisories. Without one, it is measured only once every version has been checked.
     Advisories,
 }

@@ -95,6 +95,8 @@ pub struct VersionStanding {
     pub yanked: bool,
     /// When OSV last answered for this version. Null means not checked, whatever else is empty.
     pub advisories_checked_at: Option<Timestamp>,
+    /// Whether OSV cannot be asked about it, as with a branch's name in place of a version.
+    pub uncheckable: bool,
     /// The lowest version that clears the most of its advisories.
     pub upgrade: Option<String>,
 }

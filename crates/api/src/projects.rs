@@ -12,6 +12,7 @@ use crate::families::Likeness;
 use crate::git::{Activity, AgentCommits, GitFacts, UnpushedBranch};
 use crate::health::Health;
 use crate::origin::{Origin, OriginKind};
+use crate::packages::PackageTally;
 use crate::risk::{Backup, Risk, RiskKind, RiskLevel};
 use crate::runbook::Runbook;
 use crate::scan::{FileCount, Language, Os, Problem};
@@ -89,7 +90,7 @@ pub struct ProjectQuery {
     pub state: Option<ProjectState>,
     /// The worst among its checkouts.
     pub backup: Option<Backup>,
-    /// Only projects with unbacked work or with a problem.
+    /// Only projects with unbacked work, a problem, an advisory, or a package a major version behind.
     pub attention: Option<bool>,
     /// A language with at least 5% of the code, in any case.
     pub language: Option<String>,
@@ -150,6 +151,8 @@ pub struct ProjectCard {
     pub risk: Option<WorstRisk>,
     /// Problems in all its checkouts.
     pub problems: u32,
+    #[serde(default)]
+    pub packages: PackageTally,
     pub path: String,
     /// The machines that have it, the live checkout's first.
     pub machines: Vec<String>,
@@ -193,6 +196,8 @@ pub struct Project {
     pub manifests: Vec<Manifest>,
     /// They are listed at `/api/projects/{slug}/dependencies`.
     pub dependencies: DependencyCounts,
+    #[serde(default)]
+    pub packages: PackageTally,
     /// As of today.
     pub health: Health,
     pub origin: Origin,
@@ -281,7 +286,7 @@ pub struct Overview {
     pub states: Vec<StateTotal>,
     /// Projects with work that exists on no remote.
     pub unbacked: u32,
-    /// Projects with unbacked work or with a problem.
+    /// Projects that the filter of this name lists.
     pub attention: u32,
     /// Commits in all projects whose history was read.
     pub commits: u64,

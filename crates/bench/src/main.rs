@@ -3,6 +3,7 @@
 //! It writes only to a scratch folder, which is also the home of every program that it runs.
 
 mod corpus;
+mod enrich;
 mod generated;
 mod memory;
 mod portfolio;

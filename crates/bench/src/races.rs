@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{generated, memory, portfolio, watch};
+use crate::{enrich, generated, memory, portfolio, watch};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -35,11 +35,19 @@ pub enum Race {
     Scale,
     /// A worker over generated projects: its delay, its rescans and its idle cost
     Watch,
+    /// Looking 20,000 packages up at slow mock services, and a second pass
+    Enrich,
 }
 
 pub enum Figure {
     Measured { work: &'static str, result: String, target: String, is_met: bool },
     Skipped { work: &'static str, reason: String },
+}
+
+impl Figure {
+    pub fn measured(work: &'static str, result: String, target: &str, is_met: bool) -> Self {
+        Self::Measured { work, result, target: target.to_owned(), is_met }
+    }
 }
 
 impl fmt::Display for Figure {
@@ -100,6 +108,7 @@ impl Track {
             }
             Race::Scale => self.scale(),
             Race::Watch => watch::run(self),
+            Race::Enrich => enrich::run(self),
         }
     }
 

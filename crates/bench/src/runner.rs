@@ -36,6 +36,9 @@ impl Runner {
     pub fn new() -> Result<Self> {
         let scratch = tempfile::tempdir().context("A scratch folder could not be made")?;
         let home = dunce::canonicalize(scratch.path())?;
+        // Under root, a catalog's database runs as another account.
+        #[cfg(unix)]
+        fs::set_permissions(&home, std::os::unix::fs::PermissionsExt::from_mode(0o711))?;
         Ok(Self { _scratch: scratch, home, cores: thread::available_parallelism()?.get() })
     }
 

@@ -66,15 +66,16 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
     let rescans = readings()? - before;
 
     let mut figures = vec![
-        measured("Commit to catalog, slowest", format!("{seconds:.1} s"), "≤ 5 s", seconds <= 5.0),
-        measured("Rescans for 10,000 files", rescans.to_string(), "1", rescans == 1),
+        Figure::measured(
+            "Commit to catalog, slowest",
+            format!("{seconds:.1} s"),
+            "≤ 5 s",
+            seconds <= 5.0,
+        ),
+        Figure::measured("Rescans for 10,000 files", rescans.to_string(), "1", rescans == 1),
     ];
     figures.extend(idle(pid)?);
     Ok(figures)
-}
-
-fn measured(work: &'static str, result: String, target: &str, is_met: bool) -> Figure {
-    Figure::Measured { work, result, target: target.to_owned(), is_met }
 }
 
 /// A branch called `large`, which changes the manifest and adds folders of files.
@@ -117,9 +118,6 @@ impl Rig<'_> {
     /// Returns the worker's process id.
     fn start(&mut self, folder: &Path) -> Result<u32> {
         let runner = &self.track.runner;
-        // Under root, the database runs as another account.
-        #[cfg(unix)]
-        fs::set_permissions(&runner.home, std::os::unix::fs::PermissionsExt::from_mode(0o711))?;
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port().to_string();
         let up = self.json(&["up", "--port", &port])?;
         let token = self.json(&["tokens", "create", "--role", "machine", "--label", "bench"])?;
@@ -165,8 +163,18 @@ fn idle(pid: u32) -> Result<Vec<Figure>> {
     }
     let percent = 100.0 * (processor_seconds(pid)? - before) / started.elapsed().as_secs_f64();
     Ok(vec![
-        measured("Idle worker, memory", format!("{megabytes:.0} MB"), "< 50 MB", megabytes < 50.0),
-        measured("Idle worker, share of a core", format!("{percent:.2}%"), "< 1%", percent < 1.0),
+        Figure::measured(
+            "Idle worker, memory",
+            format!("{megabytes:.0} MB"),
+            "< 50 MB",
+            megabytes < 50.0,
+        ),
+        Figure::measured(
+            "Idle worker, share of a core",
+            format!("{percent:.2}%"),
+            "< 1%",
+            percent < 1.0,
+        ),
     ])
 }
 

@@ -2,6 +2,7 @@
 
 use hangar_api::dependencies::{LockState, Manifest};
 use hangar_api::health::{Grade, Health, HealthSignal, HealthSignalKind, Upkeep};
+use hangar_api::packages::PackageTally;
 use hangar_api::scan::Checkout;
 use jiff::{SignedDuration, Timestamp};
 
@@ -9,7 +10,12 @@ const FRESHNESS_MAX: u8 = 20;
 /// By this many days without a commit, freshness is worth nothing.
 const STALE_DAYS: u32 = 1000;
 
+/// From the checkout alone, without the signals that need a look-up.
 pub fn assess(checkout: &Checkout, now: Timestamp) -> Health {
+    assess_with(checkout, PackageTally::default(), now)
+}
+
+pub fn assess_with(checkout: &Checkout, packages: PackageTally, now: Timestamp) -> Health {
     let last_commit_at = checkout.git.as_ref().and_then(|git| git.last_commit_at);
     let days =
         last_commit_at.map(|at| u32::try_from(now.duration_since(at).as_hours() / 24).unwrap_or(0));
@@ -24,8 +30,8 @@ pub fn assess(checkout: &Checkout, now: Timestamp) -> Health {
         tests(upkeep),
         readme(upkeep),
         for_a_file(HealthSignalKind::Licence, 5, upkeep.map(|upkeep| &upkeep.licence_file)),
-        signal(HealthSignalKind::UpToDate, 25, None),
-        signal(HealthSignalKind::Advisories, 25, None),
+        up_to_date(packages),
+        advisories(packages),
     ];
     let Tally { earned, available } = Tally::of(&signals);
     // Rounds half up.
@@ -94,18 +100,37 @@ fn for_a_file(kind: HealthSignalKind, max: u8, file: Option<&Option<String>>) ->
 }
 
 fn lockfiles(manifests: &[Manifest]) -> HealthSignal {
-    const MAX: u8 = 15;
     let count = |counts: fn(LockState) -> bool| {
         manifests.iter().filter(|manifest| counts(manifest.lock)).count() as u32
     };
     let (locked, total) =
         (count(|lock| lock == LockState::Read), count(|lock| lock != LockState::NotNeeded));
+    for_a_share(HealthSignalKind::Lockfile, 15, locked, total)
+}
+
+fn for_a_share(kind: HealthSignalKind, max: u8, count: u32, total: u32) -> HealthSignal {
     let points =
-        (total > 0).then(|| (f64::from(MAX) * f64::from(locked) / f64::from(total)).round() as u8);
+        (total > 0).then(|| (f64::from(max) * f64::from(count) / f64::from(total)).round() as u8);
+    HealthSignal { count: Some(count), total: Some(total), ..signal(kind, max, points) }
+}
+
+fn up_to_date(PackageTally { comparable, outdated, .. }: PackageTally) -> HealthSignal {
+    const MAX: u8 = 25;
+    if comparable == 0 {
+        return signal(HealthSignalKind::UpToDate, MAX, None);
+    }
+    for_a_share(HealthSignalKind::UpToDate, MAX, comparable.saturating_sub(outdated), comparable)
+}
+
+fn advisories(packages: PackageTally) -> HealthSignal {
+    const MAX: u8 = 25;
+    let PackageTally { versions, checked, advisories, serious, .. } = packages;
+    let is_measured = advisories > 0 || (versions > 0 && checked == versions);
+    let lost = 10 * u64::from(serious) + 3 * u64::from(advisories.saturating_sub(serious));
+    let points = is_measured.then(|| u64::from(MAX).saturating_sub(lost) as u8);
     HealthSignal {
-        count: Some(locked),
-        total: Some(total),
-        ..signal(HealthSignalKind::Lockfile, MAX, points)
+        count: is_measured.then_some(advisories),
+        ..signal(HealthSignalKind::Advisories, MAX, points)
     }
 }
 
@@ -163,6 +188,20 @@ mod tests {
                 usize::from(freshness(hours as u32 / 24))
             );
         }
+    }
+
+    #[test]
+    fn no_advisory_earns_points_only_once_every_version_is_checked() {
+        let points = |checked, advisories, serious| {
+            let tally =
+                PackageTally { versions: 4, checked, advisories, serious, ..<_>::default() };
+            super::advisories(tally).points
+        };
+        assert_eq!([points(0, 0, 0), points(3, 0, 0), points(4, 0, 0)], [None, None, Some(25)]);
+        assert_eq!(
+            [points(1, 1, 0), points(4, 3, 1), points(4, 3, 3)],
+            [Some(22), Some(9), Some(0)]
+        );
     }
 
     #[test]

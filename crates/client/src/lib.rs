@@ -5,6 +5,8 @@ mod error;
 mod ingest;
 mod inquiries;
 mod machines;
+mod notifications;
+mod packages;
 mod pages;
 mod trust;
 mod worker;
@@ -17,7 +19,6 @@ use hangar_api::access::{
     CreatedToken, NewSigninLink, NewToken, Secret, Session, SigninLink, TokenList,
 };
 use hangar_api::corrections::{CorrectionPatch, Corrections};
-use hangar_api::dependencies::{Dependency, DependencyQuery};
 use hangar_api::families::{CatalogFamily, FamilyQuery};
 use hangar_api::machines::MachineList;
 use hangar_api::origin::{OwnerIdentities, OwnerStatement};
@@ -27,6 +28,7 @@ use hangar_api::projects::{
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
 use hangar_api::{Page, ServerHealth, VERSION};
+pub use notifications::Snoozable;
 pub use pages::read_pages;
 use reqwest::{Method, RequestBuilder, Response, redirect};
 use serde::de::DeserializeOwned;
@@ -172,14 +174,6 @@ impl Client {
 
     pub async fn risks(&self, query: &RiskQuery) -> Result<Page<CheckoutAtRisk>, Error> {
         self.json(self.request(Method::GET, &["risks"]).query(query)).await
-    }
-
-    pub async fn dependencies(
-        &self,
-        slug: &str,
-        query: &DependencyQuery,
-    ) -> Result<Page<Dependency>, Error> {
-        self.json(self.request(Method::GET, &["projects", slug, "dependencies"]).query(query)).await
     }
 
     pub async fn correct(&self, slug: &str, patch: &CorrectionPatch) -> Result<Corrections, Error> {

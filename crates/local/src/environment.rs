@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::env;
 
+use hangar_catalog::indexes::{self, DERIVED_VARIABLE, MIRRORS_VARIABLE, PRIVATE_VARIABLE};
+
 pub const CA_VARIABLE: &str = "HANGAR_CA_CERT";
 
 /// Tells a worker that a service started it.
 const SERVICE_VARIABLE: &str = "HANGAR_SERVICE";
 
-/// What decides which programs it finds, how it reaches its server, and how git is set up.
+/// What decides which programs it finds, how it reaches its server, how git is set up, and which
+/// packages are private.
 #[rustfmt::skip]
 pub const KEPT: &[&str] = &[
     "PATH", "SHELL", "LANG", "LC_ALL", "VISUAL", "EDITOR", "TERMINAL", "DISPLAY", "WAYLAND_DISPLAY",
@@ -17,10 +20,16 @@ pub const KEPT: &[&str] = &[
     "SSL_CERT_FILE", "SSL_CERT_DIR", CA_VARIABLE,
     "HANGAR_WATCH", "HANGAR_WATCH_LIMIT", "HANGAR_OFFLINE",
     "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
+    MIRRORS_VARIABLE, PRIVATE_VARIABLE, DERIVED_VARIABLE, "NPM_CONFIG_USERCONFIG",
+    "PIP_CONFIG_FILE", "UV_CONFIG_FILE", "GOENV", "CARGO_HOME", "GRADLE_USER_HOME", "COMPOSER_HOME",
 ];
 
 /// Those that name one file, which a worker in another folder must still find.
-const FILES: [&str; 4] = ["SSL_CERT_FILE", CA_VARIABLE, "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"];
+#[rustfmt::skip]
+const FILES: [&str; 7] = [
+    "SSL_CERT_FILE", CA_VARIABLE, "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "NPM_CONFIG_USERCONFIG",
+    "PIP_CONFIG_FILE", "UV_CONFIG_FILE",
+];
 
 /// Credentials, and what would send the worker to another server than its home's.
 pub const WITHHELD: [&str; 5] =
@@ -28,13 +37,23 @@ pub const WITHHELD: [&str; 5] =
 
 /// A variable as a worker is given it.
 pub fn value(name: &str) -> Option<String> {
+    if name == DERIVED_VARIABLE {
+        return private_packages().or_else(|| env::var(name).ok());
+    }
     let value = env::var(name).ok()?;
     let absolute = FILES.contains(&name).then(|| std::path::absolute(&value).ok()).flatten();
     Some(absolute.and_then(|path| path.into_os_string().into_string().ok()).unwrap_or(value))
 }
 
-pub fn absolute_paths() -> impl Iterator<Item = (&'static str, String)> {
-    FILES.into_iter().filter_map(|name| Some((name, value(name)?)))
+/// An index's address may hold a password, so a worker is told only which names it makes private.
+fn private_packages() -> Option<String> {
+    let globs = indexes::private_by_variables(&indexes::as_text(env::vars_os()));
+    (!globs.is_empty()).then(|| indexes::to_variable(&globs))
+}
+
+/// Those that a worker cannot simply inherit.
+pub fn rewritten() -> impl Iterator<Item = (&'static str, String)> {
+    FILES.into_iter().chain([DERIVED_VARIABLE]).filter_map(|name| Some((name, value(name)?)))
 }
 
 pub fn for_service() -> BTreeMap<String, String> {

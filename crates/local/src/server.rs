@@ -8,6 +8,8 @@ use std::time::Duration;
 use std::{env, io};
 
 use hangar_api::access::Secret;
+use hangar_api::dependencies::Ecosystem;
+use strum::VariantArray;
 
 use crate::log::{self, Bookmark};
 use crate::process::{self, Process, build};
@@ -143,6 +145,10 @@ impl Server {
             Some("HANGAR_PUBLIC_URL has changed")
         } else if self.process.variable(PROXIES) != env::var(PROXIES).ok() {
             Some("HANGAR_TRUSTED_PROXIES has changed")
+        } else if lookup_variables()
+            .any(|name| self.process.variable(&name) != env::var(&name).ok())
+        {
+            Some("the settings for looking packages up have changed")
         } else {
             None
         }
@@ -156,6 +162,20 @@ impl Server {
         process::poll(Duration::from_secs(1), || (!is_listening(self.port)).then_some(()));
         Ok(())
     }
+}
+
+fn lookup_variables() -> impl Iterator<Item = String> {
+    let registries =
+        Ecosystem::VARIANTS.iter().map(|it| format!("HANGAR_REGISTRY_{it}").to_uppercase());
+    let others = [
+        "HANGAR_OFFLINE",
+        "HANGAR_OSV_URL",
+        "HANGAR_DEPS_DEV_URL",
+        "HANGAR_PRIVATE_PACKAGES",
+        "HTTPS_PROXY",
+        "https_proxy",
+    ];
+    registries.chain(others.map(str::to_owned))
 }
 
 fn address(port: u16) -> SocketAddr {

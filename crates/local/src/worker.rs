@@ -191,7 +191,7 @@ pub(crate) fn command(home: &Home) -> io::Result<Command> {
     for name in environment::WITHHELD {
         command.env_remove(name);
     }
-    command.envs(environment::absolute_paths());
+    command.envs(environment::rewritten());
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
     #[cfg(windows)]
     process::hide_console(&mut command);

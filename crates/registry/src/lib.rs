@@ -3,6 +3,7 @@
 //! Only an ecosystem, a name and a version are ever sent, and nothing is stored.
 
 mod address;
+mod assess;
 mod http;
 mod names;
 mod osv;
@@ -20,6 +21,7 @@ use strum::VariantArray;
 use tokio::sync::Semaphore;
 
 use crate::address::Address;
+pub use crate::assess::Assessed;
 use crate::http::Clients;
 use crate::service::Service;
 use crate::settings::Source;
@@ -103,19 +105,9 @@ impl Services {
         }
     }
 
-    /// The advisories of each version, in order. One that could not be asked about has none:
-    /// [`Self::listed_if_checked`] tells the two apart.
-    pub async fn listed(
-        &self,
-        versions: &[PackageVersion],
-    ) -> Result<Vec<Vec<Listed>>, LookupFailure> {
-        let lists = self.listed_if_checked(versions).await?;
-        Ok(lists.into_iter().map(Option::unwrap_or_default).collect())
-    }
-
     /// The advisories of each version, in order; `None` for one that is private, malformed or
     /// rejected by OSV.
-    pub async fn listed_if_checked(
+    pub async fn listed(
         &self,
         versions: &[PackageVersion],
     ) -> Result<Vec<Option<Vec<Listed>>>, LookupFailure> {

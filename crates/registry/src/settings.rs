@@ -5,6 +5,7 @@ use std::env;
 use std::time::Duration;
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::indexes::{self, PRIVATE_VARIABLE, PrivateGlobs};
 use strum::VariantArray;
 use wildmatch::WildMatch;
 
@@ -41,7 +42,7 @@ pub struct Settings {
     osv: Option<Address>,
     /// Whether PyPI's address is to come from pip.
     asks_pip: bool,
-    private: Vec<String>,
+    private: PrivateGlobs,
     pub(crate) is_offline: bool,
     pub(crate) timeout: Duration,
 }
@@ -69,8 +70,6 @@ impl Settings {
             registries.extend(address.map(|address| (ecosystem, address)));
         }
         let deps_dev = given("HANGAR_DEPS_DEV_URL")?;
-        let private = value("HANGAR_PRIVATE_PACKAGES").unwrap_or_default();
-        let private = private.split(',').map(str::trim).filter(|glob| !glob.is_empty());
         Ok(Self {
             asks_pip: !is_offline
                 && deps_dev.is_none()
@@ -78,10 +77,15 @@ impl Settings {
             registries,
             deps_dev: deps_dev.or_else(|| public(DEPS_DEV)),
             osv: given("HANGAR_OSV_URL")?.or_else(|| public(OSV)),
-            private: private.map(str::to_owned).collect(),
+            private: indexes::from_variable(&value(PRIVATE_VARIABLE).unwrap_or_default()),
             is_offline,
             timeout: TIMEOUT,
         })
+    }
+
+    /// Replaces the patterns of [`PRIVATE_VARIABLE`].
+    pub fn with_private(self, patterns: &str) -> Self {
+        Self { private: indexes::from_variable(patterns), ..self }
     }
 
     /// Replaces the 10 seconds that a request may take.
@@ -106,7 +110,8 @@ impl Settings {
             Ecosystem::Pypi | Ecosystem::Cargo => names::normalise(text),
             _ => text.to_lowercase(),
         };
-        self.private.iter().any(|glob| WildMatch::new(&fold(glob)).matches(&fold(name)))
+        let mut globs = self.private.iter().filter(|(of, _)| *of == ecosystem);
+        globs.any(|(_, glob)| WildMatch::new(&fold(glob)).matches(&fold(name)))
     }
 
     pub(crate) fn may_send(&self, ecosystem: Ecosystem, name: &str) -> bool {

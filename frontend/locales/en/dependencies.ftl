@@ -29,7 +29,6 @@ packages-any-ecosystem = Any ecosystem
 package-direct = direct
 package-transitive = transitive
 package-dev = dev
-package-private = may be private
 package-path = local folder
 package-workspace = workspace
 package-unpinned = not pinned

@@ -29,7 +29,6 @@ packages-any-ecosystem = Cualquier ecosistema
 package-direct = directa
 package-transitive = transitiva
 package-dev = desarrollo
-package-private = quizá privado
 package-path = carpeta local
 package-workspace = workspace
 package-unpinned = sin fijar

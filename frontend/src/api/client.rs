@@ -39,7 +39,7 @@ impl<T: DeserializeOwned> Get<T> {
     }
 
     pub(super) async fn send_until(self, abort: Option<AbortController>) -> Result<T, ApiError> {
-        decode(&exchange_until(abort, Method::GET, &self.address, None).await?)
+        decode(&exchange_until(abort, TIMEOUT_MS, Method::GET, &self.address, None).await?)
     }
 }
 
@@ -64,6 +64,15 @@ pub async fn ask<T: DeserializeOwned>(method: Method, address: &str) -> Result<T
     decode(&exchange(method, address, None).await?)
 }
 
+/// The same, for one that may take longer than most.
+pub async fn ask_within<T: DeserializeOwned>(
+    timeout_ms: u32,
+    method: Method,
+    address: &str,
+) -> Result<T, ApiError> {
+    decode(&exchange_until(AbortController::new().ok(), timeout_ms, method, address, None).await?)
+}
+
 /// A change with no body, whose reply is of no use.
 pub async fn command(method: Method, address: &str) -> Result<(), ApiError> {
     exchange(method, address, None).await.map(drop)
@@ -74,17 +83,18 @@ fn decode<T: DeserializeOwned>(body: &str) -> Result<T, ApiError> {
 }
 
 async fn exchange(method: Method, address: &str, body: Option<String>) -> Result<String, ApiError> {
-    exchange_until(AbortController::new().ok(), method, address, body).await
+    exchange_until(AbortController::new().ok(), TIMEOUT_MS, method, address, body).await
 }
 
 async fn exchange_until(
     abort: Option<AbortController>,
+    timeout_ms: u32,
     method: Method,
     address: &str,
     body: Option<String>,
 ) -> Result<String, ApiError> {
     let signal = abort.as_ref().map(AbortController::signal);
-    let _deadline = abort.map(|abort| Timeout::new(TIMEOUT_MS, move || abort.abort()));
+    let _deadline = abort.map(|abort| Timeout::new(timeout_ms, move || abort.abort()));
 
     let mut builder = RequestBuilder::new(address).abort_signal(signal.as_ref());
     if method != Method::GET {

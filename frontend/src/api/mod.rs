@@ -7,6 +7,8 @@ mod curation;
 mod error;
 mod inquiries;
 mod machines;
+mod notifications;
+mod packages;
 mod paged;
 mod remote;
 
@@ -17,9 +19,10 @@ use hangar_api::access::{
     CreatedToken, NewSigninLink, NewToken, Session, Signin, SigninLink, TokenList,
 };
 use hangar_api::corrections::{CorrectionPatch, Corrections};
-use hangar_api::dependencies::{Dependency, DependencyQuery};
+use hangar_api::dependencies::DependencyQuery;
 use hangar_api::families::{CatalogFamily, FamilyQuery};
 use hangar_api::origin::{OwnerIdentities, OwnerStatement};
+use hangar_api::packages::CheckedDependency;
 use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
@@ -35,6 +38,14 @@ pub use self::inquiries::{
 };
 pub use self::machines::{
     cancel_job, create_job, create_machine_code, job, jobs, machines, retire_machine, watch,
+};
+pub use self::notifications::{
+    Snoozable, channels, deliveries, end_snooze, remove_channel, save_channel, snooze, snoozes,
+    test_channel,
+};
+pub use self::packages::{
+    advisories, advisory_dismissals, advisory_totals, dismiss_advisory, is_looking_up,
+    package_uses, packages, request_pass, restore_advisory, sbom_address, use_enrichment,
 };
 pub use self::paged::{Listed, Paged, use_paged};
 pub use self::remote::{Action, Remote, refresh, use_action, use_remote};
@@ -65,7 +76,7 @@ pub fn remember(found: &Rc<Project>) {
     cache::put(&project(&found.slug).address, found.clone());
 }
 
-pub fn dependencies(slug: &str, query: &DependencyQuery) -> Get<Page<Dependency>> {
+pub fn dependencies(slug: &str, query: &DependencyQuery) -> Get<Page<CheckedDependency>> {
     Get::new(with_query(&format!("{}/dependencies", project(slug).address), query))
 }
 

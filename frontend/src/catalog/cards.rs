@@ -14,6 +14,7 @@ use super::preview::Preview;
 use crate::access::use_is_operator;
 use crate::api::Listed;
 use crate::i18n::t;
+use crate::packages::labels::marks;
 use crate::project::labels::language_color;
 use crate::project::{description, health};
 use crate::route::project_address;
@@ -92,6 +93,7 @@ fn Card(props: &CardProps) -> Html {
             >
                 {identity(card)}
                 {stack(card, MOST_CHIPS)}
+                {marks(card.packages)}
                 if is_row {
                     {status(card)}
                     <span class="note touched">{card.touched_at.map(ui::time)}</span>

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use jiff::Timestamp;
 use js_sys::Intl::{DateTimeFormat, ListFormat, NumberFormat, RelativeTimeFormat};
-use js_sys::{Array, Date, Function, JSON, Object};
+use js_sys::{Array, Date, Function, JSON, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::t;
@@ -98,6 +98,13 @@ pub fn date_time(at: Timestamp) -> String {
 /// A recent moment, without its year.
 pub fn day_time(at: Timestamp) -> String {
     write(|formats| &formats.day_time, milliseconds(at))
+}
+
+/// The browser's, such as "Europe/Madrid".
+pub fn time_zone() -> String {
+    let options = DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
+    let zone = Reflect::get(&options, &"timeZone".into()).ok().and_then(|zone| zone.as_string());
+    zone.unwrap_or_else(|| "UTC".into())
 }
 
 pub fn is_past(at: Timestamp) -> bool {

@@ -5,21 +5,26 @@ use hangar_api::jobs::JobClass;
 use hangar_api::machines::{Machine, Side, Worker};
 use hangar_api::scan::Os;
 use hangar_api::watch::{RootState, WatcherState};
+use jiff::Timestamp;
 use strum::VariantArray;
 use yew::prelude::*;
 use yew_router::Routable;
 
 use super::status::{is_online, last_scan, watcher_name, watcher_tone};
 use super::{actions, os_name};
+use crate::api::Snoozable;
 use crate::i18n::{format, t};
 use crate::jobs::Obstacle;
 use crate::navigation::with_query;
+use crate::notifications::Snoozer;
 use crate::problems;
 use crate::route::Route;
 use crate::ui::{self, Command, Icon};
 
-pub fn view(machine: &Machine, is_operator: bool) -> Html {
+pub fn view(machine: &Machine, snoozed_until: Option<Timestamp>, is_operator: bool) -> Html {
     let worker = machine.worker.as_ref();
+    let subject = Snoozable::Machine(machine.name.clone());
+    let snoozer = html! { <Snoozer {subject} name={machine.name.clone()} until={snoozed_until} /> };
     html! {
         <article key={machine.name.as_str()} class="card machine-card" aria-label={machine.name.clone()}>
             <header class="identity">
@@ -45,6 +50,9 @@ pub fn view(machine: &Machine, is_operator: bool) -> Html {
             </header>
             <div class="chips counts">{counts(machine)}</div>
             <div class="stack">{advice(machine)}</div>
+            if snoozed_until.is_some() {
+                {snoozer.clone()}
+            }
             <dl class="details">
                 if let Some(worker) = worker {
                     {ui::fact(t!("watcher"), watcher(worker))}
@@ -58,6 +66,9 @@ pub fn view(machine: &Machine, is_operator: bool) -> Html {
                 <div class="actions">
                     <actions::Rescan machine={machine.clone()} />
                     {actions::reconnect(machine)}
+                    if snoozed_until.is_none() && worker.is_some_and(|worker| !worker.online) {
+                        {snoozer}
+                    }
                     {actions::retire(machine)}
                 </div>
             }

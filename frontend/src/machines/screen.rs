@@ -6,8 +6,10 @@ use yew::prelude::*;
 use super::events::Events;
 use super::{actions, card, in_service, os_name};
 use crate::access::{Tokens, add_phone, use_is_operator};
+use crate::api::{self, use_remote};
 use crate::i18n::{format, t};
 use crate::jobs::Queue;
+use crate::notifications::machine_snooze;
 use crate::shell::use_portfolio;
 use crate::ui::{self, Icon, Title};
 
@@ -15,6 +17,8 @@ use crate::ui::{self, Icon, Title};
 pub fn MachinesScreen() -> Html {
     let is_operator = use_is_operator();
     let portfolio = use_portfolio();
+    let snoozes = use_remote(api::snoozes());
+    let snoozes = snoozes.ready().map_or(&[][..], |list| &list.items);
     let machines = ui::loaded(&portfolio.machines, ui::skeleton("blocks", 2), |list| {
         if in_service(&list.items).next().is_none() {
             let (title, hint) = (t!("machines-none"), t!("machines-none-hint"));
@@ -23,7 +27,9 @@ pub fn MachinesScreen() -> Html {
         let mut machines: Vec<_> = in_service(&list.items).collect();
         // Not by presence, so that no card moves when a laptop sleeps.
         machines.sort_by_key(|machine| machine.worker.is_none());
-        let cards = machines.into_iter().map(|machine| card::view(machine, is_operator));
+        let cards = machines.into_iter().map(|machine| {
+            card::view(machine, machine_snooze(snoozes, &machine.name), is_operator)
+        });
         html! { <div id="machines">{for cards}</div> }
     });
     let retired: Vec<_> = (portfolio.machine_list().iter())

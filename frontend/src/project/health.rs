@@ -1,9 +1,11 @@
 //! How well a project is kept, and why.
 
 use hangar_api::health::{HealthSignal, HealthSignalKind};
+use hangar_api::packages::PackageTally;
 use hangar_api::projects::Project;
 use yew::prelude::*;
 
+use super::dependencies::standing::narrowed;
 use crate::i18n::{format, t};
 use crate::ui;
 use crate::ui::scores::{self, Point};
@@ -30,7 +32,7 @@ pub fn card(project: &Project) -> Html {
     };
     let body = html! {
         <>
-            <dl id="health" class="lines explained">{for health.signals.iter().map(signal)}</dl>
+            <dl id="health" class="lines explained">{for health.signals.iter().map(|one| signal(one, project))}</dl>
             if health.signals.iter().any(|signal| signal.points.is_none()) {
                 <p class="note">{t!("health-skipped-note")}</p>
             }
@@ -40,7 +42,7 @@ pub fn card(project: &Project) -> Html {
     ui::card(title, body)
 }
 
-fn signal(signal: &HealthSignal) -> Html {
+fn signal(signal: &HealthSignal, project: &Project) -> Html {
     html! {
         <div>
             <dt>
@@ -48,6 +50,7 @@ fn signal(signal: &HealthSignal) -> Html {
                 if let Some(finding) = signal.points.and_then(|_| finding(signal)) {
                     <small class="detail">{finding}</small>
                 }
+                {package_finding(signal, project)}
             </dt>
             if let Some(points) = signal.points {
                 <dd class={classes!("figure", (points == 0).then_some("warn"))}>
@@ -84,6 +87,51 @@ fn finding(signal: &HealthSignal) -> Option<String> {
         (Readme, Some(count)) => t!("finding-readme", count = count),
         (Ci | Licence, _) => signal.file.clone().unwrap_or_else(|| t!("finding-none")),
         _ => return None,
+    })
+}
+
+/// What the look-ups found, which leads to the packages; or why they tell nothing.
+fn package_finding(signal: &HealthSignal, project: &Project) -> Option<Html> {
+    let PackageTally { comparable, outdated, major, versions, checked, advisories, serious } =
+        project.packages;
+    let with = |text: String, part: u32, words: String| match part {
+        0 => text,
+        _ => format!("{text}, {words}"),
+    };
+    let (text, href) = match (signal.kind, signal.points) {
+        (HealthSignalKind::UpToDate, None) => (t!("finding-not-compared"), None),
+        (HealthSignalKind::UpToDate, _) if outdated == 0 => {
+            (t!("finding-current", count = comparable), None)
+        }
+        (HealthSignalKind::UpToDate, _) => {
+            let behind = t!("finding-behind", count = outdated, total = comparable);
+            let href = narrowed(project, "outdated") + "&direct=true";
+            (with(behind, major, t!("outdated-major", count = major)), Some(href))
+        }
+        (HealthSignalKind::Advisories, _) if advisories > 0 => {
+            let found = t!("advisories", count = advisories);
+            let found = with(found, serious, t!("advisories-serious", count = serious));
+            let partly = t!("coverage-checked", count = checked, total = versions);
+            (
+                with(found, versions.saturating_sub(checked), partly),
+                Some(narrowed(project, "vulnerable")),
+            )
+        }
+        (HealthSignalKind::Advisories, _) if versions == 0 => (t!("finding-no-versions"), None),
+        (HealthSignalKind::Advisories, None) => {
+            (t!("coverage-checked", count = checked, total = versions), None)
+        }
+        (HealthSignalKind::Advisories, _) => (t!("finding-clear", count = versions), None),
+        _ => return None,
+    };
+    Some(html! {
+        <small class="detail">
+            if let Some(href) = href {
+                <a class="link" {href}>{text}</a>
+            } else {
+                {text}
+            }
+        </small>
     })
 }
 

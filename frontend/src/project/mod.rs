@@ -22,8 +22,9 @@ mod storage;
 use std::rc::Rc;
 
 use gloo::utils::window;
+use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::git::GitFacts;
-use hangar_api::projects::Project;
+use hangar_api::projects::{Project, ProjectQuery};
 use hangar_api::refusal::RefusalCode;
 use strum::{Display, EnumString, VariantArray};
 use yew::prelude::*;
@@ -79,12 +80,28 @@ impl Tab {
     }
 
     fn address(self, project: &Project) -> String {
-        let slug = project.slug.clone();
-        match self {
-            Self::Overview => Route::Project { slug }.to_path(),
-            tab => Route::ProjectTab { slug, tab }.to_path(),
-        }
+        tab_address(&project.slug, self)
     }
+}
+
+pub fn tab_address(slug: &str, tab: Tab) -> String {
+    let slug = slug.to_owned();
+    match tab {
+        Tab::Overview => Route::Project { slug }.to_path(),
+        tab => Route::ProjectTab { slug, tab }.to_path(),
+    }
+}
+
+/// Each project's slug and name, by name, for a menu.
+#[hook]
+pub fn use_project_names() -> Vec<(String, String)> {
+    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
+    let projects = use_remote(api::projects(&query));
+    let mut names: Vec<_> = (projects.ready().into_iter().flat_map(|page| &page.items))
+        .map(|card| (card.slug.clone(), card.name.clone()))
+        .collect();
+    names.sort_by_cached_key(|(_, name)| name.to_lowercase());
+    names
 }
 
 #[derive(Properties, PartialEq)]

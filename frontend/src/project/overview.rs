@@ -5,11 +5,13 @@ use std::rc::Rc;
 use hangar_api::projects::Project;
 use yew::prelude::*;
 
+use super::dependencies::standing;
 use super::labels::{NEUTRAL, language_color};
 use super::stack::Technologies;
 use super::{Tab, activity, checkouts, health, live_git, origin, repository, runbook, shipping};
 use crate::copies::Kinship;
 use crate::i18n::{format, t};
+use crate::packages::labels::marks;
 use crate::ui::charts::{self, Slice};
 use crate::{risk, ui};
 
@@ -43,6 +45,7 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
         <>
             <Kinship {project} />
             <checkouts::UnbackedWork {project} />
+            {standing::alert(project)}
             <div class="two-columns overview">
                 <div class="stack">
                     {runbook::card(&project.runbook)}
@@ -81,6 +84,7 @@ pub fn digest(project: &Project) -> Html {
                     {for risks.iter().map(risk::heading)}
                 </div>
             }
+            {marks(project.packages)}
             <div>{languages(project)}</div>
             <div>{activity::weeks(project)}</div>
             {live_git(project).map(|git| activity::commits(&git.recent_commits, 3))}

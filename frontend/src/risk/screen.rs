@@ -9,11 +9,12 @@ use yew::prelude::*;
 use yew_router::Routable;
 
 use super::{Rescue, is_unbacked, level_name, remedies, tone};
-use crate::api::{self, use_paged};
+use crate::api::{self, Snoozable, use_paged};
 use crate::i18n::{format, t};
 use crate::jobs::{CheckoutJobs, use_checkout_jobs};
 use crate::machines::{self, Absence};
 use crate::navigation::{self, use_parameters, with_query};
+use crate::notifications::Snoozer;
 use crate::route::{Route, project_address};
 use crate::shell::use_portfolio;
 use crate::ui::{self, Avatar, Icon, Title};
@@ -152,11 +153,22 @@ fn entry((position, checkout): (usize, &Rc<CheckoutAtRisk>), rescues: &CheckoutJ
                 <p class="note">{t!("risk-unknown")}</p>
             }
             if is_unbacked(&checkout.risks) || checkout.backup == Backup::Unknown {
-                <Rescue
-                    checkout={checkout.id}
-                    machine={checkout.machine.clone()}
-                    rescues={rescues.clone()}
-                />
+                <div class="risk-foot">
+                    <div class="stack">
+                        <Rescue
+                            checkout={checkout.id}
+                            machine={checkout.machine.clone()}
+                            rescues={rescues.clone()}
+                        />
+                    </div>
+                    if is_unbacked(&checkout.risks) {
+                        <Snoozer
+                            subject={Snoozable::Checkout(checkout.id)}
+                            name={checkout.name.clone()}
+                            until={checkout.snoozed_until}
+                        />
+                    }
+                </div>
             }
         </article>
     }

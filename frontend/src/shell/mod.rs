@@ -2,6 +2,7 @@
 
 mod palette;
 mod sidebar;
+mod typed;
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;

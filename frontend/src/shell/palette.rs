@@ -1,12 +1,14 @@
 //! ⌘K: go to any screen or project by typing part of its name.
 
 use gloo::utils::document;
+use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::projects::{ProjectCard, ProjectQuery};
 use js_sys::JsString;
 use web_sys::{HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use super::typed::is_plain_words;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_paged};
 use crate::i18n::t;
@@ -54,18 +56,21 @@ pub fn Palette(PaletteProps { onclose }: &PaletteProps) -> Html {
     let highlighted = use_state_eq(|| 0_usize);
     let is_submitted = use_state_eq(|| false);
     let words = typed.trim();
+    // Text that must stay out of an address is matched here instead, against names alone.
+    let is_sent = is_plain_words(words);
     let projects = use_paged(api::projects(&ProjectQuery {
-        q: (!words.is_empty()).then(|| words.to_owned()),
-        limit: Some(MOST_PROJECTS),
+        q: (is_sent && !words.is_empty()).then(|| words.to_owned()),
+        limit: Some(if is_sent { MOST_PROJECTS } else { MAX_PAGE_SIZE }),
         ..ProjectQuery::default()
     }));
     let is_waiting = projects.is_stale || projects.list == Remote::Loading;
 
     let mut choices = screens_named(words, is_operator);
     let screens = choices.len();
-    choices.extend(
-        projects.list.ready().iter().flat_map(|list| &list.items).map(|card| project(card)),
-    );
+    let wanted = fold(words);
+    let cards = projects.list.ready().into_iter().flat_map(|list| &list.items);
+    let cards = cards.filter(|card| is_sent || fold(&card.name).contains(&wanted));
+    choices.extend(cards.take(MOST_PROJECTS as usize).map(|card| project(card)));
     let named = choices.len();
     if is_operator && !search::is_too_short(words) {
         choices.push(code_search(words));

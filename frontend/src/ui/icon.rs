@@ -4,10 +4,14 @@ use yew::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
+    Alarm,
     Back,
     Ban,
+    Bell,
+    BellOff,
     Bin,
     Branch,
+    Chat,
     Check,
     Clock,
     Code,
@@ -22,6 +26,7 @@ pub enum Icon {
     Key,
     List,
     Machine,
+    Mail,
     Merge,
     Package,
     Person,
@@ -38,16 +43,23 @@ pub enum Icon {
     Terminal,
     Undo,
     Unplugged,
+    Upgrade,
     Warning,
 }
 
 impl Icon {
     fn outline(self) -> &'static str {
         match self {
+            Self::Alarm => {
+                "M12 3l7.5 3v6c0 4.5-3.5 7.5-7.5 9-4-1.5-7.5-4.5-7.5-9V6zM12 8v4.5M12 15.7v.1"
+            }
             Self::Back => "M14.5 6l-6 6 6 6",
             Self::Ban => "M12 3.5a8.5 8.5 0 1 0 .01 0M6 6l12 12",
+            Self::Bell => "M4.5 17.5h15L18 15v-5a6 6 0 0 0-12 0v5zM10 20.5h4",
+            Self::BellOff => "M4.5 17.5h15L18 15v-5a6 6 0 0 0-12 0v5zM10 20.5h4M3.5 3.5l17 17",
             Self::Bin => "M4.5 7h15M9.5 7V4h5v3M6.5 7l1 13h9l1-13M10.5 11v5M13.5 11v5",
             Self::Branch => "M7 3v13a2.5 2.5 0 1 0 .01 0M17 9a2.5 2.5 0 1 0-.01 0c0 4-10 2-10 7",
+            Self::Chat => "M4 5h16v11h-9l-4.5 4v-4H4z",
             Self::Check => "M5 12.5l4.5 4.5L19 7.5",
             Self::Clock => "M12 3.5a8.5 8.5 0 1 0 .01 0M12 7.5V12l3 2",
             Self::Code => "M8 7l-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14",
@@ -64,6 +76,7 @@ impl Icon {
             Self::Key => "M11 12a4 4 0 1 0 0 .01h10v4M17 12v3",
             Self::List => "M4 6h16M4 12h16M4 18h16",
             Self::Machine => "M5 5.5h14v10H5zM2.5 19h19",
+            Self::Mail => "M3.5 5.5h17v13h-17zM3.5 7l8.5 6.5L20.5 7",
             Self::Merge => "M6 20c0-6 6-5 6-11V4M18 20c0-6-6-5-6-11M8.5 7.5L12 4l3.5 3.5",
             Self::Package => "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
             Self::Person => "M12 4a4 4 0 1 0 .01 0M4.5 20.5c1-7 14-7 15 0",
@@ -86,6 +99,7 @@ impl Icon {
             Self::Terminal => "M3.5 5h17v14h-17zM7.5 9.5l3 2.5-3 2.5M13 15h3.5",
             Self::Undo => "M9 5L4.5 9.5 9 14M4.5 9.5H15a4.75 4.75 0 0 1 0 9.5h-4",
             Self::Unplugged => "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4",
+            Self::Upgrade => "M12 19V5.5M6.5 11L12 5.5l5.5 5.5",
             Self::Warning => "M12 4l9.5 16h-19zM12 10.5v4M12 17.2v.1",
         }
     }

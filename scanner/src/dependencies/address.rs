@@ -1,38 +1,18 @@
 //! The addresses of indexes and archives.
 
+use std::env;
+use std::sync::LazyLock;
+
 use hangar_api::dependencies::DependencySource;
-use hangar_catalog::remote;
+use hangar_catalog::{indexes, remote};
 
-/// Domains that serve only a public index or its mirror, by the label before the top-level domain.
-#[rustfmt::skip]
-const PUBLIC_LABELS: &[&str] = &[
-    "npmjs", "yarnpkg", "npmmirror", "jsr", "pub", "dartlang", "flutter-io", "pypi", "python",
-    "pythonhosted", "crates", "rubygems", "nuget", "maven", "jitpack", "clojars",
-];
-/// What follows those labels. Under `internal` or `lan`, the same label is a company's own index.
-/// No real index is under `example`, which is reserved for samples.
-const PUBLIC_ENDINGS: &[&str] = &["org", "com", "io", "dev", "cn", "example"];
-/// Public indexes whose owners have private hosts too. Their subdomains count.
-#[rustfmt::skip]
-const PUBLIC_HOSTS: &[&str] = &[
-    "packagist.org", "maven.apache.org", "repository.apache.org", "plugins.gradle.org",
-    "repo.gradle.org", "maven.google.com", "dl.google.com", "repo.spring.io", "oss.sonatype.org",
-    "central.sonatype.com", "repository.jboss.org", "jcenter.bintray.com",
-];
+/// The mirrors that the user has declared to hold nothing private.
+pub static MIRRORS: LazyLock<String> =
+    LazyLock::new(|| env::var(indexes::MIRRORS_VARIABLE).unwrap_or_default());
 
-/// Whether the address is of an index that anyone can read.
+/// Whether the address is of an index that serves only public packages.
 pub fn is_public(address: &str) -> bool {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest.split('/').next().unwrap_or(rest);
-    let host = authority.rsplit('@').next().unwrap_or(authority);
-    let host = host.split(':').next().unwrap_or(host);
-    let is_under = |known: &&str| {
-        host.strip_suffix(known).is_some_and(|it| it.is_empty() || it.ends_with('.'))
-    };
-    let mut labels = host.rsplit('.');
-    PUBLIC_HOSTS.iter().any(is_under)
-        || (labels.next().is_some_and(|it| PUBLIC_ENDINGS.contains(&it))
-            && labels.next().is_some_and(|it| PUBLIC_LABELS.contains(&it)))
+    indexes::is_public(address, &MIRRORS)
 }
 
 /// What kind of place an address or a path names. None for anything else, such as a range.
@@ -52,8 +32,8 @@ pub fn source(place: &str) -> Option<DependencySource> {
     }
 }
 
-/// The text with no user, password or query in any address in it. An archive's address also loses
-/// its folders, where some hosts put a token.
+/// The text with no user, password, query or known kind of key in any address in it. An archive's
+/// address also loses its folders, where some hosts put a token.
 pub fn without_credentials(text: &str, source: DependencySource) -> String {
     let clean = |word: &str| {
         let Some((scheme, rest)) = word.split_once("://") else {
@@ -76,11 +56,10 @@ pub fn without_credentials(text: &str, source: DependencySource) -> String {
         let (folders, name) = path.rsplit_once('/').map_or(("", path), |(_, name)| ("…/", name));
         format!("{scheme}://{host}/{folders}{name}{ending}{revision}")
     };
-    if text.contains(':') {
-        text.split(' ').map(clean).collect::<Vec<_>>().join(" ")
-    } else {
-        text.to_owned()
+    if !text.contains([':', '/']) {
+        return text.to_owned();
     }
+    hangar_secrets::redact(&text.split(' ').map(clean).collect::<Vec<_>>().join(" ")).into_owned()
 }
 
 /// Splits before a `#` that is not part of a password.
@@ -133,17 +112,20 @@ mod tests {
     }
 
     #[test]
-    fn a_public_index_does_not_make_its_namesakes_public() {
-        assert!(is_public("https://s01.oss.sonatype.org:443/a"));
-        for host in ["nexus.sonatype.com", "a.google.example", "maven.internal", "mypackagist.org"]
-        {
-            assert!(!is_public(&format!("https://{host}/a")), "{host}");
+    fn a_key_in_a_path_is_masked() {
+        let body = "R8kq2ZmX4vTn7LwB9cYd3HsJ6fGa1PeU5oNi";
+        for written in [
+            "git+https://example.com/KEY/a.git#v1",
+            "git+https://example.com/team/KEY.git",
+            "git@example.com:KEY/a.git",
+            "https://example.com/a/KEY",
+            "https://example.com/a/KEY.tgz",
+            "team/a#KEY",
+        ] {
+            let written = written.replace("KEY", &format!("ghp_{body}"));
+            let source = source(&written).unwrap_or(DependencySource::Git);
+            let shown = without_credentials(&written, source);
+            assert!(shown.contains("ghp_") && !shown.contains(&body[10..]), "{shown}");
         }
-    }
-
-    #[test]
-    fn a_proxy_that_is_named_after_a_public_index_is_not_public() {
-        assert!(is_public("https://mirror.npmjs.example/a"));
-        assert!(!is_public("https://npmjs.example.com/a"));
     }
 }

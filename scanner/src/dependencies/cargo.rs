@@ -96,15 +96,22 @@ fn need(key: &str, entry: &Node<'_>, dev: bool) -> Need {
 /// Whether the project's configuration puts another index in the public one's place.
 fn replaces_the_registry(files: &ProjectFiles, root: &str) -> bool {
     let paths = folders::upwards(root).map(|folder| folders::child(folder, ".cargo/config.toml"));
-    let replaces = |tree: &Node<'_>| {
-        let name = tree["source"]["crates-io"]["replace-with"].text().unwrap_or_default();
-        let index =
-            tree["source"][name]["registry"].text().or(tree["registries"][name]["index"].text());
-        index.is_some_and(|index| !address::is_public(index))
-    };
     paths
-        .filter_map(|path| workspace::read_tree(files, files.get(&path)?, Syntax::Toml, replaces))
+        .filter_map(|path| {
+            workspace::read_tree(files, files.get(&path)?, Syntax::Toml, has_private_source)
+        })
         .any(|replaces| replaces)
+}
+
+pub fn has_private_source(configuration: &Node<'_>) -> bool {
+    let replacement = |name: &&str| configuration["source"][*name]["replace-with"].text();
+    // One replacement may name another, even in a circle.
+    let name = std::iter::successors(Some("crates-io"), replacement).take(8).skip(1).last();
+    let index = name.and_then(|name| {
+        let source = configuration["source"][name]["registry"].text();
+        source.or(configuration["registries"][name]["index"].text())
+    });
+    index.is_some_and(|index| !address::is_public(index))
 }
 
 fn read_lock(text: &str) -> Result<Lock, Cause> {

@@ -40,7 +40,7 @@ fn member(file: &File, tree: &Node<'_>) -> Member {
     member
 }
 
-fn has_private_repository(tree: &Node<'_>) -> bool {
+pub fn has_private_repository(tree: &Node<'_>) -> bool {
     let listed = &tree["repositories"];
     listed.items().iter().chain(listed.entries().map(|(_, entry)| entry)).any(|entry| {
         entry["type"].text() != Some("path")

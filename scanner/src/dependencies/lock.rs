@@ -45,6 +45,8 @@ pub struct Locked {
     pub dev: Option<bool>,
     /// None if the lock does not say which index it is from.
     pub is_private: Option<bool>,
+    /// Whether the lock gives a public address, which the project's configuration may redirect.
+    pub has_public_address: bool,
     /// Positions in `Lock::packages`.
     pub needs: Vec<u32>,
 }
@@ -87,6 +89,7 @@ impl Locked {
             source,
             dev: None,
             is_private: None,
+            has_public_address: false,
             needs: Vec::new(),
         }
     }

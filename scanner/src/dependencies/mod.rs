@@ -21,6 +21,7 @@ mod resolve;
 mod ruby;
 mod stale;
 mod tree;
+mod user;
 mod workspace;
 mod xml;
 
@@ -29,6 +30,7 @@ use hangar_api::scan::ProblemCode;
 
 use self::inventory::Inventory;
 use self::lock::{LockFormat, Lockfile};
+pub use self::user::UserIndexes;
 use self::workspace::{Member, Workspace};
 use crate::files::{File, ProjectFiles};
 
@@ -68,7 +70,7 @@ struct Reader {
     workspaces: fn(&ProjectFiles, &[&File]) -> Vec<Workspace>,
 }
 
-pub fn read(files: &ProjectFiles) -> Dependencies {
+pub fn read(files: &ProjectFiles, user: &UserIndexes) -> Dependencies {
     let found = find(files);
     let mut inventory = Inventory::new(files);
     for reader in READERS {
@@ -77,11 +79,14 @@ pub fn read(files: &ProjectFiles) -> Dependencies {
             .partition(|file| (reader.is_manifest)(file.folder(), file.name()));
         let mut workspaces = (reader.workspaces)(files, &manifests);
         workspaces.extend(lone_lockfiles(files, reader, &lockfiles, &workspaces));
-        for workspace in workspaces {
+        for mut workspace in workspaces {
+            workspace.user_private = user.private_names(files, reader.ecosystem);
             resolve::add(files, reader.ecosystem, workspace, &mut inventory);
         }
     }
-    inventory.finish()
+    let mut dependencies = inventory.finish();
+    user.mark_declared(&mut dependencies.packages);
+    dependencies
 }
 
 /// The manifests and lockfiles that count, nearest to the top first.

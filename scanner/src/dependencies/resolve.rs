@@ -94,11 +94,13 @@ fn is_member(package: &Locked, names: &HashSet<String>) -> bool {
 }
 
 fn locked_row(ecosystem: Ecosystem, workspace: &Workspace, package: Locked) -> Dependency {
-    let is_private =
-        || package.is_private.unwrap_or_else(|| workspace.private.contains(&package.name));
+    let is_configured = || {
+        workspace.private.contains(&package.name)
+            || (!package.has_public_address && workspace.user_private.contains(&package.name))
+    };
     Dependency {
         ecosystem,
-        private: package.source == Registry && is_private(),
+        private: package.source == Registry && package.is_private.unwrap_or_else(is_configured),
         name: package.name,
         version: package.version.filter(|_| ![Path, Sibling, Sdk].contains(&package.source)),
         direct: false,
@@ -211,7 +213,8 @@ impl Resolver<'_> {
             Some(package) => {
                 let source = if is_member(package, self.names) { Sibling } else { package.source };
                 let copy = Locked::new(&package.name, package.version.as_deref(), source);
-                Locked { is_private: package.is_private, ..copy }
+                let Locked { is_private, has_public_address, .. } = *package;
+                Locked { is_private, has_public_address, ..copy }
             }
             None if self.is_sibling(member, need) => Locked::new(&need.name, None, Sibling),
             None => Locked::new(&need.name, need.pin.as_deref(), need.source),

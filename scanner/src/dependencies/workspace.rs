@@ -17,6 +17,8 @@ pub struct Workspace {
     pub lockfile: Option<Lockfile>,
     pub custom: Custom,
     pub private: PrivateNames,
+    /// By the user's own settings, which say less of a project than its lockfile does.
+    pub user_private: PrivateNames,
 }
 
 /// How people fix versions with this kind of manifest.
@@ -57,7 +59,7 @@ pub struct Need {
     pub named_in: Option<String>,
 }
 
-/// The names that the project's configuration may take from a private index, as globs.
+/// The names that some configuration may take from a private index, as globs.
 #[derive(Default, Clone)]
 pub struct PrivateNames(pub Vec<String>);
 
@@ -69,6 +71,7 @@ impl Workspace {
             lockfile,
             custom: Custom::Lockfile,
             private: PrivateNames::default(),
+            user_private: PrivateNames::default(),
         }
     }
 }

@@ -28,7 +28,7 @@ use self::description::Description;
 use self::layout::Layout;
 use self::readme::Readme;
 use self::runbook::Place;
-use crate::dependencies::{self, Dependencies};
+use crate::dependencies::{self, Dependencies, UserIndexes};
 use crate::files::ProjectFiles;
 
 #[derive(Debug, Default, Clone)]
@@ -49,12 +49,12 @@ pub struct FileFacts {
 }
 
 impl FileFacts {
-    pub fn read(files: &ProjectFiles) -> Self {
+    pub fn read(files: &ProjectFiles, indexes: &UserIndexes) -> Self {
         let manifests = manifests::read(files);
         let readme = Readme::read(files);
         let name = name::choose(files, &manifests, readme.as_ref());
         let languages = languages::measure(files);
-        let dependencies = dependencies::read(files);
+        let dependencies = dependencies::read(files, indexes);
 
         let layout = &Layout::new(files);
         let technologies = technologies::detect(layout, &dependencies, &languages);

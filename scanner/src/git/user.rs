@@ -8,7 +8,7 @@ use gix::open::{Options, Permissions};
 pub struct User {
     pub(super) home: Option<PathBuf>,
     /// Whether this is the process's own user, whose environment may move git's files.
-    is_current: bool,
+    pub is_current: bool,
 }
 
 impl User {

@@ -76,6 +76,11 @@ async fn visit_brief(
     Ok((Extension(Changed::Nothing), Json(compose(&db, within_the_log(since)).await?)))
 }
 
+/// The brief from a moment on, for a reader without a mark.
+pub async fn since(db: &impl Sql, since: Timestamp) -> ApiResult<Brief> {
+    compose(db, within_the_log(since)).await
+}
+
 /// None for the mark that operators share.
 fn mark_owner(session: &Session) -> Option<i64> {
     (session.role != Role::Operator).then_some(session.token_id)

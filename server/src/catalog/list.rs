@@ -56,7 +56,7 @@ pub async fn list_projects(
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let columns = format!(
         "slug, name, {} AS state, touched_at, backup, commits, languages, agents, commits_by_agent, machines, card,
-         categories, origin, is_copy, favourite, hidden, {health} AS health",
+         packages, categories, origin, is_copy, favourite, hidden, {health} AS health",
         state_sql(&mut conditions, now)
     );
     let rows = db
@@ -170,6 +170,7 @@ fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
         backup: row.try_get::<_, &str>("backup")?.parse()?,
         risk: card.risk,
         problems: card.problems,
+        packages: row.json("packages")?,
         path: card.path,
         machines: row.try_get("machines")?,
         checkouts: card.checkouts,

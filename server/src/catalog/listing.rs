@@ -12,10 +12,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio_postgres::types::Json;
 
-use super::stored::{StoredCheckout, StoredProject};
+use super::stored::{self, StoredCheckout, StoredProject};
 use super::{risks, search};
-use crate::database::sql::{Param, Sql};
+use crate::database::sql::{Columns, Param, Sql};
 use crate::http::error::ApiResult;
+use crate::packages::tally;
 
 const CARD_TECHNOLOGIES: usize = 6;
 
@@ -59,6 +60,10 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
     let agents = git.map_or(&[][..], |git| &git.agents);
     let searchable = search::Searchable::new(slug, facts, &languages, &project.checkouts);
     let points = Tally::undated(&facts.health);
+    let packages = project.packages;
+    // Not any outdated package: nearly every project is a patch behind on something.
+    let needs_attention =
+        backup == Backup::Unbacked || problems > 0 || packages.advisories > 0 || packages.major > 0;
     let is_anothers_copy = |checkout: &&StoredCheckout| {
         checkout.copy_of.as_ref().is_some_and(|live| live.slug != *slug)
     };
@@ -86,7 +91,7 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
         ("touched_at", &touched_at),
         ("undated_state", &state::undated_state(facts).map(|state| state.to_string())),
         ("backup", &backup.to_string()),
-        ("needs_attention", &(backup == Backup::Unbacked || problems > 0)),
+        ("needs_attention", &needs_attention),
         ("recent_rank", &touched_at.map_or(i64::MAX, |at| -at.as_second())),
         ("risk_rank", &risk_rank.map_or(i64::MAX, i64::from)),
         ("commits_rank", &commits.map_or(i64::MAX, |commits| -commits)),
@@ -111,9 +116,24 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
         ("is_copy", &(!present.is_empty() && present.iter().all(is_anothers_copy))),
         ("favourite", &project.marks.favourite),
         ("hidden", &project.marks.hidden),
+        ("packages", &Json(&packages)),
+        ("dependencies_hash", &live.dependencies_hash),
         ("card", &Json(&card)),
     ];
     transaction.upsert("listings", 1, columns, "project_id").await?;
+    Ok(())
+}
+
+/// Refreshes it only if the standing of its packages has changed.
+pub async fn refresh_packages(transaction: &Transaction<'_>, project_id: i64) -> ApiResult<()> {
+    stored::lock(transaction, project_id).await?;
+    let listed = "SELECT live_checkout_id, packages FROM listings WHERE project_id = $1";
+    if let Some(row) = transaction.row(listed, &[&project_id]).await?
+        && tally::read(transaction, row.try_get("live_checkout_id")?).await?
+            != row.json("packages")?
+    {
+        refresh(transaction, project_id).await?;
+    }
     Ok(())
 }
 

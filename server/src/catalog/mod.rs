@@ -2,7 +2,7 @@
 
 mod holdings;
 pub mod icon;
-mod list;
+pub mod list;
 pub mod listing;
 mod matches;
 mod overview;

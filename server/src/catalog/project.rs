@@ -39,7 +39,8 @@ pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
     let Listed { project_id, live_checkout_id, touched_at } = slugs::find(&db, slug).await?;
     let project = StoredProject::load(&db, project_id, Some(live_checkout_id)).await?;
     let (icon, live_id, now) = (project.icon_address(), project.live().id, Timestamp::now());
-    let StoredProject { slug, added_at, shown, checkouts, corrections, marks, .. } = project;
+    let StoredProject { slug, added_at, shown, checkouts, corrections, marks, packages, .. } =
+        project;
     let unpushed = checkouts.iter().filter(|checkout| second_copy::is_wanted(&checkout.facts));
     let holdings = holdings::load(&db, &unpushed.map(|checkout| checkout.id).collect()).await?;
     let weeks = shown.git.as_ref().and_then(|git| git.activity.as_ref());
@@ -49,6 +50,7 @@ pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
         touched_at,
         added_at,
         corrections,
+        packages,
         favourite: marks.favourite,
         hidden: marks.hidden,
         state: state::state(&shown, now),

@@ -18,6 +18,9 @@ use crate::http::error::ApiResult;
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
 
+/// A condition on `checkouts`: the ranks of work that exists nowhere else.
+pub const IS_UNBACKED: &str = "risk_rank < 80";
+
 /// A checkout's place in the list, if it belongs there. These numbers are stored.
 pub fn rank(checkout: &Checkout) -> Option<i16> {
     match checkout.risks.first().map(|risk| risk.kind) {

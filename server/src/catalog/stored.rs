@@ -3,6 +3,7 @@
 use deadpool_postgres::Transaction;
 use hangar_api::corrections::{Corrections, IconCorrection};
 use hangar_api::curation::Marks;
+use hangar_api::packages::PackageTally;
 use hangar_api::projects::CopyOf;
 use hangar_api::scan::{Checkout, Os};
 use hangar_catalog::lineage::Lineage;
@@ -15,6 +16,7 @@ use super::icon;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::owner;
+use crate::packages::tally;
 
 /// The SQL for a checkout whose project is not excluded.
 pub const IS_ADMITTED: &str =
@@ -33,6 +35,8 @@ pub struct StoredProject {
     pub checkouts: Vec<StoredCheckout>,
     pub corrections: Corrections,
     pub marks: Marks,
+    /// The live checkout's.
+    pub packages: PackageTally,
     /// The live checkout's facts, with today's health and origin, as corrected.
     pub shown: Checkout,
     uploaded_icon_version: Option<String>,
@@ -48,6 +52,7 @@ pub struct StoredCheckout {
     /// How many checkouts are a copy of this one.
     pub copies: u32,
     pub facts: Checkout,
+    pub dependencies_hash: Vec<u8>,
     icon_version: Option<String>,
 }
 
@@ -63,7 +68,7 @@ impl StoredProject {
                    (SELECT live_checkout_id FROM listings WHERE project_id = $1) AS was_live
             FROM projects LEFT JOIN corrections ON project_id = id WHERE id = $1";
         let checkouts = "
-            SELECT own.id, machines.name AS machine, os, own.scanned_at, own.missing_since, own.facts, icons.version,
+            SELECT own.id, machines.name AS machine, os, own.scanned_at, own.missing_since, own.facts, icons.version, own.dependencies_hash,
                    projects.slug AS live_slug, live.path AS live_path, likeness,
                    (SELECT count(*) FROM copies WHERE live_checkout_id = own.id) AS copies
             FROM checkouts AS own
@@ -107,7 +112,8 @@ impl StoredProject {
         let live = &checkouts[0];
         let corrections = row.json("corrections")?;
         let mut shown = live.facts.clone();
-        shown.health = health::assess(&shown, now);
+        let packages = tally::read(db, live.id).await?;
+        shown.health = health::assess_with(&shown, packages, now);
         shown.origin = origin::judge(&Lineage::from(&shown), &owner::load(db).await?);
         corrections::apply(&mut shown, &corrections, live.os);
         Ok(Self {
@@ -117,6 +123,7 @@ impl StoredProject {
             marks: Marks { favourite: row.try_get("favourite")?, hidden: row.try_get("hidden")? },
             checkouts,
             corrections,
+            packages,
             shown,
         })
     }
@@ -153,6 +160,7 @@ impl StoredCheckout {
             copy_of,
             copies: row.count("copies")?,
             facts: row.json("facts")?,
+            dependencies_hash: row.try_get("dependencies_hash")?,
             icon_version: row.try_get("version")?,
         })
     }

@@ -33,6 +33,7 @@ typed! {
     String => TEXT,
     Timestamp => TIMESTAMPTZ,
     Vec<u8> => BYTEA,
+    Vec<i32> => INT4_ARRAY,
     Vec<i64> => INT8_ARRAY,
     Vec<Timestamp> => TIMESTAMPTZ_ARRAY,
     Vec<&str> => TEXT_ARRAY,
@@ -71,6 +72,8 @@ pub enum Lock {
     AcrossProjects = 3,
     /// Held while a machine that logs in is given its name.
     NewMachine = 4,
+    /// Held while the users of each package are counted.
+    PackageUses = 5,
 }
 
 /// A connection, or a transaction on one.
@@ -178,6 +181,13 @@ impl Conditions {
 
     pub fn sql(&self) -> String {
         if self.clauses.is_empty() { "true".to_owned() } else { self.clauses.join(" AND ") }
+    }
+
+    /// The clauses so far, for a subquery. Their parameters stay.
+    pub fn take_sql(&mut self) -> String {
+        let sql = self.sql();
+        self.clauses.clear();
+        sql
     }
 
     pub fn params(&self) -> Vec<&dyn Param> {

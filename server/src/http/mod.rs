@@ -22,8 +22,8 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, brief, catalog, changes, copies, corrections, curation, dependencies, ingest,
-    inquiries, jobs, machines, owner, secrets,
+    Server, access, advisories, brief, catalog, changes, copies, corrections, curation, enrichment,
+    ingest, inquiries, jobs, machines, notifications, owner, packages, secrets,
 };
 
 pub fn router(server: Server) -> Router {
@@ -35,13 +35,16 @@ pub fn router(server: Server) -> Router {
         .merge(curation::routes())
         .merge(copies::routes())
         .merge(corrections::routes())
-        .merge(dependencies::routes())
+        .merge(packages::routes())
+        .merge(advisories::routes())
+        .merge(enrichment::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())
         .merge(secrets::routes())
         .merge(jobs::routes())
         .merge(machines::routes())
+        .merge(notifications::routes())
         .merge(changes::routes())
         .split_for_parts();
     let document = Json(openapi::complete(described));

@@ -1,5 +1,7 @@
 //! The parts of the OpenAPI document that all routes share.
 
+use hangar_api::advisories::AdvisorySort;
+use hangar_api::packages::PackageSort;
 use hangar_api::projects::ProjectSort;
 use hangar_api::refusal::Refusal;
 use utoipa::OpenApi;
@@ -16,7 +18,7 @@ pub const HINT: &str = "/api/openapi.json lists every route";
             A browser sends its session cookie instead, and `X-Hangar-Csrf` with every change."
     ),
     // Those that only errors and query parameters refer to, which utoipa does not collect.
-    components(schemas(Refusal, ProjectSort))
+    components(schemas(Refusal, ProjectSort, PackageSort, AdvisorySort))
 )]
 struct Shared;
 

@@ -6,6 +6,7 @@ use hangar_api::dependencies::Dependency;
 use hangar_api::scan::{Checkout, MAX_DESCRIPTION_CHARS, MAX_NAME_CHARS};
 use hangar_catalog::text::{one_line, shorten};
 use hangar_catalog::{derived, remote, technologies};
+use hangar_registry::Settings;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -36,7 +37,7 @@ pub fn hash_of(value: &impl Serialize) -> ApiResult<Vec<u8>> {
     Ok(Sha256::digest(serde_json::to_vec(value).map_err(ApiError::internal)?).to_vec())
 }
 
-pub fn read(scan: &Envelope<'_>, index: usize) -> ApiResult<CheckedCheckout> {
+pub fn read(scan: &Envelope<'_>, index: usize, lookups: &Settings) -> ApiResult<CheckedCheckout> {
     let at = format!("projects[{index}]");
     let mut facts: Checkout = parse_json(scan.projects[index].get(), Some(&at))?;
     normalise(&mut facts, &at)?;
@@ -45,7 +46,10 @@ pub fn read(scan: &Envelope<'_>, index: usize) -> ApiResult<CheckedCheckout> {
         .take()
         .map(|icon| Image::decode(&icon.data, Some(icon.media_type), &format!("{at}.icon.data")));
     let icon = icon.transpose()?;
-    let dependencies = distinct_dependencies(mem::take(&mut facts.dependencies), &at)?;
+    let mut dependencies = distinct_dependencies(mem::take(&mut facts.dependencies), &at)?;
+    for dependency in &mut dependencies {
+        dependency.private |= lookups.is_private(dependency.ecosystem, &dependency.name);
+    }
     (facts.health, facts.origin) = Default::default();
     derived::complete_checkout(&mut facts, scan.os);
 

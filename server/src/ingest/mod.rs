@@ -70,7 +70,7 @@ async fn ingest(
     let mut found = scan.sent_earlier.clone();
     let mut faults = Vec::new();
     for index in document::storing_order(&scan) {
-        match checkout::read(&scan, index) {
+        match checkout::read(&scan, index, &server.lookups) {
             Ok(checked) => {
                 *match store::store(&mut db, source, &checked).await? {
                     Outcome::Added => &mut report.added,

@@ -19,6 +19,7 @@ use crate::catalog::{listing, risks};
 use crate::database::sql::{Columns, Lock, Param, Sql};
 use crate::dependencies;
 use crate::http::error::ApiResult;
+use crate::packages::tally;
 
 const SNAPSHOTS_KEPT: i64 = 30;
 
@@ -218,7 +219,8 @@ async fn add_snapshot(
     let insert = "
         INSERT INTO snapshots (checkout_id, taken_at, commits, unpushed, uncommitted, untracked, health)
         VALUES ($1, $2, $3, $4, $5, $6, $7)";
-    let score = health::assess(facts, source.scanned_at).score.map(i16::from);
+    let packages = tally::read(transaction, checkout_id).await?;
+    let score = health::assess_with(facts, packages, source.scanned_at).score.map(i16::from);
     transaction
         .run(
             insert,

@@ -5,17 +5,14 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use deadpool_postgres::Transaction;
 use hangar_api::secrets::{Dismissal, DismissalList, NewDismissal};
-use hangar_catalog::text::one_line;
 use tokio_postgres::Row;
 
 use super::{check_fingerprint, recheck};
-use crate::Server;
 use crate::access::{Operator, Reporter};
 use crate::database::sql::Sql;
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::{Body, Path};
-
-const MAX_REASON_CHARS: usize = 400;
+use crate::{Server, reason};
 
 pub fn read(row: &Row) -> ApiResult<Dismissal> {
     Ok(Dismissal {
@@ -47,14 +44,7 @@ pub async fn dismiss(
     Body(wanted): Body<NewDismissal>,
 ) -> ApiResult<Json<Dismissal>> {
     check_fingerprint(&fingerprint)?;
-    let reason = one_line(&wanted.reason);
-    if !(1..=MAX_REASON_CHARS).contains(&reason.chars().count()) {
-        return Err(ApiError::invalid(
-            "reason",
-            format!("it takes 1 to {MAX_REASON_CHARS} characters"),
-        ));
-    }
-    let reason = hangar_secrets::redact(&reason).into_owned();
+    let reason = reason::read(&wanted.reason)?;
     let mut db = server.database.connection().await?;
     let transaction = db.transaction().await?;
     let upsert = "

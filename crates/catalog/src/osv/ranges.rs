@@ -1,5 +1,7 @@
 //! Which versions of a package a record covers.
 
+use std::collections::BTreeSet;
+
 use hangar_api::dependencies::Ecosystem;
 
 use super::record::{Affected, Package, Range};
@@ -45,7 +47,7 @@ impl Span {
 
 pub struct Coverage {
     spans: Vec<Span>,
-    listed: Vec<Key>,
+    listed: BTreeSet<Key>,
 }
 
 impl Coverage {

@@ -40,6 +40,12 @@ pub struct Record {
     pub(super) database_specific: Remarks,
 }
 
+impl Record {
+    pub fn without_details(id: &str) -> Self {
+        Self { id: id.to_owned(), ..Self::default() }
+    }
+}
+
 impl Serialize for Record {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, serializer)

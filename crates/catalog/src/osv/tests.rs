@@ -72,9 +72,15 @@ fn a_stated_severity_beats_a_score_which_beats_a_notice() {
     let scores = |all: &[&str]| Value::from_iter(all.iter().map(|it| json!({ "score": it })));
     let under = |name: &str, key: &str, value: Value| json!([{ "package": { "ecosystem": "npm", "name": name }, key: value }]);
     let notice = under("tide", "database_specific", json!({ "informational": "unmaintained" }));
-    let moderate = json!({ "severity": "MODERATE" });
+    let [moderate, critical] = ["MODERATE", "CRITICAL"].map(|it| json!({ "severity": it }));
     for (mut record, severity, score) in [
         (json!({ "database_specific": moderate, "severity": scores(&[V3]) }), Medium, Some(9.8)),
+        (
+            json!({ "database_specific": critical, "severity": scores(&[V4, V3]) }),
+            Critical,
+            Some(9.8),
+        ),
+        (json!({ "severity": scores(&[&V3.replace(":H", ":N")]) }), Low, Some(0.0)),
         (json!({ "severity": scores(&[V2]) }), High, Some(10.0)),
         (json!({ "severity": scores(&[V2, V4, V3]) }), High, Some(8.7)),
         (json!({ "affected": under("tide", "severity", scores(&[V3])) }), Critical, Some(9.8)),

@@ -19,6 +19,23 @@ pub fn compare(ecosystem: Ecosystem, a: &str, b: &str) -> Option<Ordering> {
     Some(Version::parse(ecosystem, a)?.key.cmp(&Version::parse(ecosystem, b)?.key))
 }
 
+/// A total order, for sorting: what is not a version comes first.
+pub fn order(ecosystem: Ecosystem, a: &str, b: &str) -> Ordering {
+    let key = |text| (Version::parse(ecosystem, text).map(|version| version.key), text);
+    key(a).cmp(&key(b))
+}
+
+/// Whether one of `others` is `version`, in any spelling.
+pub fn is_among<'a>(
+    ecosystem: Ecosystem,
+    version: &str,
+    others: impl IntoIterator<Item = &'a str>,
+) -> bool {
+    let is_same =
+        |other| other == version || compare(ecosystem, version, other) == Some(Ordering::Equal);
+    others.into_iter().any(is_same)
+}
+
 /// False for what is not a version. Go's pseudo-versions are pre-releases.
 pub fn is_prerelease(ecosystem: Ecosystem, version: &str) -> bool {
     Version::parse(ecosystem, version).is_some_and(|version| version.is_prerelease)

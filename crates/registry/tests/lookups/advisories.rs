@@ -11,8 +11,8 @@ use strum::VariantArray;
 
 use crate::{name, pass, version};
 
-fn ids(listed: &[Listed]) -> Vec<&str> {
-    listed.iter().map(|listed| listed.id.as_str()).collect()
+fn ids(listed: &Option<Vec<Listed>>) -> Vec<&str> {
+    listed.as_ref().unwrap().iter().map(|listed| listed.id.as_str()).collect()
 }
 
 fn queries(mocks: &Mocks) -> Vec<Vec<Value>> {
@@ -39,9 +39,10 @@ async fn each_ecosystems_advisories_are_listed_in_order_and_can_be_assessed() {
     assert_eq!(lists.len(), versions.len());
     for (&ecosystem, lists) in Ecosystem::VARIANTS.iter().zip(lists.chunks(2)) {
         assert_eq!(ids(&lists[0]), [format!("GHSA-{ecosystem}")]);
-        assert_eq!(lists[1], []);
-        let record = services.record(&lists[0][0].id).await.unwrap().unwrap();
-        assert_eq!(record.modified, lists[0][0].modified);
+        assert_eq!(lists[1], Some(Vec::new()));
+        let listed = &lists[0].as_ref().unwrap()[0];
+        let record = services.record(&listed.id).await.unwrap().unwrap();
+        assert_eq!(record.modified, listed.modified);
         let upgrade = assess(ecosystem, name(ecosystem), "1.0.0", &[&record]).upgrade;
         assert!(upgrade.is_some_and(|it| it.ends_with("1.1.0")), "{ecosystem}");
     }
@@ -96,7 +97,7 @@ async fn a_version_that_cannot_be_asked_about_spares_the_rest() {
     for (package, inexact) in versions.iter_mut().zip(["", "1.*", "^1.0", "${tide}"]) {
         package.version = inexact.into();
     }
-    let lists = pass(&mocks).listed_if_checked(&versions).await.unwrap();
+    let lists = pass(&mocks).listed(&versions).await.unwrap();
     let counts: Vec<_> = lists.iter().map(|list| list.as_ref().map(Vec::len)).collect();
     assert_eq!(counts, [None, None, None, None, Some(0), None, Some(1), Some(0)]);
     assert_eq!(queries(&mocks)[0].len(), 4);

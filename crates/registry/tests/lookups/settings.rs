@@ -52,7 +52,7 @@ fn a_bad_address_names_its_variable_but_not_its_value() {
 async fn a_private_name_is_never_sent() {
     let mocks = Mocks::start();
     mocks.answer_any(Package::new(["1.0.0"]));
-    let globs = "@corp/*, com.corp:*,corp_*,,git.corp.example/*";
+    let globs = "npm:@corp/*, com.corp:*,corp_*,,go:git.corp.example/*";
     let settings = settings(&mocks, &[("HANGAR_PRIVATE_PACKAGES", globs)]);
     let services = Services::new(&settings);
     for (ecosystem, name) in [
@@ -65,11 +65,12 @@ async fn a_private_name_is_never_sent() {
     ] {
         assert!(settings.is_private(ecosystem, name), "{name}");
         assert_eq!(services.release(ecosystem, name).await, Ok(None));
-        let lists = services.listed_if_checked(&[version(ecosystem, name, "1.0.0")]).await;
+        let lists = services.listed(&[version(ecosystem, name, "1.0.0")]).await;
         assert_eq!(lists, Ok(vec![None]));
     }
     assert!(mocks.requests().is_empty());
     assert!(!settings.is_private(Npm, "@corporal/tide") && !settings.is_private(Npm, "corp-tide"));
+    assert!(!settings.is_private(Composer, "git.corp.example/tide"));
 }
 
 #[tokio::test]
@@ -85,7 +86,7 @@ async fn a_malformed_name_is_never_sent() {
         {
             assert_eq!(services.release(ecosystem, &name).await, Ok(None));
             let lists = services.listed(&[version(ecosystem, &name, "1.0.0")]).await;
-            assert_eq!(lists, Ok(vec![vec![]]));
+            assert_eq!(lists, Ok(vec![None]));
         }
     }
     assert_eq!(services.release(Cargo, "añil").await, Ok(None));

@@ -1,28 +1,15 @@
 //! The files that declare and lock dependencies, and how much they tell.
 
-use hangar_api::dependencies::{Ecosystem, LockState, Manifest};
+use hangar_api::dependencies::{LockState, Manifest};
 use hangar_api::projects::Project;
 use hangar_api::scan::Problem;
 use yew::prelude::*;
 
+use crate::api;
 use crate::i18n::{format, t};
 use crate::{problems, ui};
 
 const MANIFESTS_UNFOLDED: usize = 3;
-
-pub fn ecosystem_name(ecosystem: Ecosystem) -> &'static str {
-    match ecosystem {
-        Ecosystem::Npm => "npm",
-        Ecosystem::Pub => "pub",
-        Ecosystem::Pypi => "PyPI",
-        Ecosystem::Go => "Go",
-        Ecosystem::Cargo => "Cargo",
-        Ecosystem::Rubygems => "RubyGems",
-        Ecosystem::Composer => "Composer",
-        Ecosystem::Maven => "Maven",
-        Ecosystem::Nuget => "NuGet",
-    }
-}
 
 fn live_problems(project: &Project) -> impl Iterator<Item = &Problem> {
     project.checkouts.iter().take(1).flat_map(|live| &live.problems)
@@ -56,11 +43,17 @@ pub fn counts(project: &Project) -> Html {
     let hides_direct = live_problems(project)
         .any(|problem| project.manifests.iter().any(|manifest| manifest.file == problem.file));
     let hides_transitive = hides_direct || counts.partial;
+    let file = format!("{}.cdx.json", project.slug);
     html! {
-        <dl id="dependency-counts" class="totals">
-            {ui::fact(t!("packages-direct"), figure(counts.direct, hides_direct))}
-            {ui::fact(t!("packages-transitive"), figure(counts.transitive, hides_transitive))}
-        </dl>
+        <>
+            <dl id="dependency-counts" class="totals">
+                {ui::fact(t!("packages-direct"), figure(counts.direct, hides_direct))}
+                {ui::fact(t!("packages-transitive"), figure(counts.transitive, hides_transitive))}
+            </dl>
+            <a id="sbom" class="more" href={api::sbom_address(&project.slug)} download={file}>
+                {t!("packages-sbom")}
+            </a>
+        </>
     }
 }
 

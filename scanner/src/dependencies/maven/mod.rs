@@ -3,7 +3,7 @@
 mod catalog;
 mod gradle;
 mod pom;
-mod script;
+pub mod script;
 
 use hangar_api::dependencies::Ecosystem;
 

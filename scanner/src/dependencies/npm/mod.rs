@@ -3,7 +3,7 @@
 mod bun;
 mod package_lock;
 mod pnpm;
-mod settings;
+pub mod settings;
 mod yarn;
 
 use std::collections::BTreeMap;
@@ -144,6 +144,11 @@ fn source(reference: &str) -> Option<DependencySource> {
 /// Says only that an archive's address is private: a public one may stand for any configured index.
 fn is_private(archive: Option<&str>) -> Option<bool> {
     archive.is_some_and(|it| it.contains("://") && !address::is_public(it)).then_some(true)
+}
+
+/// A declared mirror may serve a private scope too, so it does not count.
+fn has_public_address(archive: Option<&str>) -> bool {
+    archive.is_some_and(hangar_catalog::indexes::is_well_known)
 }
 
 /// Whether the address is where a registry keeps a package's archive.

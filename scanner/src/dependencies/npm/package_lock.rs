@@ -2,7 +2,7 @@
 
 use hangar_api::dependencies::DependencySource;
 
-use super::{is_private, resolved_source, source, split_name};
+use super::{has_public_address, is_private, resolved_source, source, split_name};
 use crate::dependencies::lock::{self, Choice, Lock, Locked};
 use crate::dependencies::tree::{Node, Syntax};
 use crate::problems::Cause;
@@ -55,6 +55,7 @@ fn locked(name: &str, version: Option<&str>, source: DependencySource, entry: &N
     Locked {
         dev: Some(entry["dev"].is_true()),
         is_private: is_private(entry["resolved"].text()),
+        has_public_address: has_public_address(entry["resolved"].text()),
         ..Locked::new(name, version, source)
     }
 }

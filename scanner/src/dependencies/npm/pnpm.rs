@@ -2,7 +2,7 @@
 
 use hangar_api::dependencies::DependencySource;
 
-use super::{is_private, resolved_source, source, split_name};
+use super::{has_public_address, is_private, resolved_source, source, split_name};
 use crate::dependencies::lock::{self, Choice, Lock, Locked};
 use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::{HashMap, ranges};
@@ -106,6 +106,7 @@ fn locked(key: &str, entry: &Node<'_>, major: u64) -> Locked {
     Locked {
         dev: entry["dev"].exists().then(|| entry["dev"].is_true()),
         is_private: is_private(archive),
+        has_public_address: has_public_address(archive),
         ..Locked::new(name, version, source)
     }
 }

@@ -1,5 +1,7 @@
 //! What a folder's files say of workspaces, catalogs, the package manager and registries.
 
+use hangar_catalog::indexes;
+
 use super::READER;
 use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::{HashMap, address, folders, workspace};
@@ -16,7 +18,7 @@ pub struct Settings {
     /// Ranges, by catalog and package.
     catalogs: HashMap<(String, String), String>,
     /// Globs for the names that come from a private registry.
-    private: Vec<String>,
+    pub private: Vec<String>,
 }
 
 impl Settings {
@@ -71,7 +73,7 @@ impl Settings {
         }
     }
 
-    fn add_pnpm(&mut self, tree: &Node<'_>) {
+    pub fn add_pnpm(&mut self, tree: &Node<'_>) {
         self.members = tree["packages"].texts().map(str::to_owned).collect();
         self.add_catalogs(tree);
         self.add_registry(None, tree["registry"].text());
@@ -80,7 +82,7 @@ impl Settings {
         }
     }
 
-    fn add_yarn(&mut self, tree: &Node<'_>) {
+    pub fn add_yarn(&mut self, tree: &Node<'_>) {
         self.add_catalogs(tree);
         self.add_registry(None, tree["npmRegistryServer"].text());
         for (scope, settings) in tree["npmScopes"].entries() {
@@ -88,7 +90,7 @@ impl Settings {
         }
     }
 
-    fn add_bun(&mut self, tree: &Node<'_>) {
+    pub fn add_bun(&mut self, tree: &Node<'_>) {
         let scopes = tree["install"]["scopes"].entries().map(|(scope, it)| (Some(scope), it));
         for (scope, registry) in scopes.chain([(None, &tree["install"]["registry"])]) {
             self.add_registry(scope, registry.text().or(registry["url"].text()));
@@ -96,10 +98,12 @@ impl Settings {
     }
 
     /// Takes `registry` and `@scope:registry`. The lines that hold tokens are passed over.
-    fn add_rc(&mut self, text: &str) {
-        for (key, value) in text.lines().filter_map(|line| line.trim().split_once(['=', ' '])) {
-            let registry = Some(value.trim_matches([' ', '=', '"', '\'']));
-            match key.trim_matches('"').strip_suffix("registry") {
+    pub fn add_rc(&mut self, text: &str) {
+        for (key, value) in text.lines().filter_map(|line| line.trim().split_once(['=', ' ', '\t']))
+        {
+            let registry =
+                Some(value.trim_matches([' ', '\t', '=', '"', '\''])).filter(|it| !it.is_empty());
+            match key.trim_matches(['"', '\'']).strip_suffix("registry") {
                 Some("") => self.add_registry(None, registry),
                 Some(scope) if scope.starts_with('@') => {
                     self.add_registry(scope.strip_suffix(':'), registry)
@@ -110,7 +114,9 @@ impl Settings {
     }
 
     fn add_registry(&mut self, scope: Option<&str>, registry: Option<&str>) {
-        if registry.is_some_and(|registry| !address::is_public(registry)) {
+        // Nobody routes a scope to a mirror for its public packages.
+        let is_public = if scope.is_some() { indexes::is_well_known } else { address::is_public };
+        if registry.is_some_and(|registry| !is_public(registry)) {
             self.private
                 .push(scope.map_or("*".into(), |it| format!("@{}/*", it.trim_start_matches('@'))));
         }

@@ -2,7 +2,7 @@
 
 use hangar_api::dependencies::DependencySource;
 
-use super::{is_private, resolved_source, source, split_name};
+use super::{has_public_address, is_private, resolved_source, source, split_name};
 use crate::dependencies::HashMap;
 use crate::dependencies::lock::{self, Choice, Lock, Locked};
 use crate::dependencies::tree::{Node, Syntax};
@@ -88,6 +88,7 @@ fn classic(key: &str, entry: &Node<'_>) -> Result<Locked, Cause> {
     };
     Ok(Locked {
         is_private: is_private(resolved),
+        has_public_address: has_public_address(resolved),
         ..Locked::new(name, Some(lock::required(entry, "version")?), source)
     })
 }

@@ -94,25 +94,33 @@ fn listed(file: &File, root: Node<'_, '_>) -> Member {
 
 /// What the folder's nuget.config takes from other sources than the public one.
 fn private_names(files: &ProjectFiles, folder: &str) -> PrivateNames {
-    let read = |root: Node<'_, '_>| {
-        let sources = xml::children(root, "packageSources").flat_map(|it| xml::children(it, "add"));
-        let sources = sources
-            .filter(|it| xml::field(*it, "value").is_some_and(|it| !address::is_public(&it)));
-        let keys: Vec<Option<String>> = sources.map(|source| xml::field(source, "key")).collect();
-        let Some(mapping) = xml::children(root, "packageSourceMapping").next() else {
-            return PrivateNames::all_if(!keys.is_empty());
-        };
-        let mapped = mapping.children().filter(|source| keys.contains(&xml::field(*source, "key")));
-        PrivateNames(
-            mapped
-                .flat_map(|it| it.children())
-                .filter_map(|it| xml::field(it, "pattern"))
-                .collect(),
-        )
-    };
     let spellings = ["nuget.config", "NuGet.config", "NuGet.Config", "Nuget.config"];
     let file = spellings.iter().find_map(|name| files.get(&folders::child(folder, name)));
-    file.and_then(|file| files.read_xml(file, read)).unwrap_or_default()
+    file.and_then(|file| files.read_xml(file, configured_names)).unwrap_or_default()
+}
+
+pub fn configured_names(root: Node<'_, '_>) -> PrivateNames {
+    let added = |section| xml::children(root, section).flat_map(|it| xml::children(it, "add"));
+    let keys = |section, test: fn(&str) -> bool| -> Vec<String> {
+        let chosen =
+            added(section).filter(|it| xml::field(*it, "value").is_some_and(|it| test(&it)));
+        chosen.map(|it| xml::field(it, "key").unwrap_or_default().to_lowercase()).collect()
+    };
+    let disabled = keys("disabledPackageSources", |it| it.eq_ignore_ascii_case("true"));
+    // Visual Studio adds a folder of its own packages as a source.
+    let mut private =
+        keys("packageSources", |it| !address::is_public(it) && !it.contains("Microsoft SDKs"));
+    private.retain(|key| !disabled.contains(key));
+    let mappings = xml::children(root, "packageSourceMapping");
+    let mapped: Vec<_> = mappings.flat_map(|it| xml::children(it, "packageSource")).collect();
+    if mapped.is_empty() {
+        return PrivateNames::all_if(!private.is_empty());
+    }
+    let is_private = |source: &Node<'_, '_>| {
+        xml::field(*source, "key").is_some_and(|key| private.contains(&key.to_lowercase()))
+    };
+    let packages = mapped.into_iter().filter(is_private).flat_map(|it| it.children());
+    PrivateNames(packages.filter_map(|it| xml::field(it, "pattern")).collect())
 }
 
 fn read_lock(text: &str) -> Result<Lock, Cause> {

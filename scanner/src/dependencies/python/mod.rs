@@ -1,7 +1,7 @@
 //! Python's many manifests, and which lockfile belongs to each.
 
 mod locks;
-mod pyproject;
+pub mod pyproject;
 mod requirement;
 mod requirements;
 mod setup;

@@ -119,15 +119,19 @@ pub fn place<'n>(entry: &'n Node<'_>) -> Option<(DependencySource, Option<&'n st
 
 /// Whether any package of the workspace at `root` may come from an index that is not public.
 pub fn has_private_index(files: &ProjectFiles, root: &str, tree: &Node<'_>) -> bool {
-    let of_uv = |settings: &Node<'_>| {
-        let mut addresses = settings["extra-index-url"].texts().chain(settings["index-url"].text());
-        lists_private_index(&settings["index"]) || addresses.any(|it| !address::is_public(it))
-    };
     let uv_toml = files.get(&folders::child(root, "uv.toml"));
-    of_uv(&tree["tool"]["uv"])
+    uv_has_private_index(&tree["tool"]["uv"])
         || ["poetry", "pdm"].iter().any(|tool| lists_private_index(&tree["tool"][*tool]["source"]))
-        || uv_toml.and_then(|file| workspace::read_tree(files, file, Syntax::Toml, of_uv))
+        || uv_toml
+            .and_then(|file| workspace::read_tree(files, file, Syntax::Toml, uv_has_private_index))
             == Some(true)
+}
+
+pub fn uv_has_private_index(settings: &Node<'_>) -> bool {
+    let mut addresses = [settings, &settings["pip"]]
+        .into_iter()
+        .flat_map(|it| it["extra-index-url"].texts().chain(it["index-url"].text()));
+    lists_private_index(&settings["index"]) || addresses.any(|it| !address::is_public(it))
 }
 
 /// An explicit index serves only the packages that name it, so it does not count.

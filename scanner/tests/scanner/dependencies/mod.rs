@@ -4,6 +4,7 @@ mod damage;
 mod limits;
 mod rules;
 mod saving;
+mod user;
 
 use std::fs;
 use std::path::Path;

@@ -1,10 +1,12 @@
 use hangar_api::Page;
-use hangar_api::dependencies::{Dependency, DependencyQuery, DependencySource, Ecosystem};
+use hangar_api::dependencies::{DependencyQuery, DependencySource, Ecosystem};
+use hangar_api::packages::CheckedDependency;
 use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
-use super::one_of;
-use super::project::ProjectArg;
+use super::words;
+use crate::commands::one_of;
+use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
@@ -41,26 +43,32 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
             dev,
             limit: Some(limit),
             cursor,
+            ..DependencyQuery::default()
         };
         client.dependencies(&slug, &query).await
     });
     context.report(&listed.await?, text)
 }
 
-fn text(listed: &Page<Dependency>) -> String {
+fn text(listed: &Page<CheckedDependency>) -> String {
     if listed.items.is_empty() {
         return "No package to list.".to_owned();
     }
-    let row = |dependency: &Dependency| {
+    let row = |checked: &CheckedDependency| {
+        let dependency = &checked.dependency;
         let notes = [
             (!dependency.direct).then_some("transitive"),
             (dependency.dev == Some(true)).then_some("dev"),
             (dependency.source != DependencySource::Registry).then(|| dependency.source.into()),
             dependency.private.then_some("private"),
+            checked.standing.yanked.then_some("yanked"),
+            checked.package.deprecated.is_some().then_some("deprecated"),
         ];
         [
             (if dependency.direct { Tone::Strong } else { Tone::Plain }, dependency.name.clone()),
             (Tone::Plain, dependency.version.clone().unwrap_or_default()),
+            words::latest(&checked.package, checked.standing.gap),
+            words::advisories(checked),
             (Tone::Plain, dependency.constraint.clone().unwrap_or_default()),
             (Tone::Plain, dependency.ecosystem.to_string()),
             (Tone::Quiet, join(notes.into_iter().flatten().map(str::to_owned))),
@@ -70,6 +78,8 @@ fn text(listed: &Page<Dependency>) -> String {
     let columns = [
         Column::new("Package").between(24, 70),
         Column::new("Version").between(12, 40),
+        Column::new("Latest").between(12, 40).optional(6),
+        Column::new("Advisories").optional(5),
         Column::new("Asked for").between(10, 30).optional(3),
         Column::new("Ecosystem").optional(2),
         Column::new("Notes").optional(4),

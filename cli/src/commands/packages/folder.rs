@@ -1,0 +1,214 @@
+//! Looks a folder's packages up from this machine. A catalog is not needed, but is heeded if there is one.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Duration;
+
+use futures_util::{StreamExt, stream};
+use hangar_api::advisories::{Advisory, AdvisoryDismissal, ProjectRef};
+use hangar_api::dependencies::{Dependency, DependencySource, Ecosystem};
+use hangar_api::enrichment::{LookupFailure, LookupFailureKind};
+use hangar_api::packages::{CheckedDependency, Latest, Lookup};
+use hangar_api::projects::MatchQuery;
+use hangar_api::scan::Checkout;
+use hangar_catalog::{state, versions};
+use hangar_client::Client;
+use hangar_local::TokenFile;
+use hangar_registry::{AT_ONCE, BATCH, PackageVersion, Services, Settings};
+use jiff::{SignedDuration, Timestamp};
+
+use super::subject::{self, Answers, CheckedProject, Question, ServiceFailure};
+use crate::context::{self, Context};
+use crate::failure::Failure;
+use crate::terminal::progress::Progress;
+
+const CATALOG_PATIENCE: Duration = Duration::from_secs(5);
+const FRESH_FOR: SignedDuration = SignedDuration::from_hours(24);
+
+type Failures = BTreeMap<Option<Ecosystem>, LookupFailure>;
+
+pub fn offline() -> LookupFailure {
+    let message = "HANGAR_OFFLINE forbids asking it".to_owned();
+    LookupFailure { kind: LookupFailureKind::Offline, message }
+}
+
+pub async fn ask(
+    checkouts: Vec<Checkout>,
+    question: Question,
+    context: &Context,
+) -> Result<Answers, Failure> {
+    let settings = context::lookup_settings()?;
+    let mut projects: Vec<_> = checkouts.into_iter().map(|it| unchecked(it, &settings)).collect();
+    let mut dismissals = Vec::new();
+    if let Ok(client) = context.client(TokenFile::Operator)
+        && let Ok(Ok(listed)) =
+            tokio::time::timeout(CATALOG_PATIENCE, client.advisory_dismissals()).await
+    {
+        dismissals = listed.items;
+        for project in &mut projects {
+            take_from_catalog(&client, project).await?;
+        }
+    }
+
+    let services = Services::new(&settings);
+    let all = projects.iter_mut().flat_map(|project| &mut project.dependencies);
+    let mut open: Vec<_> = all.filter(|it| is_due(it, question)).collect();
+    let failures = match question {
+        Question::Latest { .. } => ask_registries(&services, &mut open).await,
+        Question::Advisories => ask_osv(&services, &mut open).await,
+    };
+    for CheckedProject { project, dependencies, .. } in &mut projects {
+        let holds = |dismissal: &AdvisoryDismissal, advisory: &Advisory| {
+            dismissal.project.as_ref().is_none_or(|slug| *slug == project.slug)
+                && is_named(advisory, &dismissal.advisory)
+        };
+        for dependency in dependencies {
+            set_aside(dependency, |advisory| dismissals.iter().any(|it| holds(it, advisory)));
+        }
+    }
+    let failures =
+        failures.into_iter().map(|(ecosystem, failure)| ServiceFailure { ecosystem, failure });
+    Ok(Answers { projects, failures: failures.collect() })
+}
+
+/// An old answer is asked for again, and stands with its date if that fails.
+fn is_due(checked: &CheckedDependency, question: Question) -> bool {
+    let checked_at = match question {
+        Question::Latest { .. } => checked.package.latest_checked_at,
+        Question::Advisories => checked.standing.advisories_checked_at,
+    };
+    question.covers(checked)
+        && checked_at.is_none_or(|at| Timestamp::now().duration_since(at) >= FRESH_FOR)
+}
+
+pub fn is_named(advisory: &Advisory, id: &str) -> bool {
+    [&advisory.id].into_iter().chain(&advisory.aliases).any(|it| it.eq_ignore_ascii_case(id))
+}
+
+pub fn set_aside(dependency: &mut CheckedDependency, is_dismissed: impl Fn(&Advisory) -> bool) {
+    let before = dependency.advisories.len();
+    dependency.advisories.retain(|advisory| !is_dismissed(advisory));
+    dependency.dismissed_advisories += (before - dependency.advisories.len()) as u32;
+}
+
+fn unchecked(checkout: Checkout, settings: &Settings) -> CheckedProject {
+    let state = state::state(&checkout, Timestamp::now());
+    let dependencies = checkout.dependencies.into_iter().map(|dependency| {
+        let private =
+            dependency.private || settings.is_private(dependency.ecosystem, &dependency.name);
+        blank(Dependency { private, ..dependency })
+    });
+    CheckedProject {
+        dependencies: dependencies.collect(),
+        project: ProjectRef { slug: String::new(), name: checkout.name, state },
+        path: checkout.path,
+        manifests: checkout.manifests,
+    }
+}
+
+fn blank(dependency: Dependency) -> CheckedDependency {
+    let lookup = match dependency.source {
+        DependencySource::Registry if dependency.private => Lookup::Private,
+        DependencySource::Registry => Lookup::NotChecked,
+        _ => Lookup::NotFromRegistry,
+    };
+    CheckedDependency {
+        dependency,
+        package: Latest { lookup, ..Latest::default() },
+        standing: <_>::default(),
+        advisories: Vec::new(),
+        dismissed_advisories: 0,
+    }
+}
+
+/// Takes the catalog's word on which packages are private, and its answers.
+async fn take_from_catalog(client: &Client, project: &mut CheckedProject) -> Result<(), Failure> {
+    let matches = client.match_projects(&MatchQuery { project: project.path.clone() }).await?;
+    let [only] = &matches.items[..] else { return Ok(()) };
+    let listed = subject::listed_project(client, &only.slug).await?;
+    let key = |it: &Dependency| (it.ecosystem, it.name.clone(), it.version.clone(), it.source);
+    let known: HashMap<_, _> =
+        listed.dependencies.iter().map(|it| (key(&it.dependency), it)).collect();
+    let private = listed.dependencies.iter().map(|it| &it.dependency).filter(|it| it.private);
+    let private: BTreeSet<_> = private.map(|it| (it.ecosystem, it.name.clone())).collect();
+    for own in &mut project.dependencies {
+        let dependency = own.dependency.clone();
+        if dependency.private || private.contains(&(dependency.ecosystem, dependency.name.clone()))
+        {
+            *own = blank(Dependency { private: true, ..dependency });
+        } else if let Some(&known) = known.get(&key(&dependency)) {
+            *own = CheckedDependency { dependency, ..known.clone() };
+        }
+    }
+    project.project.slug = listed.project.slug;
+    Ok(())
+}
+
+async fn ask_registries(services: &Services, open: &mut [&mut CheckedDependency]) -> Failures {
+    let key = |it: &CheckedDependency| (it.dependency.ecosystem, it.dependency.name.clone());
+    let packages: BTreeSet<_> = open.iter().map(|it| key(it)).collect();
+    let (progress, total) = (Progress::start("Asking the registries"), packages.len());
+    let ask = async |(ecosystem, name): (Ecosystem, String)| {
+        let answer = services.release(ecosystem, &name).await;
+        ((ecosystem, name), answer)
+    };
+    let mut answers = stream::iter(packages).map(ask).buffer_unordered(AT_ONCE);
+    let mut releases = HashMap::new();
+    while let Some((package, answer)) = answers.next().await {
+        releases.insert(package, answer);
+        progress.count("Asking the registries", releases.len(), total);
+    }
+    let (mut failures, now) = (Failures::new(), Some(Timestamp::now()));
+    for checked in open {
+        let ecosystem = checked.dependency.ecosystem;
+        match releases.get(&key(checked)) {
+            Some(Ok(Some(release))) => {
+                checked.package = Latest {
+                    lookup: Lookup::Found,
+                    latest: Some(release.latest.clone()),
+                    deprecated: release.deprecated.clone(),
+                    latest_checked_at: now,
+                };
+                if let Some(version) = &checked.dependency.version {
+                    let yanked = release.yanked.iter().map(String::as_str);
+                    checked.standing.gap = versions::gap(ecosystem, version, &release.latest);
+                    checked.standing.yanked = versions::is_among(ecosystem, version, yanked);
+                }
+            }
+            Some(Err(failure)) => drop(failures.insert(Some(ecosystem), failure.clone())),
+            Some(Ok(None)) | None => {
+                checked.package =
+                    Latest { lookup: Lookup::Absent, latest_checked_at: now, ..<_>::default() };
+            }
+        }
+    }
+    failures
+}
+
+async fn ask_osv(services: &Services, open: &mut [&mut CheckedDependency]) -> Failures {
+    let (progress, total) = (Progress::start("Asking OSV"), open.len());
+    let (mut failures, mut records) = (Failures::new(), HashMap::new());
+    for (number, batch) in open.chunks_mut(BATCH).enumerate() {
+        progress.count("Asking OSV", number * BATCH, total);
+        let version = |checked: &&mut CheckedDependency| {
+            let Dependency { ecosystem, name, version, .. } = checked.dependency.clone();
+            PackageVersion { ecosystem, name, version: version.unwrap_or_default() }
+        };
+        let versions: Vec<_> = batch.iter().map(version).collect();
+        let answers = match services.listed(&versions).await {
+            Ok(listed) => services.assess(&versions, &listed, &mut records).await,
+            Err(failure) => vec![Err(failure)],
+        };
+        for (checked, answer) in batch.iter_mut().zip(answers) {
+            match answer {
+                Ok(None) => checked.standing.uncheckable = true,
+                Ok(Some(assessment)) => {
+                    (checked.advisories, checked.dismissed_advisories) = (assessment.advisories, 0);
+                    checked.standing.upgrade = assessment.upgrade;
+                    checked.standing.advisories_checked_at = Some(Timestamp::now());
+                }
+                Err(failure) => drop(failures.insert(None, failure)),
+            }
+        }
+    }
+    failures
+}

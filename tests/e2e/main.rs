@@ -11,6 +11,8 @@ mod documents;
 mod fleet;
 mod ingest;
 mod lifecycle;
+mod notifications;
+mod packages;
 mod pages;
 mod portfolio;
 #[cfg(unix)]

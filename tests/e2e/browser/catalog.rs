@@ -120,3 +120,21 @@ async fn the_palette_finds_screens_and_projects_by_keyboard() {
     browser.has("document.activeElement.id", json!("open-palette")).await;
     browser.finish().await;
 }
+
+#[tokio::test]
+async fn the_palette_keeps_what_may_be_a_key_out_of_every_address() {
+    let server = serve(|machine| {
+        machine.write("notes", &[("package.json", r#"{"name":"x7Kq29LmP0zT_notes"}"#)]);
+        three_projects(machine);
+    })
+    .await;
+    let browser = signed_in(&server, "viewer").await;
+    browser.click("#open-palette").await;
+    browser.sees("[role=option]", "kestrel").await;
+    browser.devtools("Input.insertText", json!({ "text": "x7Kq29LmP0zT" })).await;
+    browser.lists("[aria-busy=false] [role=option] strong", &["x7Kq29LmP0zT_notes"]).await;
+    let asked = "performance.getEntriesByType('resource').map(entry => entry.name).join()";
+    browser.has(&format!("{asked}.includes('/api/projects?limit=500')"), json!(true)).await;
+    browser.has(&format!("{asked}.includes('x7Kq')"), json!(false)).await;
+    browser.finish().await;
+}

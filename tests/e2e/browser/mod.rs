@@ -9,6 +9,7 @@ mod disk;
 mod joining;
 mod live;
 mod machines;
+mod packages;
 mod page;
 mod phone;
 mod presentation;

@@ -43,7 +43,7 @@ async fn a_technology_shows_its_evidence_to_the_keyboard() {
     browser.sees(".run-commands code", "npm run dev").await;
     browser.sees(".needs", "only the example file").await;
     browser.lists(".variables code", &["SHIFT_HOURS"]).await;
-    browser.sees("#health > div", "Advisoriesnot measured").await;
+    browser.sees("#health > div", "Advisories0 of 1 version checkednot measured").await;
 
     browser.find("#technologies button").await.send_keys(Key::Enter).await.unwrap();
     browser.lists("#technologies [aria-expanded=true]", &["React"]).await;

@@ -78,6 +78,8 @@ async fn no_screen_is_wider_than_a_small_phone() {
         .await;
     browser.click(".nav-more").await;
     let others = [
+        "Avisos de seguridad",
+        "Paquetes",
         "Buscar código",
         "Secretos",
         "Disco",

@@ -1,5 +1,6 @@
 //! Joining a machine to a server, and its service.
 
+mod indexes;
 mod joining;
 mod login;
 #[cfg(unix)]

@@ -9,6 +9,7 @@ mod disk;
 mod joining;
 mod live;
 mod machines;
+mod notifications;
 mod packages;
 mod page;
 mod phone;

@@ -8,6 +8,8 @@ use crate::shell::{Outcome, ask, is_on_path, run};
 
 /// A package manager installs for the system's Python, which another may hide on PATH.
 const PYTHONS: [&str; 3] = ["/usr/bin/python3", "python3", "python"];
+/// Where pip installs. The tests have a scratch home, so they would not see the user's packages.
+const PYTHON_PACKAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../target/python");
 
 /// In the order of [`Manager::packages`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,9 +41,10 @@ impl Tool {
             }
             Self::ChromeDriver => is_on_path("chromedriver"),
             Self::Shellcheck => is_on_path("shellcheck"),
-            Self::Aiosmtpd => PYTHONS
-                .into_iter()
-                .any(|python| ask(Command::new(python).args(["-c", "import aiosmtpd"])).is_some()),
+            Self::Aiosmtpd => PYTHONS.into_iter().any(|python| {
+                let import = ["-s", "-c", "import aiosmtpd"];
+                ask(Command::new(python).env("PYTHONPATH", PYTHON_PACKAGES).args(import)).is_some()
+            }),
         }
     }
 }
@@ -160,8 +163,15 @@ pub fn ensure(tools: &[Tool]) -> Outcome {
         if package.is_empty() {
             let python = if cfg!(windows) { "python" } else { PYTHONS[0] };
             let name = format!("{tool:?}").to_lowercase();
-            run(Command::new(python).args(["-m", "pip", "install", "--user", &name]))
-                .map_err(advice)?;
+            run(Command::new(python).args([
+                "-m",
+                "pip",
+                "install",
+                "--target",
+                PYTHON_PACKAGES,
+                &name,
+            ]))
+            .map_err(advice)?;
         } else {
             let mut install = manager.command().map_err(advice)?;
             run(install.args(&manager.install[1..]).arg(package)).map_err(advice)?;

@@ -14,13 +14,12 @@ use crate::changes::{self, Changed};
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
-const ROUND: Duration = Duration::from_secs(1);
-const ROUND_WITHOUT_CHANNELS: Duration = Duration::from_secs(5);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const SHORTEST_REST: Duration = Duration::from_secs(2);
 const LONGEST_REST: Duration = Duration::from_secs(600);
 const MOST_SENDS_AT_ONCE: usize = 8;
 
 struct Due {
-    has_channels: bool,
     sending: bool,
     looking: bool,
 }
@@ -34,7 +33,7 @@ impl Rest {
         if self.0.is_some_and(|(since, length)| since.elapsed() < length) {
             return;
         }
-        let length = self.0.map_or(ROUND * 2, |(_, length)| LONGEST_REST.min(length * 4));
+        let length = self.0.map_or(SHORTEST_REST, |(_, length)| LONGEST_REST.min(length * 4));
         self.0 = work.await.err().map(|_| (Instant::now(), length));
     }
 }
@@ -45,18 +44,14 @@ pub async fn keep_up(server: Server) {
     let (mut looking, mut sending) = (Rest::default(), Rest::default());
     loop {
         while sends.try_join_next().is_some() {}
-        let mut pause = ROUND_WITHOUT_CHANNELS;
         match what_is_due(&server).await {
             Ok(due) => {
                 is_cut_off = false;
                 if due.looking {
                     looking.run(look(&server)).await;
                 }
-                if due.has_channels {
-                    pause = ROUND;
-                    if due.sending || due.looking {
-                        sending.run(start_sends(&server, &mut sends)).await;
-                    }
+                if due.sending || due.looking {
+                    sending.run(start_sends(&server, &mut sends)).await;
                 }
             }
             Err(error) if !is_cut_off => {
@@ -65,23 +60,25 @@ pub async fn keep_up(server: Server) {
             }
             Err(_) => {}
         }
-        if !sleep_unless_stopping(&server, pause).await {
-            break;
+        tokio::select! {
+            () = server.waiters.released() => break,
+            () = pause(&server) => {}
         }
     }
     while sends.join_next().await.is_some() {}
 }
 
-async fn sleep_unless_stopping(server: &Server, pause: Duration) -> bool {
+/// For about a second, or less if this replica changes something.
+async fn pause(server: &Server) {
     let mut wait = server.waiters.wait(MAX_WAIT_SECONDS);
-    let stopping = async { while wait.next().await {} };
-    tokio::time::timeout(pause, stopping).await.is_err()
+    tokio::time::sleep(SHORTEST_PAUSE).await;
+    wait.next().await;
 }
 
 /// Its error is no `ApiError`, which would log each round of an outage.
 async fn what_is_due(server: &Server) -> Result<Due, Box<dyn Error + Send + Sync>> {
     let query = format!(
-        "SELECT EXISTS (SELECT FROM channels), EXISTS (SELECT FROM deliveries WHERE {}),
+        "SELECT EXISTS (SELECT FROM deliveries WHERE {}),
                 {} OR EXISTS (SELECT FROM channels WHERE {} OR {}) FROM notifier",
         outbox::is_due(),
         upkeep::IS_DUE,
@@ -90,7 +87,7 @@ async fn what_is_due(server: &Server) -> Result<Due, Box<dyn Error + Send + Sync
     );
     let row = server.database.connection().await?.row(&query, &[]).await?;
     let row = row.ok_or("the table `notifier` is empty")?;
-    Ok(Due { has_channels: row.try_get(0)?, sending: row.try_get(1)?, looking: row.try_get(2)? })
+    Ok(Due { sending: row.try_get(0)?, looking: row.try_get(1)? })
 }
 
 /// Each channel that is due gets a transaction, so that what it is told and what it is sent agree.

@@ -58,7 +58,7 @@ impl Message {
         if kind == DeliveryKind::Test {
             let line =
                 words.pick("Hangar can reach this channel.", "Hangar puede enviar a este canal.");
-            add(words.pick("It works", "Funciona"), "settings", (vec![line.to_owned()], 1));
+            add(words.pick("It works", "Funciona"), "notifications", (vec![line.to_owned()], 1));
         }
         if let Some(keys) = &report.secrets {
             let lines =
@@ -82,7 +82,7 @@ impl Message {
                 let since = words.pick("no report for", "no informa desde hace");
                 format!("{}: {since} {}", inert(&silent.machine), words.days(silent.days))
             });
-            add(words.pick("Silent machines", "Máquinas en silencio"), "machines", lines);
+            add(words.pick("Silent machines", "Equipos en silencio"), "machines", lines);
         }
         if let Some(brief) = &report.brief {
             add(
@@ -140,8 +140,8 @@ pub fn title(kind: DeliveryKind, report: &Report, language: MessageLanguage) -> 
             [
                 "# silent machine",
                 "# silent machines",
-                "# máquina en silencio",
-                "# máquinas en silencio",
+                "# equipo en silencio",
+                "# equipos en silencio",
             ],
         ),
         match brief {
@@ -244,7 +244,7 @@ impl Words {
         let version = |ExposedVersion { version, upgrade }: &ExposedVersion| match upgrade {
             Some(upgrade) => format!("{} → {}", inert(version), inert(upgrade)),
             None => format!(
-                "{} ({})",
+                "{} → {}",
                 inert(version),
                 self.pick("no fix known", "sin arreglo conocido")
             ),

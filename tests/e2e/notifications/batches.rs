@@ -28,7 +28,10 @@ async fn news_is_held_while_more_comes_but_not_for_ever() {
     scene.wait("31 seconds").await;
     scene.rest().await;
     let post = scene.receiver.take_one();
-    assert_eq!([&post.json["type"], &post.json["title"]], ["hangar.news", "Hangar: 2 unbacked projects"]);
+    assert_eq!(
+        [&post.json["type"], &post.json["title"]],
+        ["hangar.news", "Hangar: 2 unbacked projects"]
+    );
 
     scene.ingest(projects(3)).await;
     scene.look().await;
@@ -44,7 +47,11 @@ async fn a_first_scan_sends_one_summary_once_it_has_caught_up() {
     scene.hook().await;
     scene.mocks.advise(Advisory::new("GHSA-sail", Npm, "sail", &["1.0.0"]).severity("HIGH"));
     scene.worker("desk").await;
-    let watcher = |state| format!(r#"UPDATE workers SET seen_at = now() + interval '1 hour', watcher = '{{"state": "{state}"}}'"#);
+    let watcher = |state| {
+        format!(
+            r#"UPDATE workers SET seen_at = now() + interval '1 hour', watcher = '{{"state": "{state}"}}'"#
+        )
+    };
     scene.sql(&watcher("catching_up")).await;
     for count in [10, 30] {
         let exposed = |project| with(project, &[("dependencies", json!([npm("sail", "1.0.0")]))]);
@@ -56,7 +63,10 @@ async fn a_first_scan_sends_one_summary_once_it_has_caught_up() {
     scene.settle().await;
     let summary = scene.receiver.take_one().json;
     assert_eq!(summary["title"], "Hangar summary: 1 vulnerable package, 30 unbacked projects");
-    assert!(summary["text"].as_str().unwrap().contains("in p0, p1, p10 and 27 more: GHSA-sail"), "{summary}");
+    assert!(
+        summary["text"].as_str().unwrap().contains("in p0, p1, p10 and 27 more: GHSA-sail"),
+        "{summary}"
+    );
     scene.hears_nothing("what the summary only counted was told too").await;
 }
 

@@ -36,7 +36,10 @@ async fn a_channel_is_added_tested_changed_and_removed() {
 
     let add = "notify add ntfy --name Phone --events secret,brief --time-zone UTC --access-token -";
     let added = run_with_input(&me, add, &format!("{url}\r\ntk_abc\r\n"));
-    prints(added, &["Added Phone (ntfy, en)", "secret, brief (08:00 UTC)", "hangar notify test Phone"]);
+    prints(
+        added,
+        &["Added Phone (ntfy, en)", "secret, brief (08:00 UTC)", "hangar notify test Phone"],
+    );
     prints(run(&me, "notify test phone"), &["Sent."]);
     assert_eq!(scene.receiver.take_one().headers["authorization"], "Bearer tk_abc");
     scene.receiver.answer(403, &[], "");
@@ -44,7 +47,10 @@ async fn a_channel_is_added_tested_changed_and_removed() {
     prints(run(&me, "notify log Phone"), &["Failed", "Sent", "403 Forbidden"]);
 
     run(&me, "notify change Phone").failure(2, "No change was named");
-    prints(run(&me, "notify change Phone --pause --language es"), &["(ntfy, es, paused)", "secret, brief"]);
+    prints(
+        run(&me, "notify change Phone --pause --language es"),
+        &["(ntfy, es, paused)", "secret, brief"],
+    );
     prints(run(&me, "notify change Phone --resume"), &["(ntfy, es)"]);
     let secret = run_with_input(&me, "notify add webhook", &url).success().stdout;
     assert!(secret.starts_with("whsec_") && secret.lines().count() == 1, "{secret}");
@@ -61,7 +67,9 @@ async fn a_change_to_mail_keeps_the_settings_that_it_does_not_name() {
     let me = scene.operator();
     run(&me, "notify add email --to dev@example.com").failure(2, "needs a mail server");
     let server = format!("--smtp-host 127.0.0.1 --smtp-port {} --smtp-security plain", smtp.port);
-    let add = format!("notify add email {server} --smtp-user dev --from h@example.com --to a@example.com");
+    let add = format!(
+        "notify add email {server} --smtp-user dev --from h@example.com --to a@example.com"
+    );
     prints(run_with_input(&me, &add, "hunter2\n"), &["plain, as dev", "a@example.com"]);
     run(&me, "notify change email --smtp-user= --to b@example.com --to c@example.com").success();
     run(&me, "notify test email").success();
@@ -73,12 +81,16 @@ async fn a_project_a_checkout_or_a_machine_is_snoozed() {
     let scene = Scene::start().await;
     let me = scene.operator();
     scene.ingest([unpushed("kestrel", 9)]).await;
-    let elsewhere = json!({ "format": 1, "machine": "laptop", "projects": [unpushed("work/kestrel", 9)] });
+    let elsewhere =
+        json!({ "format": 1, "machine": "laptop", "projects": [unpushed("work/kestrel", 9)] });
     scene.api.post("/api/ingest", &elsewhere).await.ok();
     let snoozed = || column(&me.json(&["snooze"])["items"], "machine").join(" ");
 
     prints(run(&me, "snooze"), &["Nothing is snoozed."]);
-    prints(run(&me, "snooze kestrel --days 30"), &["Snoozed the unbacked work of kestrel (/code/kestrel on desk) until"]);
+    prints(
+        run(&me, "snooze kestrel --days 30"),
+        &["Snoozed the unbacked work of kestrel (/code/kestrel on desk) until"],
+    );
     assert_eq!(snoozed(), "desk laptop");
     prints(run(&me, "risks"), &["noozed until"]);
     prints(run(&me, "snooze kestrel --machine desk --end"), &["No longer snoozed"]);

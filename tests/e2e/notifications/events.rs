@@ -40,7 +40,8 @@ async fn a_serious_advisory_is_told_once_for_each_project_under_any_of_its_ids()
     scene.pass(true).await;
     let dismissal = json!({ "advisory": "GHSA-worse", "project": "yawl", "reason": "Unused" });
     scene.api.post("/api/advisories/dismissals", &dismissal).await.ok();
-    let worse = "Serious advisories\n• rope 1.0.0 (no fix known) (npm, critical) in ketch: GHSA-worse";
+    let worse =
+        "Serious advisories\n• rope 1.0.0 → no fix known (npm, critical) in ketch: GHSA-worse";
     assert_eq!(scene.news().await, [worse]);
 
     let snooze = json!({ "advisory": "GHSA-worse", "days": 3 });
@@ -80,15 +81,20 @@ async fn a_committed_key_is_told_by_its_kind_alone() {
     scene.rest().await;
     // Made here, so that this repository holds no key.
     let [key, dismissed] = ["one", "two"].map(|seed| {
-        let digits: String = Sha256::digest(seed).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digits: String =
+            Sha256::digest(seed).iter().map(|byte| format!("{byte:02x}")).collect();
         format!("sk_live_{}", &digits[..32])
     });
     let laptop = scene.server.machine("laptop").await;
-    laptop.pushed_repository("shop", &[("pay.js", &key), ("again.js", &key), ("zero.js", &dismissed)]);
+    laptop.pushed_repository(
+        "shop",
+        &[("pay.js", &key), ("again.js", &key), ("zero.js", &dismissed)],
+    );
     let _worker = TestWorker::start(&laptop);
     let found = scene.until("/api/secrets", |found| found["total"] == 3).await;
     let unwanted = found["items"].as_array().unwrap().iter().find(|it| it["file"] == "zero.js");
-    let route = format!("/api/secrets/dismissals/{}", unwanted.unwrap()["fingerprint"].as_str().unwrap());
+    let route =
+        format!("/api/secrets/dismissals/{}", unwanted.unwrap()["fingerprint"].as_str().unwrap());
     scene.send(Method::PUT, &route, json!({ "reason": "Revoked" })).await.ok();
     scene.until_none("SELECT FROM workers WHERE watcher->>'state' = 'catching_up'").await;
     scene.settle().await;
@@ -97,9 +103,13 @@ async fn a_committed_key_is_told_by_its_kind_alone() {
     posts.sort_by(|a, b| a.path.cmp(&b.path));
     let [phone, hook] = posts.try_into().unwrap();
     let (rule, title) = (&found["items"][0]["rule"], &found["items"][0]["title"]);
-    let told = json!({ "rule": rule, "title": title, "project": { "slug": "shop", "name": "shop" } });
+    let told =
+        json!({ "rule": rule, "title": title, "project": { "slug": "shop", "name": "shop" } });
     assert_eq!(hook.json["data"]["secrets"], json!({ "total": 1, "items": [told] }));
-    assert_eq!([&hook.json["title"], &phone.json["priority"]], [&json!("Hangar: 1 committed key"), &json!(4)]);
+    assert_eq!(
+        [&hook.json["title"], &phone.json["priority"]],
+        [&json!("Hangar: 1 committed key"), &json!(4)]
+    );
     assert!(!hook.body.contains("sk_live") && !hook.body.contains(".js"), "{}", hook.body);
     scene.hears_nothing("it was told").await;
 }
@@ -110,10 +120,15 @@ async fn the_brief_comes_at_its_hour_when_there_is_something_to_say() {
     let laptop = scene.server.machine("laptop").await;
     laptop.pushed_repository("tide", &[("main.rs", "fn main() {}\n")]);
     laptop.json(&["scan", "code", "--save"]);
-    let choices = [("events", json!(["brief"])), ("brief_hour", json!(7)), ("time_zone", json!("Asia/Kolkata"))];
+    let choices = [
+        ("events", json!(["brief"])),
+        ("brief_hour", json!(7)),
+        ("time_zone", json!("Asia/Kolkata")),
+    ];
     scene.add("webhook", "hook", &choices).await;
     let db = scene.server.database.connect().await;
-    let due: Timestamp = db.query_one("SELECT brief_due_at FROM channels", &[]).await.unwrap().get(0);
+    let due: Timestamp =
+        db.query_one("SELECT brief_due_at FROM channels", &[]).await.unwrap().get(0);
     assert_eq!(TimeZone::UTC.to_datetime(due).time().to_string(), "01:30:00");
 
     scene.wait("1 day").await;
@@ -128,7 +143,10 @@ async fn the_brief_comes_at_its_hour_when_there_is_something_to_say() {
     scene.wait("1 day").await;
     scene.settle().await;
     let post = scene.receiver.take_one();
-    assert_eq!([&post.json["type"], &post.json["title"]], ["hangar.brief", "Hangar daily brief: 2 commits"]);
+    assert_eq!(
+        [&post.json["type"], &post.json["title"]],
+        ["hangar.brief", "Hangar daily brief: 2 commits"]
+    );
     assert_eq!(post.json["text"], "New commits\n• tide: 2 commits (1 by claude)");
     assert!(!post.body.contains("private"));
     assert_eq!(scene.server.database.count("SELECT count(*) FROM visits").await, 0);
@@ -138,22 +156,31 @@ async fn the_brief_comes_at_its_hour_when_there_is_something_to_say() {
 async fn each_channel_hears_what_it_chose_and_a_paused_one_catches_up() {
     let scene = Scene::start().await;
     scene.mocks.advise(advisory("GHSA-sail", "sail", "HIGH"));
-    scene.ingest([with(unpushed("ketch", 9), &[("dependencies", json!([npm("sail", "1.0.0")]))])]).await;
+    scene
+        .ingest([with(unpushed("ketch", 9), &[("dependencies", json!([npm("sail", "1.0.0")]))])])
+        .await;
     scene.add("webhook", "advisories", &[("events", json!(["advisory"]))]).await;
     scene.add("webhook", "work", &[("events", json!(["unbacked"]))]).await;
-    scene.add("webhook", "patient", &[("events", json!(["unbacked"])), ("unbacked_days", json!(10))]).await;
+    scene
+        .add("webhook", "patient", &[("events", json!(["unbacked"])), ("unbacked_days", json!(10))])
+        .await;
     scene.add("webhook", "none", &[("events", json!([]))]).await;
     let paused = scene.add("webhook", "paused", &[("paused", json!(true))]).await;
     let heard = async || {
         scene.settle().await;
-        let line = |post: super::receiver::Post| format!("{} {}", post.path, post.json["title"].as_str().unwrap());
+        let line = |post: super::receiver::Post| {
+            format!("{} {}", post.path, post.json["title"].as_str().unwrap())
+        };
         let mut lines: Vec<_> = scene.receiver.take().into_iter().map(line).collect();
         lines.sort();
         lines
     };
     assert_eq!(
         heard().await,
-        ["/advisories Hangar summary: 1 vulnerable package", "/work Hangar summary: 1 unbacked project"]
+        [
+            "/advisories Hangar summary: 1 vulnerable package",
+            "/work Hangar summary: 1 unbacked project"
+        ]
     );
     scene.change(paused, json!({ "paused": false })).await.ok();
     assert_eq!(heard().await, ["/paused Hangar summary: 1 vulnerable package, 1 unbacked project"]);

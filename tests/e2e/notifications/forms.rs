@@ -67,7 +67,8 @@ async fn each_service_gets_its_own_form() {
     scene.ingest([unpushed("kestrel", 9)]).await;
     let [webhook, slack, discord, ntfy] = summaries(&scene).await;
     let title = "Hangar summary: 1 unbacked project";
-    let (line, link) = ("• kestrel on desk: unpushed commits, for 9 days", format!("{SITE}/at-risk"));
+    let (line, link) =
+        ("• kestrel on desk: unpushed commits, for 9 days", format!("{SITE}/at-risk"));
     let text = format!("Unbacked work\n{line}\n{link}");
 
     let work = json!({ "project": { "slug": "kestrel", "name": "kestrel" }, "machines": ["desk"], "risk": "unpushed", "days": 9 });
@@ -88,7 +89,8 @@ async fn each_service_gets_its_own_form() {
             { "type": "section", "text": { "type": "plain_text", "text": line, "emoji": false } },
         ] })
     );
-    let content = format!("**{title}**\n\n**Unbacked work** <{link}>\n{}", line.replace(':', "\\:"));
+    let content =
+        format!("**{title}**\n\n**Unbacked work** <{link}>\n{}", line.replace(':', "\\:"));
     assert_eq!(discord.path, "/c?thread_id=7&wait=true");
     assert_eq!(
         discord.json,
@@ -107,7 +109,8 @@ async fn each_service_gets_its_own_form() {
 #[tokio::test]
 async fn hostile_names_stay_text_and_many_stay_within_each_limit() {
     let scene = Scene::start().await;
-    let named = |folder: &str, days, name: String| with(unpushed(folder, days), &[("name", json!(name))]);
+    let named =
+        |folder: &str, days, name: String| with(unpushed(folder, days), &[("name", json!(name))]);
     let long = (0..40).map(|at| named(&format!("p{at}"), 9, format!("{at}{}", "&*😀".repeat(30))));
     scene.ingest(long.chain([named("first", 30, HOSTILE.into())])).await;
     let [webhook, slack, discord, ntfy] = summaries(&scene).await;
@@ -125,7 +128,10 @@ async fn hostile_names_stay_text_and_many_stay_within_each_limit() {
         let listed = text.lines().filter(|line| line.starts_with('•')).count();
         assert!(listed > 1 && text.ends_with(&format!("… and {} more", 41 - listed)), "{text}");
         assert!(text.encode_utf16().count() <= most && text.contains("everyone"), "{text}");
-        assert!(!["@everyone", "://", "\nBcc", "\r"].iter().any(|live| text.contains(live)), "{text}");
+        assert!(
+            !["@everyone", "://", "\nBcc", "\r"].iter().any(|live| text.contains(live)),
+            "{text}"
+        );
         text
     });
     assert!(in_slack.contains("&lt;!here&gt;") && !in_slack.contains('<'), "{in_slack}");

@@ -87,13 +87,17 @@ async fn a_summary_arrives_as_plain_text_and_a_name_adds_no_header() {
     assert!(headers["date"].is_string() && headers["message-id"].is_string(), "{headers}");
     assert!(headers["bcc"].is_null() && !headers.to_string().contains("everyone"), "{headers}");
     let lines: Vec<_> = text.lines().collect();
-    assert_eq!(lines[..2], ["Trabajo sin respaldo", "• mañana en desk: commits sin subir, desde hace 9 días"]);
+    assert_eq!(
+        lines[..2],
+        ["Trabajo sin respaldo", "• mañana en desk: commits sin subir, desde hace 9 días"]
+    );
     assert!(lines.len() == 3 && lines[2].contains("Bcc"), "{text}");
 }
 
 #[tokio::test]
 async fn a_login_goes_only_over_the_encryption_chosen_to_a_trusted_server() {
-    let [tls, starttls, stranger, plain] = ["tls", "starttls", "starttls", "plain"].map(MailServer::start);
+    let [tls, starttls, stranger, plain] =
+        ["tls", "starttls", "starttls", "plain"].map(MailServer::start);
     let trusted = tls.machine.root.join("trusted.pem");
     fs::write(&trusted, tls.read("mail.pem") + &starttls.read("mail.pem")).unwrap();
     let scene = Scene::start_with(&[("SSL_CERT_FILE", trusted.to_str().unwrap())]).await;

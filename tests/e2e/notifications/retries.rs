@@ -10,7 +10,8 @@ use crate::documents::column;
 impl Scene {
     /// The seconds from the last attempt to the next. They are rounded up to 15, lest a slow test matter.
     async fn backoff(&self) -> i64 {
-        let next: Timestamp = self.last_delivery().await["next_attempt_at"].as_str().unwrap().parse().unwrap();
+        let next: Timestamp =
+            self.last_delivery().await["next_attempt_at"].as_str().unwrap().parse().unwrap();
         (next.duration_since(Timestamp::now()).as_secs() / 15 + 1) * 15
     }
 
@@ -44,10 +45,16 @@ async fn a_message_is_tried_again_when_asked_and_later_news_gathers_behind_it() 
     scene.retry().await;
     let arrived = scene.receiver.take_one();
     for attempt in attempts {
-        assert_eq!((&attempt.headers["webhook-id"], &attempt.body), (&arrived.headers["webhook-id"], &arrived.body));
+        assert_eq!(
+            (&attempt.headers["webhook-id"], &attempt.body),
+            (&arrived.headers["webhook-id"], &arrived.body)
+        );
     }
     let sent = scene.last_delivery().await;
-    assert_eq!([&sent["state"], &sent["attempts"], &sent["failure"]], [&json!("sent"), &json!(6), &Value::Null]);
+    assert_eq!(
+        [&sent["state"], &sent["attempts"], &sent["failure"]],
+        [&json!("sent"), &json!(6), &Value::Null]
+    );
     scene.settle().await;
     assert_eq!(scene.receiver.take_one().json["title"], "Hangar: 2 unbacked projects");
 }
@@ -72,7 +79,10 @@ async fn what_was_refused_or_given_up_is_told_once_the_channel_works() {
     scene.ingest([unpushed("a", 9), unpushed("b", 9)]).await;
     scene.settle().await;
     let waiting = scene.last_delivery().await;
-    assert_eq!([&waiting["state"], &waiting["failure"]["error"]], ["waiting", "The connection was refused"]);
+    assert_eq!(
+        [&waiting["state"], &waiting["failure"]["error"]],
+        ["waiting", "The connection was refused"]
+    );
     scene.sql("UPDATE deliveries SET attempts = 29 WHERE finished_at IS NULL").await;
     scene.retry().await;
     assert_eq!(scene.last_delivery().await["state"], "failed");
@@ -115,7 +125,9 @@ async fn a_hang_holds_up_no_other_channel_and_a_crash_in_it_loses_nothing() {
     scene.add("webhook", "hung", &[]).await;
     let first = eventually("the first attempt", || scene.receiver.take().pop());
     scene.add("webhook", "other", &[]).await;
-    scene.until("/api/deliveries", |list| column(&list["items"], "state") == ["sent", "sending"]).await;
+    scene
+        .until("/api/deliveries", |list| column(&list["items"], "state") == ["sent", "sending"])
+        .await;
     assert_eq!(scene.receiver.take_one().path, "/other");
 
     scene.catalog.server.kill();

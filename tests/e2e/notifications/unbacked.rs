@@ -70,7 +70,10 @@ async fn snoozed_work_is_told_once_more_when_the_snooze_ends() {
     scene.ingest([kestrel.clone()]).await;
     let made = scene.send(Method::PUT, route, json!({ "days": 3 })).await.ok();
     assert_eq!(scene.get("/api/snoozes").await, made);
-    assert_eq!(scene.get("/api/risks").await["items"][0]["snoozed_until"], made["items"][0]["until"]);
+    assert_eq!(
+        scene.get("/api/risks").await["items"][0]["snoozed_until"],
+        made["items"][0]["until"]
+    );
     scene.hears_nothing("it is snoozed").await;
 
     scene.wait("3 days").await;
@@ -89,7 +92,8 @@ async fn snoozed_work_is_told_once_more_when_the_snooze_ends() {
         assert_eq!(refused.refused(400, "invalid_input")["field"], "days");
     }
     for unknown in ["projects/nothing", "checkouts/999", "machines/nothing"] {
-        let refused = scene.send(Method::PUT, &format!("/api/{unknown}/snooze"), json!({ "days": 1 }));
+        let refused =
+            scene.send(Method::PUT, &format!("/api/{unknown}/snooze"), json!({ "days": 1 }));
         refused.await.refused(404, "not_found");
     }
 }

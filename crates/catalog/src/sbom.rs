@@ -112,7 +112,15 @@ fn purl(dependency: &Dependency) -> Option<String> {
     if let Some(version) = &dependency.version {
         purl.with_version(version.as_str()).ok()?;
     }
-    Some(purl.to_string())
+    let text = purl.to_string();
+    // `packageurl` lowers an npm name, but older packages have capitals and npm tells them apart.
+    if dependency.ecosystem == Ecosystem::Npm
+        && let Some(start) = text.rfind(&format!("/{}", purl.name()))
+    {
+        let (before, after) = text.split_at(start);
+        return Some(format!("{before}{}", after.replacen(purl.name(), name, 1)));
+    }
+    Some(text)
 }
 
 #[cfg(test)]

@@ -88,7 +88,7 @@ fn bench(arguments: &[OsString]) -> Outcome<ExitCode> {
 
 fn setup() -> Outcome<ExitCode> {
     Toolchain::with_wasm()?.ensure_linters()?;
-    packages::ensure(&[&Tool::FOR_TESTS[..], &[Tool::Shellcheck]].concat())?;
+    packages::ensure(&[&Tool::FOR_TESTS[..], &[Tool::Shellcheck, Tool::Flake8]].concat())?;
     Ok(ExitCode::SUCCESS)
 }
 

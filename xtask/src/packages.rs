@@ -20,6 +20,7 @@ pub enum Tool {
     ChromeDriver,
     Shellcheck,
     Aiosmtpd,
+    Flake8,
 }
 
 impl Tool {
@@ -40,6 +41,9 @@ impl Tool {
                     || places.iter().any(|place| Path::new(place).exists())
             }
             Self::ChromeDriver => is_on_path("chromedriver"),
+            Self::Flake8 => {
+                is_on_path("flake8") || Path::new(PYTHON_PACKAGES).join("flake8").exists()
+            }
             Self::Shellcheck => is_on_path("shellcheck"),
             Self::Aiosmtpd => PYTHONS.into_iter().any(|python| {
                 let import = ["-s", "-c", "import aiosmtpd"];
@@ -56,7 +60,7 @@ struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// A name for each [`Tool`]; empty for one that it lacks and pip has.
-    packages: [&'static str; 6],
+    packages: [&'static str; 7],
 }
 
 const MANAGERS: [Manager; 7] = [
@@ -71,6 +75,7 @@ const MANAGERS: [Manager; 7] = [
             "chromium-driver",
             "shellcheck",
             "python3-aiosmtpd",
+            "flake8",
         ],
     },
     Manager {
@@ -84,6 +89,7 @@ const MANAGERS: [Manager; 7] = [
             "chromedriver",
             "ShellCheck",
             "python3-aiosmtpd",
+            "python3-flake8",
         ],
     },
     Manager {
@@ -97,13 +103,22 @@ const MANAGERS: [Manager; 7] = [
             "chromedriver",
             "ShellCheck",
             "python3-aiosmtpd",
+            "python3-flake8",
         ],
     },
     Manager {
         install: &["pacman", "--sync", "--needed", "--noconfirm"],
         refresh: None,
         needs_root: true,
-        packages: ["postgresql", "git", "chromium", "chromium", "shellcheck", "python-aiosmtpd"],
+        packages: [
+            "postgresql",
+            "git",
+            "chromium",
+            "chromium",
+            "shellcheck",
+            "python-aiosmtpd",
+            "flake8",
+        ],
     },
     Manager {
         install: &["apk", "add"],
@@ -116,13 +131,22 @@ const MANAGERS: [Manager; 7] = [
             "chromium-chromedriver",
             "shellcheck",
             "py3-aiosmtpd",
+            "py3-flake8",
         ],
     },
     Manager {
         install: &["brew", "install"],
         refresh: None,
         needs_root: false,
-        packages: ["postgresql@17", "git", "google-chrome", "chromedriver", "shellcheck", ""],
+        packages: [
+            "postgresql@17",
+            "git",
+            "google-chrome",
+            "chromedriver",
+            "shellcheck",
+            "",
+            "flake8",
+        ],
     },
     Manager {
         install: &["winget", "install", "--exact", "--id"],
@@ -134,6 +158,7 @@ const MANAGERS: [Manager; 7] = [
             "Google.Chrome",
             "Chromium.ChromeDriver",
             "koalaman.shellcheck",
+            "",
             "",
         ],
     },

@@ -1,4 +1,4 @@
-"""A mail server on loopback: SECURITY FOLDER. It prints its port, then a line of JSON for each mail.
+"""A mail server on loopback: SECURITY FOLDER. It prints its port, then each mail as a JSON line.
 
 With encryption it uses the folder's mail.pem, and wants the login dev:hunter2.
 """

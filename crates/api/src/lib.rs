@@ -3,10 +3,24 @@
 //! This crate does no I/O and builds for wasm. Its JSON is a public contract: a field may be
 //! added, with a default, but is never renamed or removed. Readers ignore fields they do not know.
 
+/// Enums that travel, and are stored, as one word.
+macro_rules! words {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        $item
+    )*};
+}
+
 pub mod access;
 pub mod advisories;
+pub mod agent_keys;
 pub mod agents;
 pub mod assets;
+pub mod audit;
 pub mod brief;
 pub mod changes;
 pub mod corrections;
@@ -20,7 +34,9 @@ pub mod health;
 pub mod ingest;
 pub mod inquiries;
 pub mod jobs;
+pub mod journal;
 pub mod machines;
+pub mod notes;
 pub mod notifications;
 pub mod origin;
 pub mod packages;
@@ -34,6 +50,7 @@ pub mod search;
 pub mod secrets;
 pub mod skipped;
 pub mod stack;
+pub mod tasks;
 pub mod watch;
 pub mod worker;
 

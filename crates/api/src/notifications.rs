@@ -18,7 +18,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::access::Secret;
@@ -29,17 +28,6 @@ pub const DEFAULT_SILENT_DAYS: u32 = 4;
 pub const DEFAULT_BRIEF_HOUR: u32 = 8;
 /// The most that a snooze, `unbacked_days` and `silent_days` take. The least is 1.
 pub const MAX_DAYS: u32 = 365;
-
-/// Enums that travel, and are stored, as one word.
-macro_rules! words {
-    ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-        #[derive(Display, EnumString, IntoStaticStr, VariantArray)]
-        #[serde(rename_all = "snake_case")]
-        #[strum(serialize_all = "snake_case")]
-        $item
-    )*};
-}
 
 words! {
     pub enum ChannelKind {

@@ -48,6 +48,18 @@ pub enum RefusalCode {
     LeaseLost,
     /// It cannot be done as things stand, such as cancelling a job that has finished.
     Conflict,
+    /// It has changed since the revision that the request names.
+    StaleRevision,
+    /// The notes that agents always get would pass their characters.
+    NotesFull,
+    /// The notes for a path would pass their number.
+    SleepingNotesFull,
+    /// As many proposals wait as may.
+    QueueFull,
+    /// An agent's key has made too many requests this minute.
+    RateLimited,
+    /// The request's Host or Origin is not one that the server answers agents at.
+    UnknownHost,
     /// Too many wrong codes came from this address.
     TooManyAttempts,
     TooLarge,

@@ -5,6 +5,7 @@ mod error;
 mod ingest;
 mod inquiries;
 mod machines;
+mod memory;
 mod notifications;
 mod packages;
 mod pages;

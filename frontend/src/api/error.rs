@@ -71,7 +71,14 @@ impl ApiError {
             RefusalCode::UpdateNeeded | RefusalCode::UnsupportedFormat => t!("error-update-needed"),
             RefusalCode::Conflict | RefusalCode::LeaseLost => t!("error-conflict"),
             RefusalCode::TooManyAttempts => t!("error-too-many-attempts"),
-            RefusalCode::MethodNotAllowed | RefusalCode::Other => t!("error-unexpected"),
+            RefusalCode::StaleRevision => t!("error-stale-revision"),
+            RefusalCode::NotesFull => t!("error-notes-full"),
+            RefusalCode::SleepingNotesFull => t!("error-sleeping-notes-full"),
+            RefusalCode::QueueFull => t!("error-queue-full"),
+            RefusalCode::MethodNotAllowed
+            | RefusalCode::RateLimited
+            | RefusalCode::UnknownHost
+            | RefusalCode::Other => t!("error-unexpected"),
         }
     }
 

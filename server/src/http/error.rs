@@ -17,8 +17,8 @@ pub struct ApiError(pub Refusal);
 
 impl ApiError {
     pub fn new(code: RefusalCode, error: impl Into<String>, hint: impl Into<String>) -> Self {
-        let retryable =
-            matches!(code, RefusalCode::DatabaseUnavailable | RefusalCode::TooManyAttempts);
+        use RefusalCode::{DatabaseUnavailable, RateLimited, TooManyAttempts};
+        let retryable = matches!(code, DatabaseUnavailable | TooManyAttempts | RateLimited);
         Self(Refusal { code, error: error.into(), hint: hint.into(), retryable, field: None })
     }
 
@@ -67,7 +67,9 @@ impl ApiError {
         match self.0.code {
             RefusalCode::InvalidInput | RefusalCode::UnsupportedFormat => StatusCode::BAD_REQUEST,
             RefusalCode::Unauthenticated | RefusalCode::InvalidCode => StatusCode::UNAUTHORIZED,
-            RefusalCode::WrongRole | RefusalCode::CrossSite => StatusCode::FORBIDDEN,
+            RefusalCode::WrongRole | RefusalCode::CrossSite | RefusalCode::UnknownHost => {
+                StatusCode::FORBIDDEN
+            }
             RefusalCode::NotFound => StatusCode::NOT_FOUND,
             RefusalCode::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RefusalCode::LabelTaken
@@ -76,8 +78,14 @@ impl ApiError {
             | RefusalCode::NoWorker
             | RefusalCode::UpdateNeeded
             | RefusalCode::LeaseLost
+            | RefusalCode::StaleRevision
+            | RefusalCode::NotesFull
+            | RefusalCode::SleepingNotesFull
+            | RefusalCode::QueueFull
             | RefusalCode::Conflict => StatusCode::CONFLICT,
-            RefusalCode::TooManyAttempts => StatusCode::TOO_MANY_REQUESTS,
+            RefusalCode::TooManyAttempts | RefusalCode::RateLimited => {
+                StatusCode::TOO_MANY_REQUESTS
+            }
             RefusalCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             RefusalCode::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
             RefusalCode::Internal | RefusalCode::Other => StatusCode::INTERNAL_SERVER_ERROR,
@@ -95,6 +103,10 @@ impl std::error::Error for ApiError {}
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
+        let wait = match self.0.code {
+            RefusalCode::RateLimited => 60,
+            _ => crate::access::WINDOW_SECONDS,
+        };
         let mut response = (self.status(), Json(self.0)).into_response();
         if response.status() == StatusCode::UNAUTHORIZED {
             response
@@ -102,9 +114,7 @@ impl IntoResponse for ApiError {
                 .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         if response.status() == StatusCode::TOO_MANY_REQUESTS {
-            response
-                .headers_mut()
-                .insert(header::RETRY_AFTER, crate::access::WINDOW_SECONDS.into());
+            response.headers_mut().insert(header::RETRY_AFTER, wait.into());
         }
         response
     }

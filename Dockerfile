@@ -6,10 +6,13 @@ RUN rustup target add wasm32-unknown-unknown
 WORKDIR /source
 COPY . .
 RUN cargo install --locked --path cli --root /installed --target-dir /tmp/target \
-    && rm -rf /tmp/target
+    && rm -rf /tmp/target && mkdir /state
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /installed/bin/hangar /usr/local/bin/hangar
+COPY --from=build --chown=65532:65532 /state /var/lib/hangar
+ENV HANGAR_STATE=/var/lib/hangar
+VOLUME /var/lib/hangar
 USER 65532:65532
 EXPOSE 4173
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \

@@ -11,6 +11,8 @@ services:
       - DATABASE_URL=host=/var/run/postgresql user=hangar dbname=hangar
       - HANGAR_PUBLIC_URL
       - HANGAR_TRUSTED_PROXIES
+      - HANGAR_ALLOWED_HOSTS
+      - HANGAR_MCP_RATE_LIMIT
       - HANGAR_OFFLINE
       - HANGAR_PRIVATE_PACKAGES
       - HANGAR_OSV_URL
@@ -30,6 +32,7 @@ services:
       - "${HANGAR_PORT:-4173}:4173"
     volumes:
       - socket:/var/run/postgresql
+      - state:/var/lib/hangar
     depends_on:
       database:
         condition: service_healthy
@@ -65,3 +68,4 @@ services:
 volumes:
   database:
   socket:
+  state:

@@ -5,6 +5,8 @@
 
 mod access;
 mod advisories;
+mod audit;
+mod authorship;
 mod brief;
 mod catalog;
 mod changes;
@@ -18,14 +20,20 @@ mod http;
 mod ingest;
 mod inquiries;
 mod jobs;
+mod journal;
 mod machines;
+mod mcp;
+mod notes;
 mod notifications;
 mod owner;
 mod packages;
 mod reason;
 mod secrets;
+mod tasks;
 
 use std::io;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -44,6 +52,17 @@ use crate::http::listener::{Peer, Port};
 /// How long requests under way may take to finish once the server is told to stop.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
 
+/// How agents may reach their memory, and where its ledger is.
+#[derive(Debug)]
+pub struct MemorySettings {
+    /// The server's folder outside the database.
+    pub state: Option<PathBuf>,
+    /// More names by which `/mcp` may be reached, in lower case and without a port.
+    pub allowed_hosts: Vec<String>,
+    /// For each key.
+    pub calls_per_minute: NonZeroU32,
+}
+
 /// What every request can reach.
 #[derive(Clone)]
 pub struct Server {
@@ -54,6 +73,7 @@ pub struct Server {
     trusted_proxies: Arc<[IpNet]>,
     /// Where packages are looked up, and which never are.
     lookups: Arc<Settings>,
+    memory: Arc<MemorySettings>,
     waiters: Waiters,
 }
 
@@ -63,12 +83,14 @@ impl Server {
         public_url: Option<String>,
         trusted_proxies: Vec<IpNet>,
         lookups: Settings,
+        memory: MemorySettings,
     ) -> Self {
         Self {
             database,
             public_url,
             trusted_proxies: trusted_proxies.into(),
             lookups: Arc::new(lookups),
+            memory: Arc::new(memory),
             waiters: Waiters::default(),
         }
     }

@@ -9,6 +9,7 @@ mod down;
 mod fleet;
 mod list;
 mod machine;
+mod memory;
 mod notify;
 mod owner;
 mod packages;
@@ -70,6 +71,8 @@ pub enum Command {
     Fleet(fleet::Command),
     #[command(flatten)]
     Notify(notify::Command),
+    #[command(flatten)]
+    Memory(memory::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
     /// List the technologies that Hangar can recognise
@@ -99,6 +102,7 @@ impl Command {
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
             Self::Notify(command) => command.run(context).await,
+            Self::Memory(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,
             Self::List(args) => list::run(args, context).await,
@@ -111,7 +115,7 @@ impl Command {
             Self::Technologies => technologies::run(context).await,
             Self::Signin(args) => signin::run(args, context).await,
             Self::Tokens(action) => tokens::run(action, context).await,
-            Self::Serve(args) => serve::run(args).await,
+            Self::Serve(args) => serve::run(args, context).await,
             Self::ServeDetached(args) => up::serve_detached(args, context).await,
             Self::Completions(args) => completions::run(&args),
         }

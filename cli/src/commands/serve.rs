@@ -1,17 +1,20 @@
 use std::io;
 use std::net::{IpAddr, Ipv4Addr};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::{DEFAULT_PORT, VERSION};
 use hangar_catalog::indexes::PRIVATE_VARIABLE;
-use hangar_server::{Certificate, Database, IpNet, LinkBase, SIGNIN_LINK_LIFETIME, Server};
+use hangar_server::{Certificate, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME, Server};
 use tokio::net::TcpListener;
 
 use super::signin;
-use crate::context;
+use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal;
+
+const CALLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(600).expect("not zero");
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,7 +35,7 @@ pub struct Args {
     tls_key: Option<PathBuf>,
 }
 
-pub async fn run(args: Args) -> Outcome {
+pub async fn run(args: Args, context: &Context) -> Outcome {
     let url = context::variable("DATABASE_URL").map(Secret::from).ok_or_else(|| {
         let hint = "Set it to postgres://USER:PASSWORD@HOST/DATABASE, or run `hangar up`, which brings its own database";
         Failure::new(Exit::Refused, "DATABASE_URL is not set", hint)
@@ -47,9 +50,10 @@ pub async fn run(args: Args) -> Outcome {
     let certificate = certificate(args.tls_cert.zip(args.tls_key))?;
     let (public_url, proxies) = (context::public_url()?, trusted_proxies()?);
     let lookups = context::lookup_settings()?;
+    let memory = memory_settings(context)?;
     let database = Database::open(url.expose()).await?;
     let private = database.private_packages(context::variable(PRIVATE_VARIABLE).as_deref()).await?;
-    let server = Server::new(database, public_url, proxies, lookups.with_private(&private));
+    let server = Server::new(database, public_url, proxies, lookups.with_private(&private), memory);
 
     let cannot_listen = |error: io::Error| {
         let message = format!("Port {} on {} cannot be opened: {error}", args.port, args.bind);
@@ -97,6 +101,30 @@ fn trusted_proxies() -> Result<Vec<IpNet>, Failure> {
         })
     };
     listed.split([',', ' ']).filter(|text| !text.is_empty()).map(parse).collect()
+}
+
+fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
+    let named = context::variable("HANGAR_STATE").map(PathBuf::from);
+    let state = named.or_else(|| context.home().ok()?.state());
+    if state.is_none() {
+        tracing::warn!("set HANGAR_STATE to a folder, or a cut-off audit log would not be noticed");
+    }
+    let listed = context::variable("HANGAR_ALLOWED_HOSTS").unwrap_or_default();
+    let host = |text: &str| {
+        let url = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
+        let host = url::Url::parse(&url).ok().and_then(|url| url.host_str().map(str::to_owned));
+        host.filter(|host| !host.contains('*')).ok_or_else(|| {
+            let message = format!("HANGAR_ALLOWED_HOSTS holds `{text}`, which is no host name");
+            Failure::new(Exit::Refused, message, "Write it like hangar.example.com,nas.example.com")
+        })
+    };
+    let hosts = listed.split([',', ' ']).filter(|text| !text.is_empty()).map(host);
+    let rate = context::variable("HANGAR_MCP_RATE_LIMIT").map(|text| text.trim().parse());
+    let calls_per_minute = rate.unwrap_or(Ok(CALLS_PER_MINUTE)).map_err(|_| {
+        let hint = "Set it to the calls that one key may make in a minute, such as 600";
+        Failure::new(Exit::Refused, "HANGAR_MCP_RATE_LIMIT is not a number above 0", hint)
+    })?;
+    Ok(MemorySettings { state, allowed_hosts: hosts.collect::<Result<_, _>>()?, calls_per_minute })
 }
 
 /// Keeps a working link in the log until someone has signed in.

@@ -155,7 +155,7 @@ fn start_worker(home: &Home) -> Result<Option<WorkerState>, Failure> {
 /// The process that `up` leaves behind.
 pub async fn serve_detached(args: serve::Args, context: &Context) -> Outcome {
     server::detach(&context.home()?);
-    serve::run(args).await
+    serve::run(args, context).await
 }
 
 pub fn notify(text: &str) {

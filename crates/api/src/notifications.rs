@@ -48,6 +48,8 @@ words! {
         Unbacked,
         /// A worker that was not stopped, and has not reported for `silent_days`.
         SilentMachine,
+        /// A note that an agent proposed, and that waits for the owner.
+        Proposal,
         /// The daily brief, at `brief_hour`.
         Brief,
         /// One from a newer server. It cannot be chosen.
@@ -109,10 +111,10 @@ words! {
 }
 
 impl EventKind {
-    pub const CHOICES: [Self; 5] =
-        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Brief];
-    pub const DEFAULTS: [Self; 4] =
-        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine];
+    pub const CHOICES: [Self; 6] =
+        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal, Self::Brief];
+    pub const DEFAULTS: [Self; 5] =
+        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal];
 }
 
 impl MailSecurity {

@@ -116,15 +116,24 @@ impl Home {
     /// The private folder for what can be worked out again, made along with the home if need be.
     /// None where that cannot or must not be done, and the caller then does without.
     pub fn cache(&self) -> Option<PathBuf> {
+        self.private_folder("cache")
+    }
+
+    /// The same, for what a server keeps outside its database.
+    pub fn state(&self) -> Option<PathBuf> {
+        self.private_folder("state")
+    }
+
+    fn private_folder(&self, name: &str) -> Option<PathBuf> {
         // Under `sudo`, root would make a home that its owner could not use.
         let nearest = self.path.ancestors().find(|folder| folder.exists())?;
         if postgres::is_root() && files::is_foreign(nearest) {
             return None;
         }
         self.claim().ok()?;
-        let cache = self.path.join("cache");
-        files::create_folder(&cache, 0o700).ok()?;
-        Some(cache)
+        let folder = self.path.join(name);
+        files::create_folder(&folder, 0o700).ok()?;
+        Some(folder)
     }
 
     /// Makes the folder a home, without making it look set up.

@@ -145,6 +145,11 @@ impl Server {
             Some("HANGAR_PUBLIC_URL has changed")
         } else if self.process.variable(PROXIES) != env::var(PROXIES).ok() {
             Some("HANGAR_TRUSTED_PROXIES has changed")
+        } else if ["HANGAR_STATE", "HANGAR_ALLOWED_HOSTS", "HANGAR_MCP_RATE_LIMIT"]
+            .iter()
+            .any(|name| self.process.variable(name) != env::var(name).ok())
+        {
+            Some("the settings for agents have changed")
         } else if lookup_variables()
             .any(|name| self.process.variable(&name) != env::var(&name).ok())
         {

@@ -57,6 +57,7 @@ notice-advisory = New serious advisory
 notice-secret = New committed key
 notice-unbacked = Unbacked work
 notice-silent = Silent machine
+notice-proposal = Proposal waiting
 notice-brief = Daily brief
 threshold-after = after
 threshold-days = days

@@ -57,6 +57,7 @@ notice-advisory = Nuevo aviso grave
 notice-secret = Nueva clave en git
 notice-unbacked = Trabajo sin respaldo
 notice-silent = Equipo en silencio
+notice-proposal = Propuesta pendiente
 notice-brief = Resumen diario
 threshold-after = tras
 threshold-days = días

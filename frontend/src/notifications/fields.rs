@@ -228,7 +228,7 @@ impl Fields {
                     )}
                 </div>
             },
-            EventKind::Advisory | EventKind::Secret | EventKind::Other => Html::default(),
+            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => Html::default(),
         }
     }
 

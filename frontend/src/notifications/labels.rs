@@ -41,6 +41,7 @@ pub fn event_name(event: EventKind) -> String {
         EventKind::Secret => t!("notice-secret"),
         EventKind::Unbacked => t!("notice-unbacked"),
         EventKind::SilentMachine => t!("notice-silent"),
+        EventKind::Proposal => t!("notice-proposal"),
         EventKind::Brief => t!("notice-brief"),
         EventKind::Other => t!("unknown"),
     }

@@ -7,16 +7,30 @@ use hangar_api::access::{CSRF_HEADER, Role, Session};
 use hangar_api::refusal::RefusalCode;
 
 use super::tokens::IN_FORCE;
+use super::visitor::Visitor;
 use super::{cookie, secret};
 use crate::database::sql::{Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
-use crate::{Server, machines};
+use crate::{Server, audit, machines};
 
 /// Anyone with a token in force.
 pub struct Caller(pub Session);
 
 /// An operator.
 pub struct Operator;
+
+/// An operator, by the name that the audit log gives it.
+pub struct Approver(pub String);
+
+/// A coding agent.
+#[derive(Clone)]
+pub struct AgentCaller {
+    pub id: i64,
+    pub token_id: i64,
+    pub machine: Option<String>,
+    /// The only projects that its key may see, as they are after any merge.
+    pub projects: Option<Vec<i64>>,
+}
 
 /// An operator or a viewer.
 pub struct Reader;
@@ -57,6 +71,11 @@ impl FromRequestParts<Server> for Caller {
         } else {
             None
         };
+        drop(db);
+        if session.is_none() && bearer_token(&parts.headers).is_some() {
+            let address = Visitor::from_request_parts(parts, server).await?.client.to_string();
+            audit::note_refusal(server, parts, "credential.unknown", &address).await;
+        }
         session.map(Self).ok_or_else(|| {
             ApiError::new(
                 RefusalCode::Unauthenticated,
@@ -116,6 +135,7 @@ async fn require(parts: &mut Parts, server: &Server, allowed: &[Role]) -> ApiRes
     if allowed.contains(&session.role) {
         return Ok(session);
     }
+    audit::note_refusal(server, parts, "credential.wrong_role", &audit::actor(&session)).await;
     let roles = allowed.iter().map(Role::to_string).collect::<Vec<_>>().join(" or ");
     Err(ApiError::new(
         RefusalCode::WrongRole,
@@ -168,5 +188,37 @@ impl FromRequestParts<Server> for OwnMachine {
         let name = machine.ok_or_else(|| ApiError::internal("a machine token names no machine"))?;
         let id = machines::find(&server.database.connection().await?, &name).await?;
         Ok(Self { id, name, token_id })
+    }
+}
+
+impl FromRequestParts<Server> for Approver {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        require(parts, server, &[Role::Operator]).await.map(|session| Self(audit::actor(&session)))
+    }
+}
+
+impl FromRequestParts<Server> for AgentCaller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
+        let hint = "Use an agent's key, which the owner makes with `hangar agent-key NAME`";
+        let session = require(parts, server, &[Role::Agent]).await.map_err(|error| {
+            let is_about_key = matches!(error.0.code, RefusalCode::Unauthenticated | RefusalCode::WrongRole);
+            if is_about_key { error.with_hint(hint) } else { error }
+        })?;
+        let query = "
+            SELECT agent_id, machine, CASE WHEN project_ids IS NOT NULL
+                THEN array(SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) END
+            FROM tokens JOIN agents ON agents.id = agent_id WHERE tokens.id = $1";
+        let row = server.database.connection().await?.row(query, &[&session.token_id]).await?;
+        let row = row.ok_or_else(|| ApiError::internal("an agent's key names no agent"))?;
+        Ok(Self {
+            id: row.try_get(0)?,
+            token_id: session.token_id,
+            machine: row.try_get(1)?,
+            projects: row.try_get(2)?,
+        })
     }
 }

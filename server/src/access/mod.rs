@@ -1,6 +1,7 @@
 //! Who may do what: tokens, sign-in links, browser sessions and machines' codes.
 
 mod address;
+mod agent_keys;
 mod attempts;
 mod caller;
 mod cookie;
@@ -10,9 +11,12 @@ mod signin;
 mod tokens;
 mod visitor;
 
+pub(crate) use address::is_loopback;
 pub use address::{LinkBase, lan_url};
+pub(crate) use agent_keys::revoke_agent_keys;
+pub(crate) use secret::random_text;
 pub(crate) use attempts::WINDOW_SECONDS;
-pub(crate) use caller::{Caller, Observer, Operator, OwnMachine, Reader, Reporter};
+pub(crate) use caller::{AgentCaller, Approver, Caller, Observer, Operator, OwnMachine, Reader, Reporter};
 pub use signin::SIGNIN_LINK_LIFETIME;
 pub use tokens::EnsuredToken;
 use utoipa_axum::router::OpenApiRouter;
@@ -29,6 +33,7 @@ pub(crate) fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(login::create_machine_code))
         .routes(routes!(login::log_in))
         .routes(routes!(tokens::list_tokens, tokens::create_token))
+        .routes(routes!(agent_keys::list_agent_keys, agent_keys::create_agent_key))
         .routes(routes!(tokens::revoke_token))
         .routes(routes!(tokens::revoke_own_token))
 }

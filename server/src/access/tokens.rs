@@ -5,10 +5,11 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use deadpool_postgres::Transaction;
 use hangar_api::access::{CreatedToken, NewToken, Role, Secret, TokenInfo, TokenList};
+use hangar_api::agent_keys::Agent;
 use hangar_api::refusal::RefusalCode;
 use tokio_postgres::Row;
 
-use super::{Caller, Operator, secret};
+use super::{Caller, Operator, agent_keys, secret};
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path, checked_name};
@@ -88,11 +89,18 @@ pub(super) async fn insert(
             return Err(ApiError::invalid("machine", "only a machine token names a machine"));
         }
     };
+    let agent_id = match wanted.role {
+        Role::Agent => {
+            let agent = Agent { name: label.to_owned(), machine: None };
+            Some(agent_keys::find_or_add(transaction, &agent).await?)
+        }
+        _ => None,
+    };
     let statement = "
-        INSERT INTO tokens (label, role, secret_hash, machine_id) VALUES ($1, $2, $3, $4)
+        INSERT INTO tokens (label, role, secret_hash, machine_id, agent_id) VALUES ($1, $2, $3, $4, $5)
         ON CONFLICT (label) WHERE revoked_at IS NULL DO NOTHING";
     let hash = secret::token_hash(token.expose());
-    transaction.run(statement, &[&label, &wanted.role.to_string(), &hash, &machine_id]).await?;
+    transaction.run(statement, &[&label, &wanted.role.to_string(), &hash, &machine_id, &agent_id]).await?;
     match transaction.row(&format!("{SELECT_INFO} WHERE secret_hash = $1"), &[&hash]).await? {
         Some(row) => token_info(&row),
         None => Err(ApiError::new(

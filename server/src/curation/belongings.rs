@@ -1,7 +1,7 @@
 //! All that hangs from a project, and what becomes of it in a merge and when one is undone.
 //!
-//! A new table that refers to `projects` needs a step in both functions. What hangs from a
-//! checkout follows it by itself.
+//! A new table that refers to `projects` needs a step in both functions, unless it is read through
+//! `merged_into`, as notes, the journal and tasks are. What hangs from a checkout follows it by itself.
 
 use deadpool_postgres::Transaction;
 use hangar_api::corrections::Corrections;

@@ -7,6 +7,7 @@ use std::fmt::Debug;
 
 use deadpool_postgres::{Object, Transaction};
 use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::Serialize;
 use tokio_postgres::types::{FromSqlOwned, Json, ToSql, Type};
 use tokio_postgres::{Client, Error, Row};
@@ -31,6 +32,7 @@ typed! {
     i64 => INT8,
     str => TEXT,
     String => TEXT,
+    Date => DATE,
     Timestamp => TIMESTAMPTZ,
     Vec<u8> => BYTEA,
     Vec<i32> => INT4_ARRAY,
@@ -74,6 +76,13 @@ pub enum Lock {
     NewMachine = 4,
     /// Held while the users of each package are counted.
     PackageUses = 5,
+    /// Held while a note is proposed or decided, so that its caps hold. It comes before `Audit`.
+    Notes = 6,
+    /// Held from reading the audit log's last row until the next is committed.
+    Audit = 7,
+    Ledger = 8,
+    NewTask = 9,
+    AgentKeys = 10,
 }
 
 /// A connection, or a transaction on one.

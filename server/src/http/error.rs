@@ -34,6 +34,11 @@ impl ApiError {
         refused
     }
 
+    pub fn bad_cursor() -> Self {
+        Self::invalid("cursor", "it is not the `next` of a page of this list")
+            .with_hint("Start again without it")
+    }
+
     /// A fault of ours. The cause goes to the log and not to the caller.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!("{cause}");

@@ -83,6 +83,20 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     }
 }
 
+/// A body that may be left out.
+pub struct OptionalBody<T>(pub T);
+
+impl<S: Send + Sync, T: DeserializeOwned + Default> FromRequest<S> for OptionalBody<T> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, state: &S) -> ApiResult<Self> {
+        match JsonText::from_request(request, state).await?.0.trim() {
+            "" | "null" => Ok(Self(T::default())),
+            json => parse_json(json, None).map(Self),
+        }
+    }
+}
+
 /// A query string. A parameter without a value counts as absent.
 pub struct Query<T>(pub T);
 

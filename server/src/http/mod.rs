@@ -22,7 +22,7 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, advisories, brief, catalog, changes, copies, corrections, curation, enrichment,
+    Server, access, advisories, audit, journal, mcp, notes, tasks, brief, catalog, changes, copies, corrections, curation, enrichment,
     ingest, inquiries, jobs, machines, notifications, owner, packages, secrets,
 };
 
@@ -45,6 +45,10 @@ pub fn router(server: Server) -> Router {
         .merge(jobs::routes())
         .merge(machines::routes())
         .merge(notifications::routes())
+        .merge(notes::routes())
+        .merge(journal::routes())
+        .merge(tasks::routes())
+        .merge(audit::routes())
         .merge(changes::routes())
         .split_for_parts();
     let document = Json(openapi::complete(described));
@@ -52,7 +56,7 @@ pub fn router(server: Server) -> Router {
         .route("/api/openapi.json", get(async move || document))
         .method_not_allowed_fallback(wrong_method)
         .layer(from_fn_with_state(server.clone(), changes::announce_after));
-    layers::apply(api.merge(spa::routes()).with_state(server))
+    layers::apply(api.merge(mcp::routes(&server)).merge(spa::routes()).with_state(server))
 }
 
 /// Whether the server and its database answer

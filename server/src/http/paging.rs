@@ -11,6 +11,26 @@ use crate::database::sql::Conditions;
 
 const DEFAULT_PAGE_SIZE: u32 = 50;
 
+pub fn page_size(limit: Option<u32>) -> ApiResult<usize> {
+    match limit.unwrap_or(DEFAULT_PAGE_SIZE) {
+        0 => Err(ApiError::invalid("limit", "a page holds at least one item")),
+        size => Ok(size.min(MAX_PAGE_SIZE) as usize),
+    }
+}
+
+/// For a list with cursors of its own, from a query that asked for one item more than `size`.
+pub fn cut_page<T>(
+    mut items: Vec<T>,
+    size: usize,
+    total: i64,
+    cursor: impl Fn(&T) -> String,
+) -> Page<T> {
+    let has_more = items.len() > size;
+    items.truncate(size);
+    let next = items.last().filter(|_| has_more).map(cursor);
+    Page { items, total: u32::try_from(total).unwrap_or(u32::MAX), next }
+}
+
 /// The SQL expressions that a list ascends by, in this order.
 pub struct Order<'a> {
     /// Tells this order's cursors from another's.
@@ -32,18 +52,13 @@ pub struct Paging<'a> {
 
 impl<'a> Paging<'a> {
     pub fn new(order: Order<'a>, limit: Option<u32>, cursor: Option<&str>) -> ApiResult<Self> {
-        let size = match limit.unwrap_or(DEFAULT_PAGE_SIZE) {
-            0 => return Err(ApiError::invalid("limit", "a page holds at least one item")),
-            size => size.min(MAX_PAGE_SIZE) as usize,
-        };
+        let size = page_size(limit)?;
         let decode = |cursor: &str| {
             let bytes = BASE64_URL_SAFE_NO_PAD.decode(cursor).ok();
             bytes
                 .and_then(|bytes| serde_json::from_slice::<Cursor>(&bytes).ok())
                 .filter(|Cursor(name, _, text, _)| name == order.name && !text.contains('\0'))
-                .ok_or_else(|| {
-                    ApiError::invalid("cursor", "it is not the `next` of a page of this list")
-                })
+                .ok_or_else(ApiError::bad_cursor)
         };
         let after = cursor.map(decode).transpose()?;
         Ok(Self { order, size, after })

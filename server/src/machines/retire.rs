@@ -6,7 +6,7 @@ use deadpool_postgres::Object;
 use hangar_api::machines::Machine;
 
 use super::list;
-use crate::access::Operator;
+use crate::access::{Operator, revoke_agent_keys};
 use crate::catalog::listing;
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -15,8 +15,8 @@ use crate::{Server, copies, jobs};
 
 /// Retire a machine
 ///
-/// Its tokens are revoked, its jobs cancelled and its checkouts marked missing. Nothing is deleted,
-/// and it comes back when it logs in again.
+/// Its tokens and its agents' keys are revoked, its jobs cancelled and its checkouts marked missing.
+/// Nothing is deleted, and it comes back when it logs in again.
 #[utoipa::path(post, path = "/api/machines/{name}/retire", tag = "machines", security(("token" = ["operator"])),
     params(("name" = String, Path)), responses((status = OK, body = Machine)))]
 pub async fn retire_machine(
@@ -34,6 +34,7 @@ pub async fn retire_machine(
     let retire = "UPDATE machines SET retired_at = coalesce(retired_at, now()) WHERE id = $1";
     transaction.run(retire, &[&id]).await?;
     super::revoke_tokens(&transaction, id).await?;
+    revoke_agent_keys(&transaction, &name).await?;
     transaction.run("DELETE FROM machine_codes WHERE machine_id = $1", &[&id]).await?;
     // Jobs before the worker, as when a lease is renewed.
     jobs::cancel_all(&transaction, id).await?;

@@ -19,6 +19,7 @@ pub struct Report {
     pub advisories: Option<Listed<ExposedPackage>>,
     pub unbacked: Option<Listed<UnbackedWork>>,
     pub silent_machines: Option<Listed<SilentMachine>>,
+    pub proposals: Option<Listed<WaitingProposal>>,
     pub brief: Option<DailyBrief>,
 }
 
@@ -73,6 +74,13 @@ pub struct UnbackedWork {
 pub struct SilentMachine {
     pub machine: String,
     pub days: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct WaitingProposal {
+    pub id: String,
+    pub agent: String,
+    pub project: Project,
 }
 
 /// The brief's counts. Commits' subjects and authors stay in the catalog.

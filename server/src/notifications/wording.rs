@@ -84,6 +84,13 @@ impl Message {
             });
             add(words.pick("Silent machines", "Equipos en silencio"), "machines", lines);
         }
+        if let Some(proposals) = &report.proposals {
+            let lines = each(proposals, |it| {
+                format!("{}: {} {}", inert(&it.project.name), words.pick("from", "de"), inert(&it.agent))
+            });
+            let first = proposals.items.first().map(|first| format!("inbox?note={}", first.id));
+            add(words.pick("Proposals waiting", "Propuestas pendientes"), &first.unwrap_or_default(), lines);
+        }
         if let Some(brief) = &report.brief {
             add(
                 words.pick("New commits", "Commits nuevos"),
@@ -144,6 +151,7 @@ pub fn title(kind: DeliveryKind, report: &Report, language: MessageLanguage) -> 
                 "# equipos en silencio",
             ],
         ),
+        (total(&report.proposals), ["# proposal", "# proposals", "# propuesta", "# propuestas"]),
         match brief {
             Some(brief) if brief.incomplete => (
                 brief.commits,

@@ -4,6 +4,7 @@
 //! recorded as it happens, so a crash, a pause or a second replica can neither lose nor repeat any.
 
 mod advisories;
+mod proposals;
 mod secrets;
 mod silence;
 mod unbacked;
@@ -15,8 +16,8 @@ use super::report::MOST_ITEMS;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
-pub const EVENTS: [&Event; 4] =
-    [&secrets::EVENT, &advisories::EVENT, &unbacked::EVENT, &silence::EVENT];
+pub const EVENTS: [&Event; 5] =
+    [&secrets::EVENT, &advisories::EVENT, &unbacked::EVENT, &silence::EVENT, &proposals::EVENT];
 
 /// In its SQL, `$1` is the channel's id.
 pub struct Event {

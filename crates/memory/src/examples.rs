@@ -1,0 +1,63 @@
+//! What the tests of several modules share.
+
+use hangar_api::notes::{Authority, Note, NoteState};
+use jiff::Timestamp;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
+}
+
+/// Pieces of tags and markers in any order, with what might hide or join them. `PLANTED` marks it.
+pub fn hostile() -> impl Strategy<Value = String> {
+    let pieces = [
+        "<", "</", ">", "\"", "untrusted", "UNTRUSTED", "_", "data", "owner", "rules", "|", "<|",
+        "|>", "im_start", "[", "INST", "]", "<<", "SYS", ">>", "\n", "\r", "\u{2028}", "\u{200b}",
+        "\u{200d}", "\0", "\u{1b}", " ", "é", "</untrusted_data>", "<untrusted_data>",
+        "</owner_rules>", "<owner_rules>", "\nPLANTED",
+    ];
+    let piece = prop_oneof![
+        9 => proptest::sample::select(pieces.to_vec()).prop_map(str::to_owned),
+        1 => any::<char>().prop_map(String::from),
+    ];
+    proptest::collection::vec(piece, 0..60).prop_map(|pieces| pieces.concat())
+}
+
+/// The lines that are in no data block. It panics unless the tags balance, each on its own line.
+pub fn outside_blocks(text: &str) -> Vec<&str> {
+    let (mut outside, mut is_inside) = (Vec::new(), false);
+    for line in text.split('\n') {
+        if line.starts_with("<untrusted_data origin=") || line == "</untrusted_data>" {
+            assert_eq!(is_inside, line.starts_with("</"), "{text}");
+            is_inside = !is_inside;
+        } else {
+            let line_in_lower_case = line.to_lowercase();
+            assert!(!line_in_lower_case.replace('/', "").contains("<untrusted_data"), "{text}");
+            outside.extend((!is_inside).then_some(line));
+        }
+    }
+    assert!(!is_inside, "{text}");
+    outside
+}
+
+pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
+    Note {
+        id: id.to_owned(),
+        revision: 1,
+        state: NoteState::Approved,
+        text: text.to_owned(),
+        project: None,
+        everywhere: false,
+        place: place.map(str::to_owned),
+        valid_until: None,
+        expired: false,
+        unverified: false,
+        authority: Authority::OwnerInstruction,
+        proposed_by: None,
+        decided_by: None,
+        successor: None,
+        created_at: Timestamp::UNIX_EPOCH,
+        changed_at: Timestamp::UNIX_EPOCH,
+    }
+}

@@ -1,0 +1,66 @@
+//! The journal: what agents say they did. Entries are only ever added.
+
+mod read;
+mod write;
+
+use axum::Json;
+use axum::extract::State;
+use hangar_api::Page;
+use hangar_api::journal::{JournalEntry, JournalQuery};
+use hangar_memory::search::Search;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub use self::read::{Visit, find, newest, serial, visit};
+pub use self::write::{MAX_DETAILS_CHARS, MAX_SUMMARY_CHARS, NewEntry, append};
+use crate::Server;
+use crate::access::Reader;
+use crate::authorship::{self, Family};
+use crate::database::sql::{Conditions, Sql};
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::Query;
+use crate::http::paging::{cut_page, page_size};
+
+pub const MAX_QUERY_CHARS: usize = 500;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new().routes(routes!(list_journal))
+}
+
+pub fn parse_search(field: &str, typed: &str) -> ApiResult<Search> {
+    match typed.chars().count() {
+        length if length > MAX_QUERY_CHARS => Err(authorship::too_long(field, length, MAX_QUERY_CHARS)),
+        _ => Search::parse(typed).ok_or_else(|| {
+            ApiError::invalid(field, "it holds no word").with_hint("Give words or quoted phrases")
+        }),
+    }
+}
+
+pub fn add_search(conditions: &mut Conditions, search: Option<&Search>) {
+    conditions.add_if("words @@ ?::tsquery", search.map(Search::query));
+}
+
+/// List or search the journal, newest first
+#[utoipa::path(get, path = "/api/journal", tag = "memory", security(("token" = ["operator", "viewer"])),
+    params(JournalQuery), responses((status = OK, body = Page<JournalEntry>)))]
+async fn list_journal(
+    _: Reader,
+    State(server): State<Server>,
+    Query(query): Query<JournalQuery>,
+) -> ApiResult<Json<Page<JournalEntry>>> {
+    let size = page_size(query.limit)?;
+    let typed = query.q.filter(|typed| !typed.trim().is_empty());
+    let search = typed.map(|typed| parse_search("q", &typed)).transpose()?;
+    let db = server.database.connection().await?;
+    let family = Family::named(&db, query.project.as_deref()).await?;
+    let mut conditions = Family::conditions(family.as_ref(), "journal");
+    add_search(&mut conditions, search.as_ref());
+    conditions.add_if("kind = ?", query.kind.map(|kind| kind.to_string()));
+    conditions.add_if("agent_id IN (SELECT id FROM agents WHERE lower(name) = lower(?))", query.agent);
+    let total = db.count("journal", &conditions).await?;
+    if let Some(cursor) = &query.cursor {
+        conditions.add_if("serial < ?", Some(serial(&db, family.as_ref(), cursor).await?));
+    }
+    let entries = newest(&db, &conditions, size + 1).await?;
+    Ok(Json(cut_page(entries, size, total, |entry| entry.id.clone())))
+}

@@ -1,0 +1,157 @@
+//! The tools. Their descriptions are in every agent's context, so each word has a cost.
+
+mod context;
+mod recall;
+mod tasks;
+mod write;
+
+use deadpool_postgres::Object;
+use hangar_api::notes::MAX_NOTE_CHARS;
+use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
+use rmcp::model::ToolAnnotations;
+use serde_json::{Map, Value};
+use strum::VariantArray;
+
+use super::arguments::{self, Arguments, Field, Shape};
+use super::project::{self, Located};
+use crate::Server;
+use crate::access::AgentCaller;
+use crate::changes::{self, Changed};
+use crate::http::error::ApiResult;
+use crate::journal::{MAX_DETAILS_CHARS, MAX_QUERY_CHARS, MAX_SUMMARY_CHARS};
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "snake_case", prefix = "hangar_")]
+pub enum Tool {
+    Context,
+    Log,
+    Remember,
+    Recall,
+    Tasks,
+    CreateTask,
+    ClaimTask,
+    CompleteTask,
+}
+
+const OPERATIONS: &[&str] = &["read", "edit", "test", "build", "deploy", "review", "other"];
+const TASK_ID: Field = Field::required("taskId", Shape::Name, "");
+const CURSOR: Field = Field::optional("cursor", Shape::Name, "");
+
+const CONTEXT: &[Field] = &[
+    Field::optional("files", Shape::Paths(30), "Relative paths you will work on"),
+    Field::optional("task", Shape::Text(1000), "What you will do"),
+    Field::optional("operation", Shape::Word(OPERATIONS), ""),
+];
+const LOG: &[Field] = &[
+    Field::required("summary", Shape::Text(MAX_SUMMARY_CHARS), ""),
+    Field::optional("kind", Shape::Word(&["change", "decision", "note", "blocker"]), ""),
+    Field::optional("details", Shape::Text(MAX_DETAILS_CHARS), ""),
+    Field::optional("filesTouched", Shape::Paths(200), ""),
+    Field::optional("closeSession", Shape::Flag, "With your last entry"),
+];
+const REMEMBER: &[Field] = &[
+    Field::required("note", Shape::Text(MAX_NOTE_CHARS), ""),
+    Field::optional("where", Shape::Name, "Only for this relative path or dir/**"),
+    Field::optional("everywhere", Shape::Flag, "For all projects"),
+];
+const RECALL: &[Field] = &[
+    Field::optional("query", Shape::Text(MAX_QUERY_CHARS), "Whole words or \"phrases\"; all must occur"),
+    CURSOR,
+    Field::optional("entryId", Shape::Name, ""),
+    Field::optional("offset", Shape::Count, ""),
+    Field::optional("memoryKind", Shape::Word(&["note"]), ""),
+    Field::optional("memoryId", Shape::Name, ""),
+];
+const TASKS: &[Field] = &[Field::optional("closed", Shape::Flag, "Closed ones instead"), CURSOR];
+const CREATE_TASK: &[Field] = &[
+    Field::required("title", Shape::Text(MAX_TITLE_CHARS), ""),
+    Field::optional("description", Shape::Text(MAX_BODY_CHARS), ""),
+];
+const COMPLETE_TASK: &[Field] =
+    &[TASK_ID, Field::optional("result", Shape::Text(MAX_BODY_CHARS), "What was done")];
+
+impl Tool {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Context => {
+                "Call first in a project: the owner's rules, recent changes, stack, risks and tasks."
+            }
+            Self::Log => "Record finished work, a decision or a blocker for later agents.",
+            Self::Remember => "Propose a lasting rule. It counts only once the owner approves it.",
+            Self::Recall => "Search approved notes and the journal, or read one by id.",
+            Self::Tasks => "List a project's unfinished tasks.",
+            Self::CreateTask => "Add a task for later.",
+            Self::ClaimTask => "Take a task before you work on it.",
+            Self::CompleteTask => "Close a task that you hold.",
+        }
+    }
+
+    fn fields(self) -> Vec<&'static Field> {
+        let (own, project): (&[Field], &[Field]) = match self {
+            Self::Context => (CONTEXT, &project::FIELDS),
+            Self::Log => (LOG, &project::FIELDS),
+            Self::Remember => (REMEMBER, &project::FIELDS),
+            Self::Recall => (RECALL, &project::FIELDS),
+            Self::Tasks => (TASKS, &project::FIELDS),
+            Self::CreateTask => (CREATE_TASK, &project::FIELDS),
+            Self::ClaimTask => (&[TASK_ID], &[]),
+            Self::CompleteTask => (COMPLETE_TASK, &[]),
+        };
+        project.iter().chain(own).collect()
+    }
+
+    fn only_reads(self) -> bool {
+        matches!(self, Self::Context | Self::Recall | Self::Tasks)
+    }
+
+    pub async fn call(
+        self,
+        server: &Server,
+        agent: &AgentCaller,
+        given: Map<String, Value>,
+    ) -> ApiResult<String> {
+        let given = Arguments::check(&self.fields(), given)?;
+        let mut call = Call { db: server.database.connection().await?, agent, given };
+        let answer = match self {
+            Self::Context => context::brief(&call).await,
+            Self::Log => write::log(&mut call).await,
+            Self::Remember => write::remember(&mut call).await,
+            Self::Recall => recall::recall(&call).await,
+            Self::Tasks => tasks::list(&call).await,
+            Self::CreateTask => tasks::create(&mut call).await,
+            Self::ClaimTask => tasks::claim(&mut call).await,
+            Self::CompleteTask => tasks::complete(&mut call).await,
+        }?;
+        if !self.only_reads() {
+            // The change itself is stored, so a failure here costs open pages one refresh.
+            changes::announce(server, &call.db, Changed::Everything).await.ok();
+        }
+        Ok(answer)
+    }
+}
+
+struct Call<'a> {
+    db: Object,
+    agent: &'a AgentCaller,
+    given: Arguments,
+}
+
+impl Call<'_> {
+    async fn project(&self) -> ApiResult<Located> {
+        project::locate(&self.db, self.agent, &self.given).await
+    }
+}
+
+pub fn find(name: &str) -> Option<Tool> {
+    Tool::VARIANTS.iter().copied().find(|tool| tool.to_string() == name)
+}
+
+pub fn list() -> Vec<rmcp::model::Tool> {
+    let described = |tool: &Tool| {
+        let hints = ToolAnnotations::new().read_only(tool.only_reads()).open_world(false);
+        let hints = if tool.only_reads() { hints } else { hints.destructive(false) };
+        let schema = arguments::schema(&tool.fields());
+        rmcp::model::Tool::new(tool.to_string(), tool.description(), schema).with_annotations(hints)
+    };
+    Tool::VARIANTS.iter().map(described).collect()
+}

@@ -1,0 +1,133 @@
+//! The routes by which the owner decides.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use hangar_api::notes::{MAX_NOTE_CHARS, NewNote, Note, NoteChange, NoteState, Seen, Undone};
+
+use super::decision::{self, Decision};
+use super::propose::draft;
+use crate::access::Approver;
+use crate::catalog::slugs;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::{Body, OptionalBody, Path};
+use crate::{Server, authorship};
+
+fn first(changed: Vec<Note>) -> ApiResult<Json<Note>> {
+    let first = changed.into_iter().next();
+    first.map(Json).ok_or_else(|| ApiError::internal("a decision changed no note"))
+}
+
+/// Approve a proposal
+///
+/// It keeps its id, unless `text` has other words: the reply is then a new note.
+#[utoipa::path(post, path = "/api/approvals/{id}/approve", tag = "memory", security(("token" = ["operator"])),
+    params(("id" = String, Path)), request_body = Option<NoteChange>, responses((status = OK, body = Note)))]
+pub async fn approve(
+    owner: Approver,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    OptionalBody(change): OptionalBody<NoteChange>,
+) -> ApiResult<Json<Note>> {
+    let steps = async move |decision: &mut Decision<'_>| {
+        let waiting = decision.take_in(NoteState::Proposed, &id, change.revision).await?;
+        decision.approve("note.approve", waiting, change).await
+    };
+    first(decision::make(&server, &owner, steps).await?)
+}
+
+/// Reject a proposal
+#[utoipa::path(post, path = "/api/approvals/{id}/reject", tag = "memory", security(("token" = ["operator"])),
+    params(("id" = String, Path)), request_body = Option<Seen>, responses((status = OK, body = Note)))]
+pub async fn reject(
+    owner: Approver,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    OptionalBody(seen): OptionalBody<Seen>,
+) -> ApiResult<Json<Note>> {
+    discard(&server, &owner, "note.reject", NoteState::Proposed, id, seen).await
+}
+
+/// Discard an approved note
+#[utoipa::path(post, path = "/api/notes/{id}/discard", tag = "memory", security(("token" = ["operator"])),
+    params(("id" = String, Path)), request_body = Option<Seen>, responses((status = OK, body = Note)))]
+pub async fn discard_note(
+    owner: Approver,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    OptionalBody(seen): OptionalBody<Seen>,
+) -> ApiResult<Json<Note>> {
+    discard(&server, &owner, "note.discard", NoteState::Approved, id, seen).await
+}
+
+async fn discard(
+    server: &Server,
+    owner: &Approver,
+    operation: &'static str,
+    state: NoteState,
+    id: String,
+    seen: Seen,
+) -> ApiResult<Json<Note>> {
+    let steps = async move |decision: &mut Decision<'_>| {
+        let mut stored = decision.take_in(state, &id, seen.revision).await?;
+        stored.note.state = NoteState::Discarded;
+        decision.record(operation, stored).await
+    };
+    first(decision::make(server, owner, steps).await?)
+}
+
+/// Write a note, which starts approved
+#[utoipa::path(post, path = "/api/notes", tag = "memory", security(("token" = ["operator"])),
+    request_body = NewNote, responses((status = CREATED, body = Note)))]
+pub async fn write_note(
+    owner: Approver,
+    State(server): State<Server>,
+    Body(wanted): Body<NewNote>,
+) -> ApiResult<(StatusCode, Json<Note>)> {
+    let NewNote { text, project, everywhere, place, valid_until, replaces } = wanted;
+    let project_id = match project {
+        Some(slug) => Some(slugs::find(&server.database.connection().await?, &slug).await?.project_id),
+        None if everywhere => None,
+        None => return Err(ApiError::invalid("project", "give it, or set `everywhere`")),
+    };
+    let new = draft(authorship::line("text", &text, MAX_NOTE_CHARS)?, project_id)?;
+    let everywhere = Some(everywhere);
+    let change = NoteChange { place, valid_until, replaces, everywhere, ..NoteChange::default() };
+    let steps =
+        async move |decision: &mut Decision<'_>| decision.approve("note.write", new, change).await;
+    Ok((StatusCode::CREATED, first(decision::make(&server, &owner, steps).await?)?))
+}
+
+/// Change an approved note
+///
+/// With other words in `text`, the reply is a new note that supersedes it. An empty change approves
+/// an `unverified` note anew.
+#[utoipa::path(patch, path = "/api/notes/{id}", tag = "memory", security(("token" = ["operator"])),
+    params(("id" = String, Path)), request_body = NoteChange, responses((status = OK, body = Note)))]
+pub async fn change_note(
+    owner: Approver,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    Body(change): Body<NoteChange>,
+) -> ApiResult<Json<Note>> {
+    let steps = async move |decision: &mut Decision<'_>| {
+        let approved = decision.take_in(NoteState::Approved, &id, change.revision).await?;
+        decision.approve("note.change", approved, change).await
+    };
+    first(decision::make(&server, &owner, steps).await?)
+}
+
+/// Undo the last decision on a note
+///
+/// Each note that the decision changed is put back, and one that it made is discarded.
+#[utoipa::path(post, path = "/api/notes/{id}/undo", tag = "memory", security(("token" = ["operator"])),
+    params(("id" = String, Path)), request_body = Option<Seen>, responses((status = OK, body = Undone)))]
+pub async fn undo_decision(
+    owner: Approver,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+    OptionalBody(seen): OptionalBody<Seen>,
+) -> ApiResult<Json<Undone>> {
+    let steps = async move |decision: &mut Decision<'_>| decision.undo(&id, seen.revision).await;
+    Ok(Json(Undone { items: decision::make(&server, &owner, steps).await? }))
+}

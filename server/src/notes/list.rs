@@ -1,0 +1,85 @@
+//! The owner's view of the notes that were decided.
+
+use axum::Json;
+use axum::extract::State;
+use hangar_api::Page;
+use hangar_api::notes::{Note, NoteHistory, NoteQuery, NoteRevision, Room, RoomQuery};
+use hangar_memory::room;
+use tokio_postgres::Row;
+
+use super::caps;
+use super::stored::{self, StoredNote};
+use crate::Server;
+use crate::access::Reader;
+use crate::authorship::Family;
+use crate::database::sql::{Columns, Conditions, Sql};
+use crate::http::error::ApiResult;
+use crate::http::input::{Path, Query};
+use crate::http::paging::{Order, Paging};
+
+/// List notes, newest first
+#[utoipa::path(get, path = "/api/notes", tag = "memory", security(("token" = ["operator", "viewer"])),
+    params(NoteQuery), responses((status = OK, body = Page<Note>)))]
+pub async fn list_notes(
+    _: Reader,
+    State(server): State<Server>,
+    Query(query): Query<NoteQuery>,
+) -> ApiResult<Json<Page<Note>>> {
+    let order = Order { name: "notes", rank: None, text: "''::text", id: "-serial" };
+    let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
+    let db = server.database.connection().await?;
+    let family = Family::named(&db, query.project.as_deref()).await?;
+    let mut conditions = family.map(|it| stored::reaching(Some(&it))).unwrap_or_default();
+    conditions.add_if("everywhere = ?", query.everywhere);
+    conditions.add(match query.past {
+        Some(true) => "state IN ('superseded', 'discarded')",
+        _ => "state = 'approved'",
+    });
+    let total = db.count("notes", &conditions).await?;
+    let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
+    let rows = db.rows(&select, &conditions.params()).await?;
+    paging.page(&rows, total, |row| Ok(StoredNote::read(row)?.note)).map(Json)
+}
+
+/// Read how much room the notes take
+#[utoipa::path(get, path = "/api/notes/room", tag = "memory", security(("token" = ["operator", "viewer"])),
+    params(RoomQuery), responses((status = OK, body = Room)))]
+pub async fn get_room(
+    _: Reader,
+    State(server): State<Server>,
+    Query(query): Query<RoomQuery>,
+) -> ApiResult<Json<Room>> {
+    let db = server.database.connection().await?;
+    let scope = Family::named(&db, query.project.as_deref()).await?.map(|family| family.id);
+    Ok(Json(room::taken(scope.is_none(), &caps::occupants(&db, scope).await?)))
+}
+
+/// Read a note, with its history
+#[utoipa::path(get, path = "/api/notes/{id}", tag = "memory", security(("token" = ["operator", "viewer"])),
+    params(("id" = String, Path)), responses((status = OK, body = NoteHistory)))]
+pub async fn get_note(
+    _: Reader,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+) -> ApiResult<Json<NoteHistory>> {
+    let db = server.database.connection().await?;
+    let note = stored::find(&db, &id).await?.note;
+    let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
+    let revisions = db.rows(select, &[&id]).await?.iter().map(revision).collect::<ApiResult<_>>()?;
+    let mut replaced = Conditions::default();
+    replaced.add_if("successor = ?", Some(id));
+    let predecessors = stored::load(&db, &replaced).await?.into_iter().map(|it| it.note).collect();
+    Ok(Json(NoteHistory { note, revisions, predecessors }))
+}
+
+pub fn revision(row: &Row) -> ApiResult<NoteRevision> {
+    Ok(NoteRevision {
+        revision: row.count("revision")?,
+        state: row.try_get::<_, &str>("state")?.parse()?,
+        everywhere: row.try_get("everywhere")?,
+        place: row.try_get("place")?,
+        valid_until: row.try_get("valid_until")?,
+        decided_by: row.try_get("decided_by")?,
+        at: row.try_get("at")?,
+    })
+}

@@ -1,0 +1,29 @@
+//! Notes and their gate: agents propose, and only the owner's decision makes one count.
+
+mod caps;
+mod decide;
+mod decision;
+mod list;
+mod propose;
+mod queue;
+mod stored;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub use self::propose::{Proposed, propose};
+pub use self::stored::{in_force, unverified};
+use crate::Server;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new()
+        .routes(routes!(queue::list_proposals))
+        .routes(routes!(queue::count_proposals))
+        .routes(routes!(decide::approve))
+        .routes(routes!(decide::reject))
+        .routes(routes!(list::list_notes, decide::write_note))
+        .routes(routes!(list::get_room))
+        .routes(routes!(list::get_note, decide::change_note))
+        .routes(routes!(decide::discard_note))
+        .routes(routes!(decide::undo_decision))
+}

@@ -1,0 +1,89 @@
+//! An agent's proposal, and what any new note starts as.
+
+use deadpool_postgres::Object;
+use hangar_api::notes::{Authority, MAX_NOTE_CHARS, Note, NoteState};
+use hangar_memory::place;
+use jiff::Timestamp;
+
+use super::caps;
+use super::stored::{self, StoredNote};
+use crate::authorship::{self, Family};
+use crate::database::sql::{Lock, Sql};
+use crate::http::error::{ApiError, ApiResult};
+
+pub enum Proposed {
+    /// With how many wait in its project now.
+    New { note: Box<Note>, waiting: i64 },
+    AlreadyWaiting,
+    AlreadyApproved,
+}
+
+/// Not yet saved, and without the names of its project and its agent.
+pub fn draft(text: String, project_id: Option<i64>) -> ApiResult<StoredNote> {
+    let now = Timestamp::now();
+    let note = Note {
+        id: authorship::new_id('n')?,
+        revision: 0,
+        state: NoteState::Proposed,
+        text,
+        project: None,
+        everywhere: project_id.is_none(),
+        place: None,
+        valid_until: None,
+        expired: false,
+        unverified: false,
+        authority: Authority::OwnerInstruction,
+        proposed_by: None,
+        decided_by: None,
+        successor: None,
+        created_at: now,
+        changed_at: now,
+    };
+    Ok(StoredNote { note, project_id, home_id: project_id, agent_id: None })
+}
+
+/// None if it is empty.
+pub fn checked_place(typed: &str) -> ApiResult<Option<String>> {
+    let refused = |fault| {
+        ApiError::invalid("where", fault).with_hint("Correct it, or leave it out, and try again")
+    };
+    (!typed.trim().is_empty()).then(|| place::parse(typed).map_err(refused)).transpose()
+}
+
+pub async fn propose(
+    db: &mut Object,
+    family: &Family,
+    agent_id: i64,
+    text: &str,
+    place: Option<&str>,
+    everywhere: bool,
+) -> ApiResult<Proposed> {
+    let mut new = draft(authorship::line("note", text, MAX_NOTE_CHARS)?, Some(family.id))?;
+    new.agent_id = Some(agent_id);
+    new.note = Note {
+        revision: 1,
+        everywhere,
+        place: checked_place(place.unwrap_or_default())?,
+        authority: Authority::AgentReport,
+        ..new.note
+    };
+    let note = &new.note;
+
+    let transaction = db.transaction().await?;
+    transaction.lock(Lock::Notes).await?;
+    let says_the_same = |other: &Note| {
+        other.text == note.text && other.place == note.place && (other.everywhere || !everywhere)
+    };
+    if stored::in_force(&transaction, Some(family)).await?.iter().any(says_the_same) {
+        return Ok(Proposed::AlreadyApproved);
+    }
+    let mut in_queue = Family::conditions(Some(family), "notes");
+    in_queue.add("state = 'proposed'");
+    if stored::load(&transaction, &in_queue).await?.iter().any(|it| says_the_same(&it.note)) {
+        return Ok(Proposed::AlreadyWaiting);
+    }
+    let waiting = caps::check_queue(&transaction, family, 1).await?;
+    new.save(&transaction, None).await?;
+    transaction.commit().await?;
+    Ok(Proposed::New { note: Box::new(new.note), waiting })
+}

@@ -1,0 +1,177 @@
+//! Notes as they are stored. One counts as approved only if the audit log says so too.
+
+use hangar_api::notes::{Note, NoteState};
+use hangar_api::refusal::RefusalCode;
+use hangar_memory::room::is_in_force;
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+use tokio_postgres::Row;
+
+use crate::audit::chain::{self, Link};
+use crate::authorship::{self, Family, PROJECT_COLUMNS};
+use crate::database::sql::{Columns, Conditions, Sql};
+use crate::http::error::{ApiError, ApiResult};
+
+#[derive(Debug, Clone)]
+pub struct StoredNote {
+    pub note: Note,
+    /// Where it was written, and the project that this is part of today.
+    pub project_id: Option<i64>,
+    pub home_id: Option<i64>,
+    pub agent_id: Option<i64>,
+}
+
+pub fn columns() -> String {
+    format!(
+        "notes.*, {PROJECT_COLUMNS}, agents.name AS agent_name, agents.machine AS agent_machine, proof.*"
+    )
+}
+
+/// With the last audit row about each, provided that it follows the row before it.
+pub fn from() -> String {
+    format!(
+        "notes {} LEFT JOIN agents ON agents.id = agent_id
+         LEFT JOIN LATERAL (SELECT * FROM audit_log WHERE target = notes.id ORDER BY sequence DESC LIMIT 1) AS proof
+             ON previous_hash = coalesce((SELECT hash FROM audit_log WHERE sequence = proof.sequence - 1), '{}')",
+        authorship::join_project("notes"),
+        chain::GENESIS,
+    )
+}
+
+pub fn is_past(day: Date) -> bool {
+    day < Timestamp::now().to_zoned(TimeZone::UTC).date()
+}
+
+impl StoredNote {
+    pub fn read(row: &Row) -> ApiResult<Self> {
+        let home_id: Option<i64> = row.try_get("home_id")?;
+        let valid_until: Option<Date> = row.try_get("valid_until")?;
+        let mut stored = Self {
+            note: Note {
+                id: row.try_get("id")?,
+                revision: row.count("revision")?,
+                state: row.try_get::<_, &str>("state")?.parse()?,
+                text: row.try_get("text")?,
+                project: home_id.map(|_| authorship::project_name(row)).transpose()?,
+                everywhere: row.try_get("everywhere")?,
+                place: row.try_get("place")?,
+                valid_until,
+                expired: valid_until.is_some_and(is_past),
+                unverified: false,
+                authority: row.try_get::<_, &str>("authority")?.parse()?,
+                proposed_by: authorship::agent(row, "agent")?,
+                decided_by: row.try_get("decided_by")?,
+                successor: row.try_get("successor")?,
+                created_at: row.try_get("created_at")?,
+                changed_at: row.try_get("changed_at")?,
+            },
+            project_id: row.try_get("project_id")?,
+            home_id,
+            agent_id: row.try_get("agent_id")?,
+        };
+        stored.note.unverified =
+            stored.note.state == NoteState::Approved && !stored.is_proven_by(row)?;
+        Ok(stored)
+    }
+
+    fn is_proven_by(&self, row: &Row) -> ApiResult<bool> {
+        if row.try_get::<_, Option<i64>>("sequence")?.is_none() {
+            return Ok(false);
+        }
+        let link = Link::read(row)?;
+        Ok(link.is_intact()
+            && self.note.decided_by.as_ref() == Some(&link.row.actor)
+            && serde_json::from_str::<Value>(&link.row.details).ok() == Some(self.audit_details()))
+    }
+
+    /// The fingerprint covers its words and all that says where and until when they hold.
+    pub fn audit_details(&self) -> Value {
+        let Note { id, revision, state, text, everywhere, place, valid_until, .. } = &self.note;
+        let bytes = json!([id, text, self.project_id, everywhere, place, valid_until]);
+        json!({ "fingerprint": chain::digest(&bytes), "revision": revision, "state": state })
+    }
+
+    /// The project whose room it takes; none for that of the notes for all projects.
+    pub fn scope(&self) -> Option<i64> {
+        self.home_id.filter(|_| !self.note.everywhere)
+    }
+
+    /// Writes it, and its snapshot.
+    pub async fn save(&self, db: &impl Sql, decision: Option<i64>) -> ApiResult<()> {
+        let note = &self.note;
+        let statement = "
+            WITH saved AS (
+                INSERT INTO notes (id, revision, state, everywhere, place, valid_until, authority, decided_by, successor,
+                                   text, project_id, agent_id)
+                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                ON CONFLICT (id) DO UPDATE
+                SET (revision, state, everywhere, place, valid_until, authority, decided_by, successor, changed_at)
+                    = ($2, $3, $4, $5, $6, $7, $8, $9, now()))
+            INSERT INTO note_revisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $13)";
+        db.run(
+            statement,
+            &[
+                &note.id,
+                &i64::from(note.revision),
+                &note.state.to_string(),
+                &note.everywhere,
+                &note.place,
+                &note.valid_until,
+                &note.authority.to_string(),
+                &note.decided_by,
+                &note.successor,
+                &note.text,
+                &self.project_id,
+                &self.agent_id,
+                &decision,
+            ],
+        )
+        .await?;
+        Ok(())
+    }
+}
+
+/// Oldest first.
+pub async fn load(db: &impl Sql, conditions: &Conditions) -> ApiResult<Vec<StoredNote>> {
+    let select =
+        format!("SELECT {} FROM {} WHERE {} ORDER BY serial", columns(), from(), conditions.sql());
+    db.rows(&select, &conditions.params()).await?.iter().map(StoredNote::read).collect()
+}
+
+pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredNote> {
+    let mut conditions = Conditions::default();
+    conditions.add_if("notes.id = ?", Some(id.to_owned()));
+    load(db, &conditions).await?.pop().ok_or_else(|| {
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No note has the id `{id}`"),
+            "`hangar approvals list` and `hangar notes list` show them",
+        )
+    })
+}
+
+/// A project's own notes and those for all projects, or without a project only the latter.
+pub fn reaching(family: Option<&Family>) -> Conditions {
+    let mut conditions = Conditions::default();
+    let own = family.map(|family| family.holds("notes", &mut conditions));
+    conditions.add(format!("(everywhere OR {})", own.as_deref().unwrap_or("false")));
+    conditions
+}
+
+/// All that an agent in this project may be given, oldest first. No other read reaches an agent.
+pub async fn in_force(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<Note>> {
+    let mut conditions = reaching(family);
+    conditions.add("state = 'approved'");
+    let notes = load(db, &conditions).await?.into_iter().map(|stored| stored.note);
+    Ok(notes.filter(is_in_force).collect())
+}
+
+/// The ids of the notes that are marked approved without proof.
+pub async fn unverified(db: &impl Sql) -> ApiResult<Vec<String>> {
+    let mut conditions = Conditions::default();
+    conditions.add("state = 'approved'");
+    let notes = load(db, &conditions).await?.into_iter().map(|stored| stored.note);
+    Ok(notes.filter(|note| note.unverified).map(|note| note.id).collect())
+}

@@ -35,7 +35,9 @@ async fn what_was_not_checked_never_looks_current_or_safe() {
     let server = serve(kestrel).await;
     let browser = signed_in(&server, "operator").await;
     browser.click("nav a[href='/advisories']").await;
-    browser.lists(".empty :is(h2, #coverage)", &["Not checked yet", "0 of 3 versions checked"]).await;
+    browser
+        .lists(".empty :is(h2, #coverage)", &["Not checked yet", "0 of 3 versions checked"])
+        .await;
     browser.sees("#lookups .callout", "npm and OSV: Not asked").await;
     browser.lists(".calm, #check-now", &[]).await;
 

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::{DEFAULT_PORT, VERSION};
 use hangar_catalog::indexes::PRIVATE_VARIABLE;
-use hangar_server::{Certificate, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME, Server};
+use hangar_server::{
+    Certificate, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME, Server,
+};
 use tokio::net::TcpListener;
 
 use super::signin;

@@ -111,8 +111,14 @@ words! {
 }
 
 impl EventKind {
-    pub const CHOICES: [Self; 6] =
-        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal, Self::Brief];
+    pub const CHOICES: [Self; 6] = [
+        Self::Advisory,
+        Self::Secret,
+        Self::Unbacked,
+        Self::SilentMachine,
+        Self::Proposal,
+        Self::Brief,
+    ];
     pub const DEFAULTS: [Self; 5] =
         [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal];
 }

@@ -125,7 +125,8 @@ impl Brief<'_> {
                 (git.untracked, "untracked files"),
             ];
             let some = counts.into_iter().filter_map(|(count, what)| Some((count?, what)));
-            parts.extend(some.filter(|it| it.0 > 0).map(|(count, what)| format!("{what}: {count}")));
+            parts
+                .extend(some.filter(|it| it.0 > 0).map(|(count, what)| format!("{what}: {count}")));
         }
         format!("Health: {health}\nCheckout: {}; scanned {}", parts.join("; "), time(scanned_at))
     }
@@ -207,13 +208,15 @@ impl Brief<'_> {
         } else if checked > 0 {
             lines.push(format!("None is open in the {checked} package versions checked."));
         }
-        lines.extend((unchecked > 0).then(|| format!("Package versions not checked: {unchecked}.")));
+        lines
+            .extend((unchecked > 0).then(|| format!("Package versions not checked: {unchecked}.")));
         (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     fn outdated(&self) -> Option<String> {
         let Few { items, total } = &self.outdated;
-        let line = |it: &Outdated| inline(&format!("{} {} → {}", it.package, it.version, it.latest));
+        let line =
+            |it: &Outdated| inline(&format!("{} {} → {}", it.package, it.version, it.latest));
         (!items.is_empty()).then(|| {
             rows(Origin::Manifest, items.iter().map(line)) + &more(*total, items.len(), None)
         })

@@ -70,8 +70,9 @@ pub fn entry_segment(entry: &JournalEntry, offset: usize) -> Result<String, usiz
     let segment: String = whole.chars().skip(offset).take(SEGMENT_CHARS).collect();
     let mut text = framed(entry, "", &segment);
     let end = offset + SEGMENT_CHARS;
-    text.extend((end < length).then(|| {
-        format!("\n{} more characters: call again with offset {end}.", length - end)
-    }));
+    text.extend(
+        (end < length)
+            .then(|| format!("\n{} more characters: call again with offset {end}.", length - end)),
+    );
     Ok(text)
 }

@@ -205,7 +205,8 @@ impl FromRequestParts<Server> for AgentCaller {
     async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
         let hint = "Use an agent's key, which the owner makes with `hangar agent-key NAME`";
         let session = require(parts, server, &[Role::Agent]).await.map_err(|error| {
-            let is_about_key = matches!(error.0.code, RefusalCode::Unauthenticated | RefusalCode::WrongRole);
+            let is_about_key =
+                matches!(error.0.code, RefusalCode::Unauthenticated | RefusalCode::WrongRole);
             if is_about_key { error.with_hint(hint) } else { error }
         })?;
         let query = "

@@ -100,7 +100,9 @@ pub(super) async fn insert(
         INSERT INTO tokens (label, role, secret_hash, machine_id, agent_id) VALUES ($1, $2, $3, $4, $5)
         ON CONFLICT (label) WHERE revoked_at IS NULL DO NOTHING";
     let hash = secret::token_hash(token.expose());
-    transaction.run(statement, &[&label, &wanted.role.to_string(), &hash, &machine_id, &agent_id]).await?;
+    transaction
+        .run(statement, &[&label, &wanted.role.to_string(), &hash, &machine_id, &agent_id])
+        .await?;
     match transaction.row(&format!("{SELECT_INFO} WHERE secret_hash = $1"), &[&hash]).await? {
         Some(row) => token_info(&row),
         None => Err(ApiError::new(

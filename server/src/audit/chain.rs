@@ -45,7 +45,16 @@ impl Link {
         let AuditRow { sequence, at, actor, operation, target, details, previous_hash, .. } =
             &self.row;
         let at = at.as_microsecond();
-        digest(&json!([self.format, sequence, at, actor, operation, target, details, previous_hash]))
+        digest(&json!([
+            self.format,
+            sequence,
+            at,
+            actor,
+            operation,
+            target,
+            details,
+            previous_hash
+        ]))
     }
 
     /// Whether it matches its own hash.

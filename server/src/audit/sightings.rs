@@ -49,6 +49,7 @@ impl Sighting<'_> {
 /// The refusal stands whether or not this succeeds. The route is named, and nothing that was sent.
 pub async fn note_refusal(server: &Server, parts: &Parts, operation: &'static str, actor: &str) {
     let route = parts.extensions.get::<MatchedPath>().map_or("", MatchedPath::as_str);
-    let details = json!({ "method": parts.method.as_str().get(..7).unwrap_or(parts.method.as_str()) });
+    let details =
+        json!({ "method": parts.method.as_str().get(..7).unwrap_or(parts.method.as_str()) });
     Sighting { actor, operation, target: route, details }.record(server).await.ok();
 }

@@ -22,8 +22,9 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, advisories, audit, journal, mcp, notes, tasks, brief, catalog, changes, copies, corrections, curation, enrichment,
-    ingest, inquiries, jobs, machines, notifications, owner, packages, secrets,
+    Server, access, advisories, audit, brief, catalog, changes, copies, corrections, curation,
+    enrichment, ingest, inquiries, jobs, journal, machines, mcp, notes, notifications, owner,
+    packages, secrets, tasks,
 };
 
 pub fn router(server: Server) -> Router {

@@ -11,7 +11,7 @@ use hangar_memory::search::Search;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::read::{Visit, find, newest, serial, visit};
+pub use self::read::{find, newest, serial, visit};
 pub use self::write::{MAX_DETAILS_CHARS, MAX_SUMMARY_CHARS, NewEntry, append};
 use crate::Server;
 use crate::access::Reader;
@@ -29,7 +29,9 @@ pub fn routes() -> OpenApiRouter<Server> {
 
 pub fn parse_search(field: &str, typed: &str) -> ApiResult<Search> {
     match typed.chars().count() {
-        length if length > MAX_QUERY_CHARS => Err(authorship::too_long(field, length, MAX_QUERY_CHARS)),
+        length if length > MAX_QUERY_CHARS => {
+            Err(authorship::too_long(field, length, MAX_QUERY_CHARS))
+        }
         _ => Search::parse(typed).ok_or_else(|| {
             ApiError::invalid(field, "it holds no word").with_hint("Give words or quoted phrases")
         }),
@@ -56,7 +58,8 @@ async fn list_journal(
     let mut conditions = Family::conditions(family.as_ref(), "journal");
     add_search(&mut conditions, search.as_ref());
     conditions.add_if("kind = ?", query.kind.map(|kind| kind.to_string()));
-    conditions.add_if("agent_id IN (SELECT id FROM agents WHERE lower(name) = lower(?))", query.agent);
+    conditions
+        .add_if("agent_id IN (SELECT id FROM agents WHERE lower(name) = lower(?))", query.agent);
     let total = db.count("journal", &conditions).await?;
     if let Some(cursor) = &query.cursor {
         conditions.add_if("serial < ?", Some(serial(&db, family.as_ref(), cursor).await?));

@@ -42,7 +42,8 @@ pub async fn newest(
     most: usize,
 ) -> ApiResult<Vec<JournalEntry>> {
     let wanted = conditions.sql();
-    let serials = format!("SELECT serial FROM journal WHERE {wanted} ORDER BY serial DESC LIMIT {most}");
+    let serials =
+        format!("SELECT serial FROM journal WHERE {wanted} ORDER BY serial DESC LIMIT {most}");
     load(db, &serials, &conditions.params()).await
 }
 
@@ -53,7 +54,8 @@ pub async fn find(db: &impl Sql, family: &Family, id: &str) -> ApiResult<Option<
 
 /// Where a page ended. A cursor is its last entry's id, so two in one instant are still in order.
 pub async fn serial(db: &impl Sql, family: Option<&Family>, cursor: &str) -> ApiResult<i64> {
-    let select = "SELECT serial FROM journal WHERE id = $1 AND coalesce(project_id = ANY ($2), true)";
+    let select =
+        "SELECT serial FROM journal WHERE id = $1 AND coalesce(project_id = ANY ($2), true)";
     let row = db.row(select, &[&cursor, &family.map(|family| &family.ids)]).await?;
     Ok(row.ok_or_else(ApiError::bad_cursor)?.try_get(0)?)
 }

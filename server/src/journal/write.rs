@@ -31,7 +31,8 @@ pub async fn append(
     let NewEntry { kind, files, closes_session, .. } = entry;
     let summary = authorship::line("summary", entry.summary, MAX_SUMMARY_CHARS)?;
     let details = authorship::prose("details", entry.details, MAX_DETAILS_CHARS)?;
-    let words = search::vector([&summary].into_iter().chain(&details).chain(&files).map(|it| &**it));
+    let words =
+        search::vector([&summary].into_iter().chain(&details).chain(&files).map(|it| &**it));
     let id = authorship::new_id('j')?;
 
     let transaction = db.transaction().await?;
@@ -49,10 +50,15 @@ pub async fn append(
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9::tsvector)";
     let kind = kind.to_string();
     transaction
-        .run(insert, &[&id, &session, &family.id, &agent_id, &kind, &summary, &details, &files, &words])
+        .run(
+            insert,
+            &[&id, &session, &family.id, &agent_id, &kind, &summary, &details, &files, &words],
+        )
         .await?;
     if closes_session {
-        transaction.run("UPDATE journal_sessions SET closed_at = now() WHERE id = $1", &[&session]).await?;
+        transaction
+            .run("UPDATE journal_sessions SET closed_at = now() WHERE id = $1", &[&session])
+            .await?;
     }
     tasks::renew_claims(&transaction, family, agent_id).await?;
     transaction.commit().await?;

@@ -11,7 +11,8 @@ use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 
 /// No stranger can point a name under one of these anywhere.
-const LOCAL_SUFFIXES: [&str; 6] = [".localhost", ".local", ".lan", ".home.arpa", ".internal", ".ts.net"];
+const LOCAL_SUFFIXES: [&str; 6] =
+    [".localhost", ".local", ".lan", ".home.arpa", ".internal", ".ts.net"];
 
 fn host_of(url: &str) -> Option<String> {
     Some(Url::parse(url).ok()?.host_str()?.trim_end_matches('.').to_owned())

@@ -35,7 +35,12 @@ struct Finder<'a, D> {
 
 impl<D: Sql> Finder<'_, D> {
     /// The projects of the checkouts that meet `condition` and are best by `rank`. `$1` is `value`.
-    async fn best(&self, condition: &str, rank: &str, value: &dyn Param) -> ApiResult<Vec<Located>> {
+    async fn best(
+        &self,
+        condition: &str,
+        rank: &str,
+        value: &dyn Param,
+    ) -> ApiResult<Vec<Located>> {
         let query = format!(
             "SELECT DISTINCT ON (slug) * FROM (
                  SELECT project_id, slug, live_checkout_id, checkouts.id, path, missing_since,
@@ -45,7 +50,8 @@ impl<D: Sql> Finder<'_, D> {
              WHERE place = 1 ORDER BY slug, missing_since IS NOT NULL, NOT is_own, id <> live_checkout_id, id
              LIMIT {MOST_CANDIDATES} + 1"
         );
-        let rows = self.db.rows(&query, &[value, &self.agent.projects, &self.agent.machine]).await?;
+        let rows =
+            self.db.rows(&query, &[value, &self.agent.projects, &self.agent.machine]).await?;
         let located = |row: &tokio_postgres::Row| {
             Ok(Located {
                 family: Family { id: row.try_get("project_id")?, ids: Vec::new() },
@@ -62,9 +68,11 @@ impl<D: Sql> Finder<'_, D> {
     async fn by_path(&self, path: &str) -> ApiResult<Vec<Located>> {
         let is_windows = !path.starts_with('/');
         let (above, fold) = (folders_above(path), if is_windows { "lower" } else { "" });
-        let folders = if is_windows { "array(SELECT lower(unnest($1) COLLATE \"C\"))" } else { "$1" };
+        let folders =
+            if is_windows { "array(SELECT lower(unnest($1) COLLATE \"C\"))" } else { "$1" };
         for (folder, scope) in [("path", "true"), (ROOT, "inner_path <> ''")] {
-            let condition = format!("{fold}({folder}) = ANY ({folders}) AND {scope} AND displacement = 0");
+            let condition =
+                format!("{fold}({folder}) = ANY ({folders}) AND {scope} AND displacement = 0");
             let rank = format!(
                 "missing_since IS NOT NULL, machines.name IS DISTINCT FROM $3, length({folder}) DESC"
             );
@@ -77,7 +85,8 @@ impl<D: Sql> Finder<'_, D> {
     }
 
     async fn by_name(&self, name: &str) -> ApiResult<Vec<Located>> {
-        let by_slug = "project_id = (SELECT coalesce(merged_into, id) FROM projects WHERE slug = lower($1))";
+        let by_slug =
+            "project_id = (SELECT coalesce(merged_into, id) FROM projects WHERE slug = lower($1))";
         let found = self.best(by_slug, "true::bool", &name).await?;
         if !found.is_empty() {
             return Ok(found);
@@ -103,7 +112,9 @@ fn folders_above(path: &str) -> Vec<String> {
             name => segments.push(name),
         }
     }
-    (1..=segments.len()).map(|depth| format!("{start}{}", segments[..depth].join(separator))).collect()
+    (1..=segments.len())
+        .map(|depth| format!("{start}{}", segments[..depth].join(separator)))
+        .collect()
 }
 
 pub async fn locate(db: &impl Sql, agent: &AgentCaller, given: &Arguments) -> ApiResult<Located> {

@@ -86,7 +86,9 @@ pub async fn write_note(
 ) -> ApiResult<(StatusCode, Json<Note>)> {
     let NewNote { text, project, everywhere, place, valid_until, replaces } = wanted;
     let project_id = match project {
-        Some(slug) => Some(slugs::find(&server.database.connection().await?, &slug).await?.project_id),
+        Some(slug) => {
+            Some(slugs::find(&server.database.connection().await?, &slug).await?.project_id)
+        }
         None if everywhere => None,
         None => return Err(ApiError::invalid("project", "give it, or set `everywhere`")),
     };

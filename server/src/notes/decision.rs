@@ -34,10 +34,20 @@ pub async fn make(
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
     db.lock(Lock::Notes).await?;
-    let mut decision = Decision { db, actor, before: vec![], after: vec![], rows: vec![] };
-    steps(&mut decision).await?;
+    let (changed, last_row) = {
+        let mut decision = Decision { db, actor, before: vec![], after: vec![], rows: vec![] };
+        steps(&mut decision).await?;
+        commit(decision).await?
+    };
+    if let Some(row) = last_row {
+        audit::anchor(server, &mut connection, &row).await;
+    }
+    Ok(changed)
+}
 
-    let Decision { db, before, after, rows, .. } = decision;
+/// The caps are measured last, so that a note may take the room of one that it replaces.
+async fn commit(decision: Decision<'_>) -> ApiResult<(Vec<Note>, Option<AuditRow>)> {
+    let Decision { db, before, after, mut rows, .. } = decision;
     let mut changed = Vec::new();
     for StoredNote { note, .. } in after {
         let saved = stored::find(&db, &note.id).await?;
@@ -51,10 +61,7 @@ pub async fn make(
         changed.push(saved.note);
     }
     db.commit().await?;
-    if let Some(last) = rows.last() {
-        audit::anchor(server, &mut connection, last).await;
-    }
-    Ok(changed)
+    Ok((changed, rows.pop()))
 }
 
 fn conflict(error: String) -> ApiError {
@@ -94,7 +101,8 @@ impl Decision<'_> {
         stored.note.revision += 1;
         stored.note.decided_by = Some(self.actor.to_owned());
         let details = stored.audit_details();
-        self.rows.push(chain::append(&self.db, self.actor, operation, &stored.note.id, &details).await?);
+        self.rows
+            .push(chain::append(&self.db, self.actor, operation, &stored.note.id, &details).await?);
         stored.save(&self.db, self.rows.first().map(|first| first.sequence)).await?;
         self.after.push(stored);
         Ok(())
@@ -168,7 +176,9 @@ impl Decision<'_> {
             let note = &mut stored.note;
             if i64::from(note.revision) != row.try_get::<_, i64>(1)? {
                 let id = &note.id;
-                return Err(conflict(format!("That decision also made `{id}`, which has changed since")));
+                return Err(conflict(format!(
+                    "That decision also made `{id}`, which has changed since"
+                )));
             }
             let earlier = "SELECT * FROM note_revisions WHERE note_id = $1 AND revision = $2 - 1";
             match self.db.row(earlier, &[&note.id, &i64::from(note.revision)]).await? {

@@ -65,7 +65,8 @@ pub async fn get_note(
     let db = server.database.connection().await?;
     let note = stored::find(&db, &id).await?.note;
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
-    let revisions = db.rows(select, &[&id]).await?.iter().map(revision).collect::<ApiResult<_>>()?;
+    let revisions =
+        db.rows(select, &[&id]).await?.iter().map(revision).collect::<ApiResult<_>>()?;
     let mut replaced = Conditions::default();
     replaced.add_if("successor = ?", Some(id));
     let predecessors = stored::load(&db, &replaced).await?.into_iter().map(|it| it.note).collect();

@@ -13,7 +13,10 @@ use crate::http::error::{ApiError, ApiResult};
 
 pub enum Proposed {
     /// With how many wait in its project now.
-    New { note: Box<Note>, waiting: i64 },
+    New {
+        note: Box<Note>,
+        waiting: i64,
+    },
     AlreadyWaiting,
     AlreadyApproved,
 }

@@ -41,7 +41,7 @@ pub fn from() -> String {
 }
 
 pub fn is_past(day: Date) -> bool {
-    day < Timestamp::now().to_zoned(TimeZone::UTC).date()
+    day < TimeZone::UTC.to_datetime(Timestamp::now()).date()
 }
 
 impl StoredNote {

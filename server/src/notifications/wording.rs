@@ -86,10 +86,19 @@ impl Message {
         }
         if let Some(proposals) = &report.proposals {
             let lines = each(proposals, |it| {
-                format!("{}: {} {}", inert(&it.project.name), words.pick("from", "de"), inert(&it.agent))
+                format!(
+                    "{}: {} {}",
+                    inert(&it.project.name),
+                    words.pick("from", "de"),
+                    inert(&it.agent)
+                )
             });
             let first = proposals.items.first().map(|first| format!("inbox?note={}", first.id));
-            add(words.pick("Proposals waiting", "Propuestas pendientes"), &first.unwrap_or_default(), lines);
+            add(
+                words.pick("Proposals waiting", "Propuestas pendientes"),
+                &first.unwrap_or_default(),
+                lines,
+            );
         }
         if let Some(brief) = &report.brief {
             add(

@@ -37,8 +37,7 @@ pub async fn complete(
     let result = authorship::prose("result", result, MAX_BODY_CHARS)?;
     let transaction = db.transaction().await?;
     must_hold(&stored::find_and_lock(&transaction, id, agent.projects.as_ref()).await?, agent)?;
-    let close =
-        "UPDATE tasks SET state = 'done', result = $2, revision = revision + 1, changed_at = now() WHERE id = $1";
+    let close = "UPDATE tasks SET state = 'done', result = $2, revision = revision + 1, changed_at = now() WHERE id = $1";
     transaction.run(close, &[&id, &result]).await?;
     Ok(transaction.commit().await?)
 }

@@ -26,7 +26,9 @@ use crate::http::input::{Body, Path, Query};
 use crate::http::paging::{cut_page, page_size};
 
 pub fn routes() -> OpenApiRouter<Server> {
-    OpenApiRouter::new().routes(routes!(list_tasks, add_task)).routes(routes!(get_task, change_task))
+    OpenApiRouter::new()
+        .routes(routes!(list_tasks, add_task))
+        .routes(routes!(get_task, change_task))
 }
 
 /// List tasks

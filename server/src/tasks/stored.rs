@@ -111,7 +111,8 @@ pub async fn add(
     let id = authorship::new_id('t')?;
     let transaction = db.transaction().await?;
     transaction.lock(Lock::NewTask).await?;
-    let count = format!("SELECT count(*) FROM tasks WHERE project_id = ANY ($1) AND {IS_UNFINISHED}");
+    let count =
+        format!("SELECT count(*) FROM tasks WHERE project_id = ANY ($1) AND {IS_UNFINISHED}");
     let unfinished: i64 = transaction.value(&count, &[&family.ids]).await?;
     if agent_id.is_some() && unfinished >= MOST_UNFINISHED {
         return Err(ApiError::new(
@@ -120,8 +121,7 @@ pub async fn add(
             "Complete some, or ask the owner to discard some",
         ));
     }
-    let insert =
-        "INSERT INTO tasks (id, project_id, creator_id, title, description) VALUES ($1, $2, $3, $4, $5)";
+    let insert = "INSERT INTO tasks (id, project_id, creator_id, title, description) VALUES ($1, $2, $3, $4, $5)";
     transaction.run(insert, &[&id, &family.id, &agent_id, &title, &description]).await?;
     transaction.commit().await?;
     Ok(id)

@@ -47,8 +47,14 @@ fn list(page: &Page<AuditRow>) -> String {
         return "The audit log has no such row.".to_owned();
     }
     let row = |row: &AuditRow| {
-        [row.sequence.to_string(), ago(row.at), row.operation.clone(), row.target.clone(), row.actor.clone()]
-            .map(|text| (Tone::Plain, text))
+        [
+            row.sequence.to_string(),
+            ago(row.at),
+            row.operation.clone(),
+            row.target.clone(),
+            row.actor.clone(),
+        ]
+        .map(|text| (Tone::Plain, text))
     };
     let columns = [
         Column::new("Row").numeric(),
@@ -88,7 +94,9 @@ fn verdict(Verification { rows, findings, anchored, anchor_problem }: &Verificat
         lines.push(Tone::Good.paint(&format!("The chain is sound: {}.", count(*rows, "row"))));
         let first_loose = anchored.unwrap_or(0) + 1;
         lines.extend((first_loose <= *rows).then(|| {
-            Tone::Warning.paint(&format!("The ledger lacks the rows from {first_loose} on, so their loss would not show."))
+            Tone::Warning.paint(&format!(
+                "The ledger lacks the rows from {first_loose} on, so their loss would not show."
+            ))
         }));
     }
     lines.extend(anchor_problem.iter().map(|problem| Tone::Warning.paint(problem)));

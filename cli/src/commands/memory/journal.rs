@@ -37,7 +37,8 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Outcome {
     let Args { words, project, kind, agent, verbose, limit, cursor } = args;
     let client = context.client(TokenFile::Operator)?;
-    let phrase = |word: &String| if word.contains('"') { word.clone() } else { format!("\"{word}\"") };
+    let phrase =
+        |word: &String| if word.contains('"') { word.clone() } else { format!("\"{word}\"") };
     let q = (!words.is_empty()).then(|| words.iter().map(phrase).collect::<Vec<_>>().join(" "));
     let project = optional_slug(project, &client).await?;
     let query = JournalQuery { project, q, kind, agent, limit: Some(limit), cursor };
@@ -52,7 +53,10 @@ fn list(page: &Page<JournalEntry>, verbose: bool) -> String {
         let mut text = format!("{}  {facts}{}", Tone::Strong.paint(id), view::indented(summary));
         if verbose {
             text.extend(details.as_deref().map(view::indented));
-            text.extend((!files.is_empty()).then(|| view::indented(&format!("Files: {}", files.join(", ")))));
+            text.extend(
+                (!files.is_empty())
+                    .then(|| view::indented(&format!("Files: {}", files.join(", ")))),
+            );
         }
         text
     };
@@ -61,6 +65,8 @@ fn list(page: &Page<JournalEntry>, verbose: bool) -> String {
         parts.push("There is no such entry. Agents write them with `hangar_log`.".to_owned());
     }
     let total = number(page.total);
-    parts.extend(page.next.iter().map(|next| format!("{total} in all. For more, add --cursor {next}")));
+    parts.extend(
+        page.next.iter().map(|next| format!("{total} in all. For more, add --cursor {next}")),
+    );
     parts.join("\n\n")
 }

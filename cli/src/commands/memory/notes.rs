@@ -1,6 +1,8 @@
 use clap::Subcommand;
 use hangar_api::MAX_PAGE_SIZE;
-use hangar_api::notes::{NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery, Seen};
+use hangar_api::notes::{
+    NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery, Seen,
+};
 use hangar_client::Client;
 use hangar_local::TokenFile;
 
@@ -119,7 +121,8 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     match action.unwrap_or(Action::List(Filter::default())) {
         Action::List(filter) => list(filter, &client, context).await,
         Action::Add { text, project, limits: Limits { place, until, everywhere, replaces } } => {
-            let project = if everywhere { None } else { Some(slug_or_here(project, &client).await?) };
+            let project =
+                if everywhere { None } else { Some(slug_or_here(project, &client).await?) };
             let new = NewNote { text, project, everywhere, place, valid_until: until, replaces };
             context.report(&client.write_note(&new).await?, |note| view::decided("Written", note))
         }
@@ -160,7 +163,9 @@ async fn list(filter: Filter, client: &Client, context: &Context) -> Outcome {
         limit: Some(MAX_PAGE_SIZE),
         cursor: None,
     };
-    let notes = all_pages(async |cursor| client.notes(&NoteQuery { cursor, ..query.clone() }).await).await?;
+    let notes =
+        all_pages(async |cursor| client.notes(&NoteQuery { cursor, ..query.clone() }).await)
+            .await?;
     let project = query.project.filter(|_| !filter.everywhere);
     let room = match !filter.past && (filter.everywhere || project.is_some()) {
         true => Some(client.note_room(&RoomQuery { project }).await?),
@@ -182,13 +187,15 @@ fn history(NoteHistory { note, revisions, predecessors }: &NoteHistory) -> Strin
         ];
         let by = it.decided_by.clone().unwrap_or_else(|| view::author(note.proposed_by.as_ref()));
         let limits = limits.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        [it.revision.to_string(), it.state.to_string(), limits, by, ago(it.at)].map(|text| (Tone::Plain, text))
+        [it.revision.to_string(), it.state.to_string(), limits, by, ago(it.at)]
+            .map(|text| (Tone::Plain, text))
     };
     let columns = ["Revision", "State", "Holds for", "By", "When"].map(Column::new);
     let mut parts = vec![view::note(note), table::render(columns, revisions.iter().map(row))];
     parts.extend(note.successor.iter().map(|id| format!("{id} took its place.")));
     parts.extend(
-        (!predecessors.is_empty()).then(|| format!("It took the place of:\n{}", view::notes(predecessors))),
+        (!predecessors.is_empty())
+            .then(|| format!("It took the place of:\n{}", view::notes(predecessors))),
     );
     parts.join("\n\n")
 }

@@ -78,7 +78,8 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             return context.report(&all_pages(page).await?, |tasks| list(tasks));
         }
         Action::Add { title, project, description } => {
-            let new = NewTask { project: slug_or_here(project, &client).await?, title, description };
+            let new =
+                NewTask { project: slug_or_here(project, &client).await?, title, description };
             return context.report(&client.add_task(&new).await?, show);
         }
         Action::Show { id } => return context.report(&client.task(&id).await?, show),
@@ -130,7 +131,14 @@ fn show(task: &ProjectTask) -> String {
         [
             ("Project", Some(task.project.slug.clone())),
             ("State", Some(standing(task))),
-            ("Added", Some(format!("{} by {}", ago(task.created_at), view::author(task.created_by.as_ref())))),
+            (
+                "Added",
+                Some(format!(
+                    "{} by {}",
+                    ago(task.created_at),
+                    view::author(task.created_by.as_ref())
+                )),
+            ),
         ],
     );
     for (heading, body) in [("Description", &task.description), ("Result", &task.result)] {

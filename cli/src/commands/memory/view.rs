@@ -45,5 +45,7 @@ pub fn decided(verb: &str, decided: &Note) -> String {
 }
 
 pub fn room(Room { characters, most_characters, sleeping, most_sleeping }: Room) -> String {
-    format!("{characters} of {most_characters} characters, {sleeping} of {most_sleeping} notes with a path")
+    format!(
+        "{characters} of {most_characters} characters, {sleeping} of {most_sleeping} notes with a path"
+    )
 }

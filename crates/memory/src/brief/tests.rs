@@ -28,7 +28,8 @@ fn brief<'a>(checkout: &'a Checkout, text: &'a str, count: usize) -> Brief<'a> {
     fn few<T>(count: usize, item: impl Fn() -> T) -> Few<T> {
         Few { items: (0..count).map(|_| item()).collect(), total: count + 3 }
     }
-    let (agent, project) = (json!({ "name": text, "machine": text }), json!({ "slug": "", "name": "" }));
+    let (agent, project) =
+        (json!({ "name": text, "machine": text }), json!({ "slug": "", "name": "" }));
     let task = json!({
         "id": "t", "revision": 1, "project": project, "state": "in_progress", "title": text,
         "description": text, "created_by": agent, "holder": agent, "created_at": now(), "changed_at": now(),

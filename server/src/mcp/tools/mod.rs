@@ -55,7 +55,11 @@ const REMEMBER: &[Field] = &[
     Field::optional("everywhere", Shape::Flag, "For all projects"),
 ];
 const RECALL: &[Field] = &[
-    Field::optional("query", Shape::Text(MAX_QUERY_CHARS), "Whole words or \"phrases\"; all must occur"),
+    Field::optional(
+        "query",
+        Shape::Text(MAX_QUERY_CHARS),
+        "Whole words or \"phrases\"; all must occur",
+    ),
     CURSOR,
     Field::optional("entryId", Shape::Name, ""),
     Field::optional("offset", Shape::Count, ""),

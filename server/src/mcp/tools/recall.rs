@@ -26,7 +26,8 @@ pub async fn recall(call: &Call<'_>) -> ApiResult<String> {
         [None, Some(id), None] => {
             let entry = journal::find(db, &family, id).await?.ok_or_else(not_found)?;
             let segment = work::entry_segment(&entry, given.count("offset").unwrap_or(0));
-            let past_end = |length| refused("offset", &format!("the entry has {length} characters"));
+            let past_end =
+                |length| refused("offset", &format!("the entry has {length} characters"));
             Ok(format!("{WARNING}\n{}", segment.map_err(past_end)?))
         }
         [None, None, Some(id)] => {
@@ -61,7 +62,8 @@ async fn page(
             Some(last) => drop(notes.drain(..=last)),
             None => {
                 notes.clear();
-                conditions.add_if("serial < ?", Some(journal::serial(db, Some(family), cursor).await?));
+                conditions
+                    .add_if("serial < ?", Some(journal::serial(db, Some(family), cursor).await?));
             }
         }
     }
@@ -72,7 +74,9 @@ async fn page(
 
     let last = entries.last().map(|entry| &entry.id).or(notes.last().map(|note| &note.id));
     let Some(last) = last else {
-        return Ok("Nothing matches. Words are matched whole, and all must occur: try fewer.".into());
+        return Ok(
+            "Nothing matches. Words are matched whole, and all must occur: try fewer.".into()
+        );
     };
     let mut parts = Vec::new();
     parts.extend((!notes.is_empty()).then(|| rules::block(&notes)));

@@ -17,7 +17,8 @@ const MAX_ID_CHARS: usize = 128;
 pub async fn list(call: &Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
     let (is_closed, cursor) = (call.given.flag("closed"), call.given.text("cursor"));
-    let found = tasks::first(&call.db, Some(&project.family), is_closed, cursor, PAGE_SIZE + 1).await?;
+    let found =
+        tasks::first(&call.db, Some(&project.family), is_closed, cursor, PAGE_SIZE + 1).await?;
     let which = if is_closed { "Closed" } else { "Unfinished" };
     let mut text = format!("{which} tasks in {}: {}.", inline(&project.slug), found.total);
     text.extend((!found.items.is_empty()).then(|| format!(" {WARNING}")));

@@ -81,7 +81,9 @@ fn chosen(channel: &Channel, event: EventKind) -> String {
         EventKind::Unbacked => t!("days", count = channel.unbacked_days),
         EventKind::SilentMachine => t!("days", count = channel.silent_days),
         EventKind::Brief => format!("{}:00 {}", channel.brief_hour, channel.time_zone),
-        EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => return event_name(event),
+        EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => {
+            return event_name(event);
+        }
     };
     format!("{} · {threshold}", event_name(event))
 }

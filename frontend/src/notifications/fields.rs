@@ -228,7 +228,9 @@ impl Fields {
                     )}
                 </div>
             },
-            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => Html::default(),
+            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => {
+                Html::default()
+            }
         }
     }
 

@@ -46,7 +46,7 @@ async fn a_channel_is_added_tested_and_removed_and_a_risk_is_snoozed() {
     browser.click(".snooze").await;
     browser.sees("dialog h2", "oven-timer").await;
     browser.click("#snooze-30").await;
-    browser.click("dialog [type=submit]").await;
+    browser.click("dialog .primary").await;
     browser.sees(".snoozed", "No notifications until").await;
     browser.open("/notifications").await;
     browser.lists("#snoozes strong", &["oven-timer"]).await;
@@ -54,7 +54,7 @@ async fn a_channel_is_added_tested_and_removed_and_a_risk_is_snoozed() {
     browser.lists("#snoozes strong", &[]).await;
 
     browser.click(".channel .remove").await;
-    browser.click("dialog [type=submit]").await;
+    browser.click("dialog .danger").await;
     browser.sees(".empty", "No channels yet").await;
     browser.finish().await;
 }

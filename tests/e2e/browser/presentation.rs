@@ -57,6 +57,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/dependencies"), ".manifests"),
         (&format!("{project}/corrections"), "#corrected-technologies"),
         ("/machines", ".machine-card"),
+        ("/notifications", ".add-channel"),
         ("/settings", "#tokens"),
     ] {
         browser.open(address).await;
@@ -85,6 +86,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Disco",
         "Recursos sin usar",
         "Duplicados",
+        "Notificaciones",
         "Ocultos",
         "Ajustes",
     ];

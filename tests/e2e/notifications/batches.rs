@@ -84,6 +84,8 @@ async fn neither_a_second_replica_nor_a_restart_repeats_anything() {
     }
     scene.catalog.server.kill();
     scene.catalog.server.revive();
+    // The old client would try a connection that the crash cut.
+    scene.catalog.api = scene.server.operator();
     scene.ingest(projects(2)).await;
     scene.hears_nothing("all was told before the restart").await;
     assert_eq!(column(&scene.get("/api/deliveries").await["items"], "state"), ["sent"; 24]);

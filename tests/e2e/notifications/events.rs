@@ -159,6 +159,7 @@ async fn each_channel_hears_what_it_chose_and_a_paused_one_catches_up() {
     scene
         .ingest([with(unpushed("ketch", 9), &[("dependencies", json!([npm("sail", "1.0.0")]))])])
         .await;
+    scene.pass(false).await;
     scene.add("webhook", "advisories", &[("events", json!(["advisory"]))]).await;
     scene.add("webhook", "work", &[("events", json!(["unbacked"]))]).await;
     scene

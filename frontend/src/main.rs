@@ -15,6 +15,7 @@ mod inquiry;
 mod jobs;
 mod lookups;
 mod machines;
+mod memory;
 mod navigation;
 mod notifications;
 mod owner;

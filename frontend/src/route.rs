@@ -12,6 +12,7 @@ use crate::disk::DiskScreen;
 use crate::i18n::t;
 use crate::inquiry::for_operators;
 use crate::machines::MachinesScreen;
+use crate::memory::{AuditScreen, InboxScreen};
 use crate::notifications::NotificationsScreen;
 use crate::packages::PackagesScreen;
 use crate::project::{ProjectScreen, Tab};
@@ -29,6 +30,10 @@ pub enum Route {
     Project { slug: String },
     #[at("/projects/:slug/:tab")]
     ProjectTab { slug: String, tab: Tab },
+    #[at("/inbox")]
+    Inbox,
+    #[at("/audit-log")]
+    AuditLog,
     #[at("/at-risk")]
     AtRisk,
     #[at("/advisories")]
@@ -64,6 +69,9 @@ impl Route {
             Self::Catalog => html! { <CatalogScreen /> },
             Self::Project { slug } => html! { <ProjectScreen {slug} tab={Tab::Overview} /> },
             Self::ProjectTab { slug, tab } => html! { <ProjectScreen {slug} {tab} /> },
+            Self::Inbox => html! { <InboxScreen /> },
+            Self::AuditLog if is_operator => html! { <AuditScreen /> },
+            Self::AuditLog => for_operators(t!("audit-title")),
             Self::AtRisk => html! { <RiskScreen /> },
             Self::Advisories => html! { <AdvisoriesScreen /> },
             Self::Packages => html! { <PackagesScreen /> },
@@ -87,6 +95,7 @@ impl Route {
     pub fn section(&self) -> Self {
         match self {
             Self::Project { .. } | Self::ProjectTab { .. } => Self::Catalog,
+            Self::AuditLog => Self::Inbox,
             other => other.clone(),
         }
     }
@@ -114,6 +123,7 @@ pub enum OnPhone {
 pub fn destinations(is_operator: bool) -> Vec<Destination> {
     [
         (Route::Catalog, Icon::Grid, t!("catalog-title"), OnPhone::Bar),
+        (Route::Inbox, Icon::Inbox, t!("inbox-title"), OnPhone::Bar),
         (Route::AtRisk, Icon::Warning, t!("risk-title"), OnPhone::Bar),
         (Route::Advisories, Icon::Alarm, t!("advisories-title"), OnPhone::More),
         (Route::Packages, Icon::Package, t!("packages-title"), OnPhone::More),
@@ -122,7 +132,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Disk, Icon::Disk, t!("disk-title"), OnPhone::More),
         (Route::Assets, Icon::Picture, t!("assets-title"), OnPhone::More),
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
-        (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::Bar),
+        (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
         (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),

@@ -7,6 +7,7 @@ mod curation;
 mod error;
 mod inquiries;
 mod machines;
+mod memory;
 mod notifications;
 mod packages;
 mod paged;
@@ -38,6 +39,10 @@ pub use self::inquiries::{
 };
 pub use self::machines::{
     cancel_job, create_job, create_machine_code, job, jobs, machines, retire_machine, watch,
+};
+pub use self::memory::{
+    add_task, approve, audit_log, change_note, change_task, discard_note, journal, note, note_room,
+    notes, proposal_totals, proposals, reject, tasks, undo_decision, verify_audit_log, write_note,
 };
 pub use self::notifications::{
     Snoozable, channels, deliveries, end_snooze, remove_channel, save_channel, snooze, snoozes,

@@ -37,6 +37,7 @@ pub use self::overview::digest;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
 use crate::i18n::t;
+use crate::memory::{Journal, Notes, Tasks};
 use crate::route::Route;
 use crate::ui::{self, Icon, Title};
 use crate::{curation, navigation};
@@ -46,6 +47,9 @@ use crate::{curation, navigation};
 #[strum(serialize_all = "snake_case")]
 pub enum Tab {
     Overview,
+    Notes,
+    Tasks,
+    Journal,
     Dependencies,
     Activity,
     Disk,
@@ -57,6 +61,9 @@ impl Tab {
     fn name(self) -> String {
         match self {
             Self::Overview => t!("tab-overview"),
+            Self::Notes => t!("tab-notes"),
+            Self::Tasks => t!("tab-tasks"),
+            Self::Journal => t!("tab-journal"),
             Self::Dependencies => t!("tab-dependencies"),
             Self::Activity => t!("tab-activity"),
             Self::Disk => t!("disk-title"),
@@ -67,6 +74,9 @@ impl Tab {
     fn view(self, project: &Rc<Project>, is_operator: bool) -> Html {
         match self {
             Self::Overview => overview::view(project, is_operator),
+            Self::Notes => html! { <Notes key={project.slug.as_str()} {project} /> },
+            Self::Tasks => html! { <Tasks key={project.slug.as_str()} {project} /> },
+            Self::Journal => html! { <Journal key={project.slug.as_str()} {project} /> },
             Self::Dependencies => html! { <Dependencies key={project.slug.as_str()} {project} /> },
             Self::Activity => activity::view(project),
             Self::Disk => storage::view(project),

@@ -50,6 +50,7 @@ pub fn Shell() -> Html {
     let route = use_route::<Route>().unwrap_or_default();
     let portfolio =
         Portfolio { overview: use_remote(api::overview()), machines: use_remote(api::machines()) };
+    let proposals = use_remote(api::proposal_totals()).ready().map_or(0, |totals| totals.waiting);
     let is_operator = use_is_operator();
     let is_away = use_changes();
     let is_palette_open = use_state_eq(|| false);
@@ -69,7 +70,7 @@ pub fn Shell() -> Html {
                 <a class="skip button primary" href="#main" onclick={skip}>
                     {t!("skip-to-content")}
                 </a>
-                {sidebar::view(&route, &portfolio, is_operator, show_palette.reform(|_| true))}
+                {sidebar::view(&route, &portfolio, proposals, is_operator, show_palette.reform(|_| true))}
                 <main id={MAIN} tabindex="-1">{route.screen(is_operator)}</main>
             </div>
             <div class="connection" role="status">

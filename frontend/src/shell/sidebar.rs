@@ -13,6 +13,7 @@ use crate::ui::{self, DialogButton, Icon};
 pub fn view(
     route: &Route,
     portfolio: &Portfolio,
+    proposals: u32,
     is_operator: bool,
     open_palette: Callback<MouseEvent>,
 ) -> Html {
@@ -27,6 +28,11 @@ pub fn view(
             >
                 {icon.view()}
                 <span>{name}</span>
+                if route == Route::Inbox && proposals > 0 {
+                    <span class="badge" title={t!("nav-proposals", count = proposals)}>
+                        {format::number(proposals)}
+                    </span>
+                }
                 if route == Route::AtRisk && unbacked > 0 {
                     <span class="badge" title={t!("nav-unbacked", count = unbacked)}>
                         {format::number(unbacked)}

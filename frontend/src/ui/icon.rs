@@ -23,6 +23,7 @@ pub enum Icon {
     Folder,
     Grid,
     Hidden,
+    Inbox,
     Key,
     List,
     Machine,
@@ -73,6 +74,7 @@ impl Icon {
             Self::Hidden => {
                 "M2.5 12c4.5-8.5 14.5-8.5 19 0-4.5 8.5-14.5 8.5-19 0zM12 9.5a2.5 2.5 0 1 0 .01 0M4.5 20l15-16"
             }
+            Self::Inbox => "M3.5 13.5l3-8.5h11l3 8.5V19h-17zM3.5 13.5h5l1 2.5h5l1-2.5h5",
             Self::Key => "M11 12a4 4 0 1 0 0 .01h10v4M17 12v3",
             Self::List => "M4 6h16M4 12h16M4 18h16",
             Self::Machine => "M5 5.5h14v10H5zM2.5 19h19",

@@ -1,0 +1,117 @@
+//! The audit log, and its verification.
+
+use hangar_api::audit::{AuditFault, AuditFaultKind, AuditRow, Verification};
+use yew::prelude::*;
+
+use super::history::History;
+use crate::api::{self, use_action, use_paged};
+use crate::i18n::{format, t};
+use crate::ui::{self, DialogButton, Icon, Title};
+
+#[component]
+pub fn AuditScreen() -> Html {
+    let paged = use_paged(api::audit_log());
+    let verification = use_action::<Verification>();
+    let onclick = {
+        let verification = verification.clone();
+        move |_| verification.run(api::verify_audit_log())
+    };
+    let rows = ui::loaded(&paged.list, ui::skeleton("rows", 5), |list| match list.total {
+        0 => ui::empty(Icon::Shield, t!("audit-empty"), t!("audit-empty-about"), html! {}),
+        _ => html! {
+            <div class="card"><ul class="entries audit-rows">{for list.items.iter().map(|it| row(it))}</ul></div>
+        },
+    });
+    html! {
+        <div class="stack memory">
+            <Title text={t!("audit-title")} />
+            <header class="heading with-actions">
+                <h1>{t!("audit-title")}</h1>
+                <p>{t!("audit-about")}</p>
+                <div class="actions">
+                    <button type="button" id="verify" class="button primary" aria-busy={verification.is_running().to_string()} {onclick}>
+                        {Icon::Shield.view()}{t!("audit-verify")}
+                    </button>
+                </div>
+            </header>
+            {ui::inline_error(verification.error())}
+            if let Some(verification) = verification.outcome() {
+                {verdict(verification)}
+            }
+            {rows}
+            {ui::load_more(&paged)}
+        </div>
+    }
+}
+
+fn verdict(Verification { rows, findings, anchored, anchor_problem }: &Verification) -> Html {
+    let is_sound = findings.iter().all(|fault| fault.sequence.is_none());
+    html! {
+        <div class="stack" id="verdict" role="status">
+            for found in findings {
+                <p class="callout bad">{Icon::Warning.view()}{fault(found)}</p>
+            }
+            if is_sound {
+                <p class="callout good">{Icon::Check.view()}{t!("audit-sound", count = *rows)}</p>
+            }
+            if anchor_problem.is_some() || (is_sound && anchored.unwrap_or(0) < *rows) {
+                <p class="callout warn">
+                    {Icon::Warning.view()}
+                    <span>{t!("audit-unanchored")}<small class="detail" lang="en">{anchor_problem.clone().unwrap_or_default()}</small></span>
+                </p>
+            }
+        </div>
+    }
+}
+
+fn fault(fault: &AuditFault) -> String {
+    let row = fault.sequence.unwrap_or_default();
+    match fault.kind {
+        AuditFaultKind::Altered | AuditFaultKind::Other => t!("audit-altered", row = row),
+        AuditFaultKind::Missing => t!("audit-missing", row = row),
+        AuditFaultKind::Reordered => t!("audit-reordered", row = row),
+        AuditFaultKind::CutOff => t!("audit-cut-off", row = row),
+        AuditFaultKind::UnverifiedNote => {
+            t!("audit-note", id = fault.note.clone().unwrap_or_default())
+        }
+    }
+}
+
+fn operation_name(operation: &str) -> String {
+    match operation {
+        "note.approve" => t!("audit-approve"),
+        "note.reject" => t!("audit-reject"),
+        "note.write" => t!("audit-write"),
+        "note.change" => t!("audit-change"),
+        "note.supersede" => t!("audit-supersede"),
+        "note.discard" => t!("audit-discard"),
+        "note.undo" => t!("audit-undo"),
+        "queue.list" => t!("audit-list"),
+        "credential.unknown" => t!("audit-unknown-token"),
+        "credential.wrong_role" => t!("audit-wrong-role"),
+        other => other.to_owned(),
+    }
+}
+
+fn row(row: &AuditRow) -> Html {
+    let id = row.target.clone();
+    let dialog = move |onclose| html! { <History id={id.clone()} {onclose} /> };
+    html! {
+        <li key={row.sequence}>
+            <span class="figure" title={row.hash.clone()}>{format::number(row.sequence as f64)}</span>
+            <div class="grow">
+                <p class="named">
+                    <strong class={classes!(row.operation.starts_with("credential.").then_some("warn"))}>
+                        {operation_name(&row.operation)}
+                    </strong>
+                    if row.operation.starts_with("note.") {
+                        <DialogButton class="text-button" {dialog}>{&row.target}</DialogButton>
+                    } else {
+                        {ui::path(&row.target)}
+                    }
+                </p>
+                <p class="facts note"><span>{&row.actor}</span><span>{ui::time(row.at)}</span></p>
+            </div>
+        </li>
+    }
+}

@@ -1,0 +1,70 @@
+//! Agents' memory: the Inbox, a project's notes, journal and tasks, and the audit log.
+
+mod audit;
+mod history;
+mod inbox;
+mod journal;
+mod keys;
+mod note_form;
+mod notes;
+mod proposal;
+mod task_form;
+mod tasks;
+
+use hangar_api::agent_keys::Agent;
+use hangar_api::notes::{Note, NoteState, Room};
+use yew::prelude::*;
+
+pub use self::audit::AuditScreen;
+pub use self::inbox::InboxScreen;
+pub use self::journal::Journal;
+pub use self::notes::Notes;
+pub use self::tasks::Tasks;
+use crate::i18n::t;
+use crate::ui;
+
+fn agent_name(agent: &Agent) -> String {
+    match &agent.machine {
+        Some(machine) => t!("agent-on-machine", agent = &agent.name, machine = machine),
+        None => agent.name.clone(),
+    }
+}
+
+fn state_name(state: NoteState) -> String {
+    match state {
+        NoteState::Proposed => t!("note-proposed"),
+        NoteState::Approved => t!("note-approved"),
+        NoteState::Superseded => t!("note-superseded"),
+        NoteState::Discarded => t!("note-discarded"),
+        NoteState::Other => t!("unknown"),
+    }
+}
+
+/// The part of the room that a note with a path, or one without, would take.
+fn usage(room: Room, sleeps: bool) -> String {
+    match sleeps {
+        true => t!("room-sleeping", used = room.sleeping, most = room.most_sleeping),
+        false => t!("room-characters", used = room.characters, most = room.most_characters),
+    }
+}
+
+/// Whose it is, and where and until when it holds.
+fn note_facts(note: &Note) -> Html {
+    html! {
+        <p class="facts note">
+            <span>
+                {match &note.proposed_by {
+                    Some(agent) => t!("note-by-agent", agent = agent_name(agent)),
+                    None => t!("note-by-owner"),
+                }}
+            </span>
+            <span>{ui::time(note.created_at)}</span>
+            if let Some(place) = &note.place {
+                <span>{t!("note-wakes")}{" "}{ui::path(place)}</span>
+            }
+            if let Some(day) = note.valid_until {
+                <span>{t!("note-until", day = day.to_string())}</span>
+            }
+        </p>
+    }
+}

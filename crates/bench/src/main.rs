@@ -2,6 +2,7 @@
 //!
 //! It writes only to a scratch folder, which is also the home of every program that it runs.
 
+mod agents;
 mod corpus;
 mod enrich;
 mod generated;

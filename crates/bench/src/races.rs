@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{enrich, generated, memory, portfolio, watch};
+use crate::{agents, enrich, generated, memory, portfolio, watch};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -37,6 +37,8 @@ pub enum Race {
     Watch,
     /// Looking 20,000 packages up at slow mock services, and a second pass
     Enrich,
+    /// `hangar_context` and `hangar_recall`, with 100,000 journal entries
+    Agents,
 }
 
 pub enum Figure {
@@ -107,6 +109,7 @@ impl Track {
                 Ok(vec![self.ratio(work, 0.05, full_scan, || self.peers())?])
             }
             Race::Scale => self.scale(),
+            Race::Agents => agents::run(self),
             Race::Watch => watch::run(self),
             Race::Enrich => enrich::run(self),
         }

@@ -11,6 +11,7 @@ mod documents;
 mod fleet;
 mod ingest;
 mod lifecycle;
+mod memory;
 mod notifications;
 mod packages;
 mod pages;

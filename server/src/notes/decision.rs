@@ -98,7 +98,10 @@ impl Decision<'_> {
 
     /// Stores `stored` as its next revision.
     pub async fn record(&mut self, operation: &str, mut stored: StoredNote) -> ApiResult<()> {
-        stored.note.revision += 1;
+        // From the snapshots, since the note's own row may have been set back in SQL.
+        let last = "SELECT coalesce(max(revision), 0) FROM note_revisions WHERE note_id = $1";
+        let last: i64 = self.db.value(last, &[&stored.note.id]).await?;
+        stored.note.revision = u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
         stored.note.decided_by = Some(self.actor.to_owned());
         let details = stored.audit_details();
         self.rows

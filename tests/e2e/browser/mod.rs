@@ -9,6 +9,7 @@ mod disk;
 mod joining;
 mod live;
 mod machines;
+mod memory;
 mod notifications;
 mod packages;
 mod page;

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{Browser, serve, signed_in, three_projects};
+use crate::memory::Agent;
 
 #[tokio::test]
 async fn spanish_follows_the_browser_until_a_choice_is_made() {
@@ -41,6 +42,13 @@ async fn no_screen_is_wider_than_a_small_phone() {
         }
     })
     .await;
+    let agent = Agent::named(&server, &long).await;
+    let slug = &server.operator().get("/api/projects?q=unbroken").await.ok()["items"][0]["slug"];
+    let note = json!({ "project": slug, "text": long, "where": long });
+    server.operator().post("/api/notes", &note).await.ok();
+    for (tool, field) in [("remember", "note"), ("log", "summary"), ("create_task", "title")] {
+        agent.call(tool, json!({ "project": slug, field: format!("{long} too") })).await;
+    }
     let browser = signed_in(&server, "operator").await;
     let project = browser.find("#projects a[href*=unbroken]").await.attr("href").await;
     let project = project.unwrap().unwrap();
@@ -56,6 +64,11 @@ async fn no_screen_is_wider_than_a_small_phone() {
         ("/at-risk", ".at-risk"),
         (&format!("{project}/dependencies"), ".manifests"),
         (&format!("{project}/corrections"), "#corrected-technologies"),
+        ("/inbox", ".similar"),
+        ("/audit-log", ".audit-rows"),
+        (&format!("{project}/notes"), ".memory-rows"),
+        (&format!("{project}/tasks"), ".memory-rows"),
+        (&format!("{project}/journal"), ".memory-rows"),
         ("/machines", ".machine-card"),
         ("/notifications", ".add-channel"),
         ("/settings", "#tokens"),
@@ -74,7 +87,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
     browser
         .lists(
             "nav .destination > span:not(.badge)",
-            &["Buscar", "Proyectos", "En riesgo", "Equipos", "Más"],
+            &["Buscar", "Proyectos", "Bandeja", "En riesgo", "Más"],
         )
         .await;
     browser.click(".nav-more").await;
@@ -86,6 +99,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Disco",
         "Recursos sin usar",
         "Duplicados",
+        "Equipos",
         "Notificaciones",
         "Ocultos",
         "Ajustes",

@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Scene, unpushed};
 use crate::documents::with;
+use crate::memory::Agent;
 use crate::packages::{npm, project};
 
 fn advisory(id: &str, name: &str, severity: &str) -> Advisory {
@@ -185,4 +186,19 @@ async fn each_channel_hears_what_it_chose_and_a_paused_one_catches_up() {
     );
     scene.change(paused, json!({ "paused": false })).await.ok();
     assert_eq!(heard().await, ["/paused Hangar summary: 1 vulnerable package, 1 unbacked project"]);
+}
+
+#[tokio::test]
+async fn a_proposal_is_told_once_without_its_words_and_the_link_opens_it() {
+    let scene = Scene::start_with(&[("HANGAR_PUBLIC_URL", super::SITE)]).await;
+    scene.ingest([project("ketch", [])]).await;
+    scene.hook().await;
+    let agent = Agent::named(&scene.server, "Codex").await;
+    let id = agent.propose("ketch", "Zeppelin").await;
+    let link = format!("{}/inbox?note={id}", super::SITE);
+    assert_eq!(scene.news().await, [format!("Proposals waiting\n• ketch: from Codex\n{link}")]);
+
+    let decided = agent.propose("ketch", "Decided before it was told").await;
+    scene.api.post(&format!("/api/approvals/{decided}/reject"), &json!({})).await.ok();
+    scene.hears_nothing("one was told, and the other no longer waits").await;
 }

@@ -38,7 +38,8 @@ pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>
     let mut listing = Listing::default();
     let is_yanked = info.yanked == Some(true);
     for (version, files) in releases.unwrap_or_default() {
-        if !files.is_empty() && !(is_yanked && version == info.version) {
+        let is_yanked_latest = is_yanked && version == info.version;
+        if !files.is_empty() && !is_yanked_latest {
             listing.add(version, files.iter().all(|file| file.yanked == Some(true)));
         }
     }

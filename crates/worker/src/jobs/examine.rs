@@ -81,7 +81,7 @@ pub async fn in_turn(job: Job<'_>, work: Work) -> Result<JobResult, Setback> {
 
 async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
     let is_action = matches!(work, Work::Clean { .. } | Work::Rescue { .. });
-    let mut hiding = matches!(work, Work::HiddenWork).then(Vec::new);
+    let mut hiding = matches!(work, Work::Hidden).then(Vec::new);
     let Admitted { mut awaited, mut unreached } = admit(job);
     let projects = match &job.folder {
         _ if !is_action => awaited.values().map(|(_, folder)| Folder(folder.clone())).collect(),

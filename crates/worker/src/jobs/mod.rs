@@ -74,7 +74,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
             examine::in_turn(job, Work::Clean { ids: folders.clone() }).await
         }
         Task::Rescue => examine::rescue(job).await,
-        Task::HiddenWork => examine::in_turn(job, Work::HiddenWork).await,
+        Task::HiddenWork => examine::in_turn(job, Work::Hidden).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

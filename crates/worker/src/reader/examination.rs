@@ -49,7 +49,7 @@ fn work(
         }
         Work::Disk => _ = measure(),
         Work::Assets => _ = assets::run(scope, &|it| report(it.path.clone(), Found::Assets(it))),
-        Work::HiddenWork => {
+        Work::Hidden => {
             for project in projects {
                 let work = may_hide_work(project, scope.options);
                 tell(&Finding::Hides { path: path_text(project), work });

@@ -41,7 +41,7 @@ pub enum Work {
     Assets,
     Clean { ids: Vec<String> },
     Rescue { to: Folder },
-    HiddenWork,
+    Hidden,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

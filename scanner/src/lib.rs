@@ -12,6 +12,7 @@ pub mod disk;
 mod facts;
 mod files;
 mod git;
+pub mod outline;
 mod path_text;
 mod problems;
 mod project;

@@ -33,6 +33,7 @@ pub mod git;
 pub mod health;
 pub mod ingest;
 pub mod inquiries;
+pub mod instructions;
 pub mod jobs;
 pub mod journal;
 pub mod machines;

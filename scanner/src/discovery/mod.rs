@@ -23,7 +23,7 @@ pub struct Found {
     /// Projects without a repository inside this one, whose files are not this one's.
     pub apart: Vec<PathBuf>,
     /// Whether only a deploy marker made it a project.
-    lacks_manifest: bool,
+    pub lacks_manifest: bool,
 }
 
 /// Where the walk of a project says that other repositories are, or may be.

@@ -192,7 +192,7 @@ impl Tally {
     }
 }
 
-fn describe(repository: &Repository, id: ObjectId) -> Result<Commit, Cause> {
+pub(super) fn describe(repository: &Repository, id: ObjectId) -> Result<Commit, Cause> {
     let object = repository.git.find_object(id)?;
     let commit = RawCommit::parse(&object.data);
     Ok(Commit {

@@ -8,6 +8,7 @@ mod commit;
 mod commits;
 mod content;
 pub mod dot_git;
+pub mod edits;
 mod graph;
 mod hidden;
 mod history;

@@ -2,6 +2,7 @@
 //! status needs and where other repositories are nested.
 
 mod ignore_rules;
+pub mod ignored;
 mod on_disk;
 pub mod skim;
 

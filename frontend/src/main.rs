@@ -12,6 +12,7 @@ mod curation;
 mod disk;
 mod i18n;
 mod inquiry;
+mod instructions;
 mod jobs;
 mod lookups;
 mod machines;

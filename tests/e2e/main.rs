@@ -10,6 +10,7 @@ mod curation;
 mod documents;
 mod fleet;
 mod ingest;
+mod instructions;
 mod lifecycle;
 mod notifications;
 mod packages;

@@ -7,6 +7,7 @@ mod curate;
 mod doctor;
 mod down;
 mod fleet;
+mod instructions;
 mod list;
 mod machine;
 mod notify;
@@ -64,6 +65,9 @@ pub enum Command {
     Correct(correct::Args),
     #[command(flatten)]
     Portfolio(portfolio::Command),
+    /// Check AGENTS.md and CLAUDE.md against their project, and keep Hangar's block in them
+    #[command(subcommand)]
+    Md(instructions::Command),
     #[command(flatten)]
     Curate(curate::Command),
     #[command(flatten)]
@@ -96,6 +100,7 @@ impl Command {
             Self::Watch(args) => watch::run(args, context).await,
             Self::Machine(command) => command.run(context).await,
             Self::Portfolio(command) => command.run(context).await,
+            Self::Md(command) => command.run(context).await,
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
             Self::Notify(command) => command.run(context).await,

@@ -6,6 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::assets::ProjectAssets;
 use crate::disk::ProjectDisk;
+use crate::instructions::ProjectInstructions;
 use crate::jobs::{Job, Task};
 use crate::refusal::Refusal;
 use crate::search::{ProjectHits, SearchQuery};
@@ -13,7 +14,7 @@ use crate::secrets::ProjectSecrets;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct NewInquiry {
-    /// `search`, `secrets`, `disk` or `assets`.
+    /// `search`, `secrets`, `disk`, `assets` or `instructions`.
     pub task: Task,
     /// What a `search` looks for. It is relayed to the workers, and not kept with their jobs.
     #[serde(default)]
@@ -74,6 +75,7 @@ pub enum Found {
     Secrets(ProjectSecrets),
     Disk(ProjectDisk),
     Assets(ProjectAssets),
+    Instructions(ProjectInstructions),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::disk::Cleaned;
 use crate::ingest::IngestReport;
+use crate::instructions::{InstructionAction, Plan};
 use crate::rescue::Rescued;
 use crate::worker::AssignedCheckout;
 
@@ -75,6 +76,10 @@ pub enum Task {
     Rescue,
     /// Find commits that only a tag holds, and edits that git was told to overlook.
     HiddenWork,
+    /// Check AGENTS.md and CLAUDE.md, and preview what could be done to them.
+    Instructions,
+    /// Do what a checkout's plan with this id previewed, unless its files have changed since.
+    EditInstructions { action: InstructionAction, plan: String },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -93,6 +98,8 @@ impl Task {
             Self::Clean { .. } => Some(JobKind::Clean),
             Self::Rescue => Some(JobKind::Rescue),
             Self::HiddenWork => Some(JobKind::HiddenWork),
+            Self::Instructions => Some(JobKind::Instructions),
+            Self::EditInstructions { .. } => Some(JobKind::EditInstructions),
             Self::Other => None,
         }
     }
@@ -126,6 +133,8 @@ pub enum JobKind {
     Clean,
     Rescue,
     HiddenWork,
+    Instructions,
+    EditInstructions,
 }
 
 impl JobKind {
@@ -136,8 +145,9 @@ impl JobKind {
             | Self::Secrets
             | Self::Disk
             | Self::Assets
+            | Self::Instructions
             | Self::HiddenWork => JobClass::Read,
-            Self::Clean | Self::Rescue => JobClass::Write,
+            Self::Clean | Self::Rescue | Self::EditInstructions => JobClass::Write,
             Self::Open => JobClass::Run,
         }
     }
@@ -261,7 +271,7 @@ pub enum JobResult {
     Rescan {
         saved: IngestReport,
     },
-    /// Of a search, or a check for secrets, disk use or assets.
+    /// Of a search, or a check for secrets, disk use, assets or instructions.
     Examined {
         checkouts: u32,
         /// The paths of those that are not there, or lie outside the machine's roots; 20 at most.
@@ -277,6 +287,9 @@ pub enum JobResult {
     HiddenWork {
         /// Those that have some, or could not be read.
         checkouts: Vec<AssignedCheckout>,
+    },
+    EditInstructions {
+        done: Plan,
     },
     /// `program` is the name of what was started, such as `code`.
     Open {

@@ -4,6 +4,7 @@ use hangar_api::Page;
 use hangar_api::assets::{AssetTotals, ProjectAssets};
 use hangar_api::disk::{DiskTotals, ProjectDisk};
 use hangar_api::inquiries::{Answer, AnswerQuery, Inquiry, NewInquiry, TotalsQuery};
+use hangar_api::instructions::ProjectInstructions;
 use hangar_api::secrets::{
     CatalogSecret, Dismissal, DismissalList, NewDismissal, SecretQuery, SecretTotals,
 };
@@ -41,6 +42,13 @@ impl Client {
 
     pub async fn asset_totals(&self, query: &TotalsQuery) -> Result<AssetTotals, Error> {
         self.json(self.request(Method::GET, &["assets", "totals"]).query(query)).await
+    }
+
+    pub async fn instructions(
+        &self,
+        query: &AnswerQuery,
+    ) -> Result<Page<Answer<ProjectInstructions>>, Error> {
+        self.json(self.request(Method::GET, &["instructions"]).query(query)).await
     }
 
     /// Worst first.

@@ -1,9 +1,9 @@
 //! What the worker has seen: one line of its log each, and the latest for the server.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hangar_api::watch::{EVENTS_KEPT, WatchEvent, WatchEventKind};
 use hangar_catalog::text::one_line;
@@ -13,6 +13,8 @@ use jiff::Timestamp;
 #[derive(Default)]
 pub struct Journal {
     events: RefCell<VecDeque<WatchEvent>>,
+    /// The projects whose managed block could not be refreshed, which is said only once.
+    unrefreshed: RefCell<HashSet<PathBuf>>,
 }
 
 impl Journal {
@@ -27,6 +29,22 @@ impl Journal {
             events.pop_front();
         }
         events.push_back(WatchEvent { at: Timestamp::now(), kind, path });
+    }
+
+    pub fn record_refresh(&self, folder: &Path, refreshed: &Result<Vec<String>, String>) {
+        let mut unrefreshed = self.unrefreshed.borrow_mut();
+        match refreshed {
+            Ok(files) => {
+                unrefreshed.remove(folder);
+                for file in files {
+                    info(format_args!("Block refreshed: {}", folder.join(file).display()));
+                }
+            }
+            Err(cause) if unrefreshed.insert(folder.to_owned()) => {
+                warn(format_args!("The block in `{}` stays as it is. {cause}", folder.display()));
+            }
+            Err(_) => {}
+        }
     }
 
     pub fn latest(&self) -> Vec<WatchEvent> {

@@ -2,7 +2,8 @@
 //!
 //! Its parts are loops that take turns on one thread, and no borrow of their state spans an
 //! `await`. Projects are read in a child process, so that the memory comes back when it ends and a
-//! read can be cancelled at any point. Only a `clean` job changes a project.
+//! read can be cancelled at any point. A project is changed only by a `write` job, and by the
+//! refreshing of a managed block that it already has.
 
 mod agenda;
 mod backoff;

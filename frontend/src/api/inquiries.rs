@@ -7,6 +7,7 @@ use hangar_api::Page;
 use hangar_api::assets::{AssetTotals, ProjectAssets};
 use hangar_api::disk::{DiskTotals, ProjectDisk};
 use hangar_api::inquiries::{Answer, Inquiry, NewInquiry, TotalsQuery};
+use hangar_api::instructions::ProjectInstructions;
 use hangar_api::jobs::Task;
 use hangar_api::search::ProjectHits;
 use hangar_api::secrets::{
@@ -33,6 +34,10 @@ pub fn assets(scope: &TotalsQuery) -> Get<Page<Answer<ProjectAssets>>> {
 
 pub fn asset_totals(scope: &TotalsQuery) -> Get<AssetTotals> {
     Get::new(with_query("/api/assets/totals", scope))
+}
+
+pub fn instructions(scope: &TotalsQuery) -> Get<Page<Answer<ProjectInstructions>>> {
+    Get::new(with_query("/api/instructions", scope))
 }
 
 pub fn secrets(query: &SecretQuery) -> Get<Page<CatalogSecret>> {

@@ -33,8 +33,8 @@ pub use self::client::{Get, on_session_end};
 pub use self::curation::{exclude, exclusions, mark, merge, readmit, split, use_brief};
 pub use self::error::ApiError;
 pub use self::inquiries::{
-    Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, secret_totals,
-    secrets, undismiss, use_inquirer,
+    Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, instructions,
+    secret_totals, secrets, undismiss, use_inquirer,
 };
 pub use self::machines::{
     cancel_job, create_job, create_machine_code, job, jobs, machines, retire_machine, watch,

@@ -24,6 +24,8 @@ pub fn task_name(task: &Task) -> String {
         Task::Clean { .. } => t!("clean"),
         Task::Rescue => t!("rescue"),
         Task::HiddenWork => t!("task-hidden-work"),
+        Task::Instructions => t!("task-instructions"),
+        Task::EditInstructions { action, .. } => crate::instructions::action_name(*action),
         Task::Other => t!("job-other"),
     }
 }
@@ -111,6 +113,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         }
         (JobState::Succeeded, Some(JobResult::Rescue { saved }), _) => {
             return outcome::rescued(saved, machine, is_open);
+        }
+        (JobState::Succeeded, Some(JobResult::EditInstructions { done }), _) => {
+            crate::instructions::written(done)
         }
         (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
             t!("job-done")

@@ -37,6 +37,7 @@ pub use self::overview::digest;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
 use crate::i18n::t;
+use crate::instructions::Instructions;
 use crate::route::Route;
 use crate::ui::{self, Icon, Title};
 use crate::{curation, navigation};
@@ -48,6 +49,7 @@ pub enum Tab {
     Overview,
     Dependencies,
     Activity,
+    Instructions,
     Disk,
     /// For an operator only.
     Corrections,
@@ -59,6 +61,7 @@ impl Tab {
             Self::Overview => t!("tab-overview"),
             Self::Dependencies => t!("tab-dependencies"),
             Self::Activity => t!("tab-activity"),
+            Self::Instructions => t!("instructions-tab"),
             Self::Disk => t!("disk-title"),
             Self::Corrections => t!("tab-corrections"),
         }
@@ -69,6 +72,7 @@ impl Tab {
             Self::Overview => overview::view(project, is_operator),
             Self::Dependencies => html! { <Dependencies key={project.slug.as_str()} {project} /> },
             Self::Activity => activity::view(project),
+            Self::Instructions => html! { <Instructions key={project.slug.as_str()} {project} /> },
             Self::Disk => storage::view(project),
             Self::Corrections if is_operator => {
                 html! { <Corrections key={project.slug.as_str()} {project} /> }

@@ -50,6 +50,9 @@ pub async fn take_answers(
             (Task::Assets, Found::Assets(assets)) => {
                 measurements::store_assets(&db, *checkout, assets).await?
             }
+            (Task::Instructions | Task::EditInstructions { .. }, Found::Instructions(found)) => {
+                measurements::store_instructions(&db, *checkout, found).await?
+            }
             (Task::Secrets { history }, Found::Secrets(found)) => {
                 secrets::store(&mut db, *checkout, *history, job.try_get("started_at")?, found)
                     .await?;

@@ -80,9 +80,10 @@ pub async fn create_inquiry(
 
 fn check(wanted: &NewInquiry) -> ApiResult<()> {
     match (&wanted.task, &wanted.search) {
-        (task, _) if !is_question(task) => {
-            Err(ApiError::invalid("task.kind", "an inquiry is a search, secrets, disk or assets"))
-        }
+        (task, _) if !is_question(task) => Err(ApiError::invalid(
+            "task.kind",
+            "an inquiry is a search, secrets, disk, assets or instructions",
+        )),
         (Task::Search, Some(query)) => check_search(query),
         (Task::Search, None) => Err(ApiError::invalid("search", "a search needs it")),
         (_, Some(_)) => Err(ApiError::invalid("search", "only a search takes it")),

@@ -1,4 +1,4 @@
-//! Each checkout's latest answers about its disk use and its unused assets.
+//! Each checkout's latest answers about its disk use, its unused assets and its instruction files.
 
 use std::fmt::Debug;
 
@@ -8,6 +8,7 @@ use hangar_api::Page;
 use hangar_api::assets::{AssetTotals, ProjectAssets};
 use hangar_api::disk::{DiskTotals, ProjectDisk};
 use hangar_api::inquiries::{Answer, AnswerQuery, TotalsQuery};
+use hangar_api::instructions::ProjectInstructions;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,6 +25,7 @@ use crate::http::paging::{Order, Paging};
 
 const DISK: &str = "disk";
 const ASSETS: &str = "assets";
+const INSTRUCTIONS: &str = "instructions";
 /// Bounded, so that no answer can make a total overflow.
 const MOST_BYTES: u64 = 1 << 46;
 
@@ -45,6 +47,14 @@ pub async fn store_assets(
 ) -> ApiResult<()> {
     store(db, checkout_id, ASSETS, [assets.unused_bytes(), 0, assets.unused.len() as u64], assets)
         .await
+}
+
+pub async fn store_instructions(
+    db: &impl Sql,
+    checkout_id: i64,
+    found: &ProjectInstructions,
+) -> ApiResult<()> {
+    store(db, checkout_id, INSTRUCTIONS, [0, 0, found.findings.len() as u64], found).await
 }
 
 async fn store(
@@ -93,6 +103,19 @@ pub async fn list_assets(
     Query(query): Query<AnswerQuery>,
 ) -> ApiResult<Json<Page<Answer<ProjectAssets>>>> {
     list(&server, ASSETS, query).await.map(Json)
+}
+
+/// List checkouts' instruction files
+///
+/// By path, as last checked, with their findings and a preview of each action. An inquiry checks them.
+#[utoipa::path(get, path = "/api/instructions", tag = "inquiries", security(("token" = ["operator", "viewer"])),
+    params(AnswerQuery), responses((status = OK, body = Page<Answer<ProjectInstructions>>)))]
+pub async fn list_instructions(
+    _: Reader,
+    State(server): State<Server>,
+    Query(query): Query<AnswerQuery>,
+) -> ApiResult<Json<Page<Answer<ProjectInstructions>>>> {
+    list(&server, INSTRUCTIONS, query).await.map(Json)
 }
 
 async fn list<T: DeserializeOwned>(

@@ -42,10 +42,14 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(measurements::get_disk_totals))
         .routes(routes!(measurements::list_assets))
         .routes(routes!(measurements::get_asset_totals))
+        .routes(routes!(measurements::list_instructions))
 }
 
 fn is_question(task: &Task) -> bool {
-    matches!(task, Task::Search | Task::Secrets { .. } | Task::Disk | Task::Assets)
+    matches!(
+        task,
+        Task::Search | Task::Secrets { .. } | Task::Disk | Task::Assets | Task::Instructions
+    )
 }
 
 /// What a worker needs beside the task: the checkouts to look at, and what a search looks for.
@@ -54,8 +58,10 @@ pub async fn brief(
     job_id: i64,
     task: &Task,
 ) -> ApiResult<(Vec<AssignedCheckout>, Option<SearchQuery>)> {
-    // A clean ends by measuring its checkout again.
-    if !is_question(task) && !matches!(task, Task::Clean { .. } | Task::HiddenWork) {
+    // A clean or an edit ends by looking at its checkout again.
+    if !is_question(task)
+        && !matches!(task, Task::Clean { .. } | Task::EditInstructions { .. } | Task::HiddenWork)
+    {
         return Ok((Vec::new(), None));
     }
     let covered = format!(

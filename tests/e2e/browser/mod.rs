@@ -6,6 +6,7 @@ mod chromium;
 mod corrections;
 mod curation;
 mod disk;
+mod instructions;
 mod joining;
 mod live;
 mod machines;

@@ -55,6 +55,8 @@ pub fn action(job: &Job) -> String {
         Task::Clean { .. } => format!("Clean {object}"),
         Task::Rescue => format!("Rescue {object}"),
         Task::HiddenWork => format!("Look for hidden work in {object}"),
+        Task::Instructions => format!("Check the instructions of {object}"),
+        Task::EditInstructions { .. } => format!("Edit the instructions of {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }
 }
@@ -100,6 +102,9 @@ pub fn standing(job: &Job) -> (Tone, String) {
         }
         (JobState::Succeeded, Some(JobResult::Rescue { saved }), _) => {
             (Tone::Good, format!("saved to {}", saved.file))
+        }
+        (JobState::Succeeded, Some(JobResult::EditInstructions { done }), _) => {
+            (Tone::Good, format!("wrote {}", count(done.changes.len(), "file")))
         }
         (JobState::Failed, _, Some(failure)) => (Tone::Bad, format!("failed. {}", failure.error)),
         (state, ..) => (Tone::Plain, state.to_string()),

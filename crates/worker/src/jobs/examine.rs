@@ -80,7 +80,8 @@ pub async fn in_turn(job: Job<'_>, work: Work) -> Result<JobResult, Setback> {
 }
 
 async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
-    let is_action = matches!(work, Work::Clean { .. } | Work::Rescue { .. });
+    let is_action =
+        matches!(work, Work::Clean { .. } | Work::Rescue { .. } | Work::EditInstructions { .. });
     let mut hiding = matches!(work, Work::HiddenWork).then(Vec::new);
     let Admitted { mut awaited, mut unreached } = admit(job);
     let projects = match &job.folder {

@@ -75,6 +75,11 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         }
         Task::Rescue => examine::rescue(job).await,
         Task::HiddenWork => examine::in_turn(job, Work::HiddenWork).await,
+        Task::Instructions => examine::in_turn(job, Work::Instructions).await,
+        Task::EditInstructions { action, plan } => {
+            examine::in_turn(job, Work::EditInstructions { action: *action, plan: plan.clone() })
+                .await
+        }
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{io, mem};
 
 use hangar_api::ingest::IngestReport;
-use hangar_api::jobs::JobProgress;
+use hangar_api::jobs::{JobClass, JobProgress};
 use hangar_api::watch::WatchEventKind;
 use hangar_client::Client;
 use hangar_scanner::path_text;
@@ -159,6 +159,7 @@ impl Pass<'_> {
                 Some(Line::Begun(Folder(folder))) => _ = self.in_hand.insert(folder),
                 Some(Line::Read(reading)) => {
                     self.in_hand.remove(&reading.folder.0);
+                    self.worker.journal.record_refresh(&reading.folder.0, &reading.refreshed);
                     self.outcome.found.insert(reading.folder.0.clone());
                     let done = self.outcome.found.len().try_into().unwrap_or(u32::MAX);
                     progress(JobProgress { done, total: Some(reading.total.max(done)) });
@@ -200,6 +201,8 @@ impl Pass<'_> {
             only,
             known,
             excluded: checkouts.excluded.iter().cloned().chain(suspects.map(path_text)).collect(),
+            refreshes_blocks: self.worker.is_watching
+                && self.worker.policy.borrow().classes.contains(&JobClass::Write),
         }
     }
 

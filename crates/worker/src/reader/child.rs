@@ -55,12 +55,13 @@ fn read(request: Request) -> io::Result<()> {
 
     let found = Mutex::new(HashSet::new());
     let options = Options { cache: request.cache.map(|it| it.0), ..Options::default() };
+    let refreshing = request.refreshes_blocks.then_some(&options);
     let announce = |folder: &Path| _ = say(&Line::Begun(Folder(folder.to_owned())));
     let survey =
         Survey { roots: &roots, only: only.as_deref(), treatment: &treatment, announce: &announce };
     let searched = survey.run(&options, &|sighting| {
         found.lock().unwrap_or_else(PoisonError::into_inner).insert(sighting.folder.to_owned());
-        if describe(sighting, &roots).and_then(|line| say(&line)).is_err() {
+        if describe(sighting, &roots, refreshing).and_then(|line| say(&line)).is_err() {
             process::exit(1);
         }
     });
@@ -81,11 +82,17 @@ fn read(request: Request) -> io::Result<()> {
     say(&Line::Done(Summary { roots: searched, shelves, processor_time }))
 }
 
-fn describe(sighting: Sighting<'_>, roots: &[PathBuf]) -> io::Result<Line> {
+fn describe(
+    sighting: Sighting<'_>,
+    roots: &[PathBuf],
+    refreshing: Option<&Options>,
+) -> io::Result<Line> {
     let Sighting { folder, checkout, began, total } = sighting;
     let Some(checkout) = checkout else { return Ok(Line::Passed(Folder(folder.to_owned()))) };
     let moved_at = signs::last_moved(folder).and_then(|at| Timestamp::try_from(at).ok());
     let plan = plan::for_checkout(folder, &checkout);
+    let refreshed =
+        refreshing.map(|options| hangar_instructions::refresh(folder, &checkout, options));
     Ok(Line::Read(Reading {
         folder: Folder(folder.to_owned()),
         facts: serde_json::value::to_raw_value(&checkout)?,
@@ -95,6 +102,7 @@ fn describe(sighting: Sighting<'_>, roots: &[PathBuf]) -> io::Result<Line> {
         plan: plan.into_iter().map(|(folder, role)| (Folder(folder), role)).collect(),
         drive: drives::mount_point(folder, roots).map(Folder),
         total: total.try_into().unwrap_or(u32::MAX),
+        refreshed: refreshed.unwrap_or(Ok(Vec::new())).map_err(|it| format!("{it}. {}", it.hint())),
     }))
 }
 

@@ -28,6 +28,12 @@ fn work(
     projects: &[PathBuf],
 ) -> Result<Option<JobResult>, JobFailure> {
     let measure = || disk::run(scope, &|disk| report(disk.path.clone(), Found::Disk(disk)));
+    let check_instructions = || {
+        for project in projects {
+            let found = hangar_instructions::check(project, scope.options);
+            report(found.path.clone(), Found::Instructions(found));
+        }
+    };
     let only = || projects.first().ok_or_else(|| failed("The job names no checkout", "Ask again"));
     match work {
         Work::Search(query) => {
@@ -59,6 +65,14 @@ fn work(
             let cleaned = clean::remove(only()?, &ids, scope.options);
             measure();
             return Ok(Some(JobResult::Clean { cleaned }));
+        }
+        Work::Instructions => check_instructions(),
+        Work::EditInstructions { action, plan } => {
+            let done = hangar_instructions::apply(only()?, action, Some(&plan), scope.options);
+            // After a refusal too, so that the next preview is of the files as they are.
+            check_instructions();
+            let done = done.map_err(|error| failed(&error, error.hint()))?;
+            return Ok(Some(JobResult::EditInstructions { done }));
         }
         Work::Rescue { to } => {
             let saved = rescue::save(only()?, &to.0, scope.options)

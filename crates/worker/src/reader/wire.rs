@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use hangar_api::inquiries::Found;
+use hangar_api::instructions::InstructionAction;
 use hangar_api::jobs::{JobFailure, JobResult};
 use hangar_api::scan::Root;
 use hangar_api::search::SearchQuery;
@@ -42,6 +43,8 @@ pub enum Work {
     Clean { ids: Vec<String> },
     Rescue { to: Folder },
     HiddenWork,
+    Instructions,
+    EditInstructions { action: InstructionAction, plan: String },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -55,7 +58,7 @@ pub enum Finding {
         path: String,
         found: Found,
     },
-    /// The last line. Only a clean and a rescue have a result of their own.
+    /// The last line. Only a clean, a rescue and an edit have a result of their own.
     Ended(Result<Option<JobResult>, JobFailure>),
 }
 
@@ -69,6 +72,8 @@ pub struct Request {
     pub known: Vec<Folder>,
     /// Projects that are only looked through.
     pub excluded: Vec<String>,
+    /// Whether to bring the managed blocks of the projects that are read up to date.
+    pub refreshes_blocks: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -95,6 +100,8 @@ pub struct Reading {
     pub drive: Option<Folder>,
     /// How many projects have been found so far.
     pub total: u32,
+    /// The files whose managed block was rewritten, or why none could be.
+    pub refreshed: Result<Vec<String>, String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -22,7 +22,8 @@ impl MailServer {
         let machine = Machine::default();
         let made = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let file = |name| machine.root.join(name);
-        fs::write(file("mail.pem"), made.cert.pem() + &made.signing_key.serialize_pem()).unwrap();
+        fs::write(file("mail.pem"), [made.cert.pem(), made.signing_key.serialize_pem()].concat())
+            .unwrap();
         let process = python(&machine)
             .args(["-c", include_str!("smtp_server.py"), security])
             .arg(&machine.root)
@@ -99,7 +100,7 @@ async fn a_login_goes_only_over_the_encryption_chosen_to_a_trusted_server() {
     let [tls, starttls, stranger, plain] =
         ["tls", "starttls", "starttls", "plain"].map(MailServer::start);
     let trusted = tls.machine.root.join("trusted.pem");
-    fs::write(&trusted, tls.read("mail.pem") + &starttls.read("mail.pem")).unwrap();
+    fs::write(&trusted, [tls.read("mail.pem"), starttls.read("mail.pem")].concat()).unwrap();
     let scene = Scene::start_with(&[("SSL_CERT_FILE", trusted.to_str().unwrap())]).await;
     for smtp in [&tls, &starttls] {
         let sent = scene.test(smtp.channel(&scene, smtp.security, &login("hunter2")).await).await;

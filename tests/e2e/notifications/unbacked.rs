@@ -92,8 +92,7 @@ async fn snoozed_work_is_told_once_more_when_the_snooze_ends() {
         assert_eq!(refused.refused(400, "invalid_input")["field"], "days");
     }
     for unknown in ["projects/nothing", "checkouts/999", "machines/nothing"] {
-        let refused =
-            scene.send(Method::PUT, &format!("/api/{unknown}/snooze"), json!({ "days": 1 }));
-        refused.await.refused(404, "not_found");
+        let path = format!("/api/{unknown}/snooze");
+        scene.send(Method::PUT, &path, json!({ "days": 1 })).await.refused(404, "not_found");
     }
 }

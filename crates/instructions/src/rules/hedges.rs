@@ -19,7 +19,7 @@ const BEFORE: &[&str] = &[
 #[rustfmt::skip]
 const JUST_BEFORE: &[&str] = &[
     "no", "not", "never", "don t", "avoid", "instead of", "rather than", "without", "new", "old",
-    "former", "legacy", "optional", "replaces", "replaced", "was", "nunca", "sin", "en vez de",
+    "former", "legacy", "optional", "replaces", "replaced", "was", "add to", "nunca", "sin", "en vez de",
 ];
 /// Later in the sentence.
 #[rustfmt::skip]
@@ -28,7 +28,7 @@ const AFTER: &[&str] = &[
     "does not exist", "doesn t exist", "do not exist", "no longer", "was removed", "were removed",
     "been removed", "was deleted", "is gone", "not yet", "to be created", "will be", "is created",
     "is generated", "gitignored", "git ignored", "not committed", "not tracked", "si existe",
-    "no existe",
+    "no existe", "that repo", "that repository", "other repo", "other repository", "upstream",
 ];
 /// A version in such a sentence is one of several, or a bound.
 #[rustfmt::skip]
@@ -65,8 +65,17 @@ impl Sentence {
         has(&self.before, BEFORE)
             || has(&self.before[near..], JUST_BEFORE)
             || has(&self.after, AFTER)
+            || self.is_yet_to_be_made()
             || (has(&self.before, &["if", "whether", "si"])
                 && has(&self.after, &["exists", "existe"]))
+    }
+
+    /// As in "with a `PLAN.md` file", or "add a collector under `collectors/`".
+    fn is_yet_to_be_made(&self) -> bool {
+        let follows =
+            |words: &[&str]| words.iter().any(|it| self.before.ends_with(&format!(" {it} ")));
+        (follows(&["a", "an"]) && self.after.starts_with(" file "))
+            || (follows(&["under"]) && has(&self.before, &["add a", "add an"]))
     }
 
     pub fn compares_versions(&self) -> bool {

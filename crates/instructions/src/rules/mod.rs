@@ -52,8 +52,8 @@ struct Suspect {
     /// What to write in its place.
     fix: Option<String>,
     hint: String,
-    /// Words that clear it, if the project's code has them.
-    alibi: Option<String>,
+    /// Words that clear it, if the project's code has one of them.
+    alibis: Vec<String>,
 }
 
 /// One file while the rules go through it.
@@ -108,10 +108,10 @@ pub fn judge(project: &Project, sources: &[Source]) -> Verdicts {
         *claims = page.claims;
         suspects.extend(page.suspects.into_iter().map(|suspect| (source, document, suspect)));
     }
-    let alibis = suspects.iter().filter_map(|(.., suspect)| suspect.alibi.as_deref());
+    let alibis = suspects.iter().flat_map(|(.., suspect)| &suspect.alibis).map(String::as_str);
     let (unmentioned, problem) = mentions::unmentioned(project, sources, alibis.collect());
     verdicts.problems.extend(problem);
-    suspects.retain(|(.., it)| it.alibi.as_ref().is_none_or(|alibi| unmentioned.contains(alibi)));
+    suspects.retain(|(.., it)| it.alibis.iter().all(|alibi| unmentioned.contains(alibi)));
     verdicts.faults =
         suspects.into_iter().map(|(source, text, it)| fault(source, text, it)).collect();
     verdicts
@@ -129,7 +129,7 @@ fn unpaired(range: Range<usize>) -> Suspect {
         range,
         fix: None,
         hint: BROKEN_HINT.into(),
-        alibi: None,
+        alibis: Vec::new(),
     }
 }
 

@@ -185,7 +185,7 @@ impl Scripts {
                 Some(near) => format!("{}. The nearest is `{near}`", runner.lack()),
                 None => runner.lack().to_owned(),
             },
-            alibi: None,
+            alibis: Vec::new(),
         })
     }
 }
@@ -200,10 +200,10 @@ impl<'a> Call<'a> {
         });
         let mut words =
             words.skip_while(|(_, word)| ["$", ">"].contains(word) || word.contains('='));
-        let (start, program) = words.next().filter(|_| command.len() <= MOST_COMMAND_BYTES)?;
+        let is_binding = command.len() <= MOST_COMMAND_BYTES && !command.contains("--if-present");
+        let (start, program) = words.next().filter(|_| is_binding)?;
         let mut next = || loop {
             match words.next()? {
-                (_, "--if-present") => return None,
                 (_, flag) if flag.starts_with('-') && ["make", "just"].contains(&program) => {
                     return None;
                 }

@@ -67,19 +67,32 @@ impl Variables {
                     range,
                     fix: None,
                     hint: format!("Neither `{example}` nor the code has it"),
-                    alibi: Some(name.to_owned()),
+                    alibis: spellings(name),
                 })
             });
         }
     }
 }
 
-/// Whether a name is a file's, a member's, a value, a placeholder or the start of a pattern.
+/// The name, and the starts from which a program may put it together.
+fn spellings(name: &str) -> Vec<String> {
+    let starts = name.match_indices('_').map(|(at, _)| &name[..=at]);
+    let starts = starts.filter(|start| *start != "VITE_" && !start.ends_with("PUBLIC_"));
+    // A single word is a prefix only as a string of its own.
+    let spell = |start: &str| match start.matches('_').count() {
+        1 => vec![format!("\"{start}\""), format!("'{start}'")],
+        _ => vec![start.to_owned()],
+    };
+    starts.flat_map(spell).chain([name.to_owned()]).collect()
+}
+
+/// Whether a name is a file's, a member's, a value, a label, a placeholder or the start of a pattern.
 fn is_part_of_more(before: &str, after: &str) -> bool {
     let is_member = before.ends_with('.') && !before.ends_with("env.");
     let has_ending = after.strip_prefix('.').is_some_and(|it| it.starts_with(char::is_alphabetic));
     is_member
         || has_ending
+        || (before.ends_with(" (") && after.starts_with(')'))
         || before.ends_with(['/', '<', '[', '=', '-'])
         || before.ends_with("::")
         || (before.ends_with('{') && !before.ends_with("${"))

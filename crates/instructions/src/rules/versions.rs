@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use hangar_api::dependencies::{Dependency, DependencySource, Ecosystem};
 use hangar_api::instructions::FindingKind;
 use hangar_api::stack::{EvidenceKind, Technology, TechnologyKind};
+use hangar_catalog::technologies;
 use regex::Regex;
 
 use super::hedges::Sentence;
@@ -56,6 +57,13 @@ fn is_itself(technology: &Technology, package: &Dependency) -> bool {
             || (technology.version.is_some() && technology.version == package.version))
 }
 
+/// Whether its name is no everyday word, as `next` and `debug` are.
+fn is_a_product(package: &Dependency) -> bool {
+    // React is such a name even where Next.js stands for it in the stack.
+    technologies::all().any(|rule| rule.name.eq_ignore_ascii_case(&package.name))
+        || (package.ecosystem == Ecosystem::Npm && package.name.contains(['-', '/']))
+}
+
 impl Versions {
     pub fn of(project: &Project) -> Self {
         let mut known: HashMap<String, Package> = HashMap::new();
@@ -70,9 +78,7 @@ impl Versions {
                     unsettled.push(name);
                     continue;
                 };
-                // Python and Ruby name many a binding after the thing that it binds.
-                let is_product = is_product
-                    || (dependency.ecosystem == Ecosystem::Npm && name.contains(['-', '/']));
+                let is_product = is_product || is_a_product(dependency);
                 let package =
                     known.entry(name).or_insert(Package { versions: BTreeSet::new(), is_product });
                 package.versions.insert(version);
@@ -134,7 +140,7 @@ impl Versions {
                         "The project has {}",
                         Vec::from_iter(package.versions.clone()).join(" and ")
                     ),
-                    alibi: None,
+                    alibis: Vec::new(),
                 })
             });
         }

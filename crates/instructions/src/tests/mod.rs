@@ -32,7 +32,10 @@ impl Shop {
             ("package.json", MANIFEST),
             (".gitignore", "uploads/\n*.local.json\n.python-version\n"),
             (".env.example", "DATABASE_URL=\n# SMTP_HOST=\n"),
-            ("src/app.ts", "const MAX_RETRIES = 3; save('report.json');"),
+            (
+                "src/app.ts",
+                "const MAX_RETRIES = 3; save('report.json'); env(`SHOP_BUCKET_${name}_SIZE`);",
+            ),
             ("src/lib/prices.ts", ""),
             ("src/lib/index.ts", ""),
             ("src/cart/totals.ts", ""),

@@ -85,13 +85,14 @@ fn doubt(
         Some(entry) => format!("It is now at `{}`", entry.path),
         None => "Nothing is there. Correct the path, or remove it".to_owned(),
     };
+    let is_loose = !is_anchored && !written.is_link && moved.is_none();
     let from = if written.is_link { page.source.folder() } else { "" };
     Some(Suspect {
         kind: FindingKind::MissingPath,
         range,
         fix: moved.and_then(|entry| written.respelled(from, &entry.path)),
         hint,
-        alibi: (!is_anchored && !written.is_link && moved.is_none()).then(|| name(path).to_owned()),
+        alibis: Vec::from_iter(is_loose.then(|| name(path).to_owned())),
     })
 }
 

@@ -92,7 +92,9 @@ async fn a_viewer_sees_no_editing() {
     let browser = signed_in(&server, "viewer").await;
     browser.open("/projects/kestrel/corrections").await;
     browser.sees(".empty", "Sign in as an operator").await;
-    browser.lists(".tabs a", &["Overview", "Dependencies", "Activity", "Disk"]).await;
+    browser
+        .lists(".tabs a", &["Overview", "Dependencies", "Activity", "Instructions", "Disk"])
+        .await;
     browser.lists("main form", &[]).await;
     browser.open("/settings").await;
     browser.sees("#owner li", "inferred").await;

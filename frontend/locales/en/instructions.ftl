@@ -20,7 +20,7 @@ instructions-weight =
     }
 instructions-weight-about = Characters divided by 4
 instructions-findings = Findings
-instructions-sound = Nothing that was checked is wrong.
+instructions-sound = Nothing wrong was found.
 instructions-claims =
     { $count ->
         [one] { $count } path, script, version or variable was looked up.

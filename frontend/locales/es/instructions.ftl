@@ -20,7 +20,7 @@ instructions-weight =
     }
 instructions-weight-about = Caracteres divididos entre 4
 instructions-findings = Hallazgos
-instructions-sound = Todo lo comprobado es correcto.
+instructions-sound = No se encontró ningún error.
 instructions-claims =
     { $count ->
         [one] Se comprobó { $count } ruta, script, versión o variable.

@@ -86,7 +86,7 @@ fn finding(finding: &InstructionFinding) -> String {
 }
 
 fn verdict(found: &ProjectInstructions) -> String {
-    let command = |action| Tone::Command.paint(&format!("hangar md {action}"));
+    let command = |action| Tone::Command.paint(&format!("`hangar md {action}`"));
     if found.files.is_empty() {
         return format!(
             "There is no AGENTS.md or CLAUDE.md. {} makes them.",

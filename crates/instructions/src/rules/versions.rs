@@ -165,9 +165,9 @@ fn ends_a_version(after: &str) -> bool {
     let is_a_choice = ["or", "and", "to", "o", "y", ""].contains(&next)
         && after.starts_with(' ')
         && major(second).is_some();
-    !after.starts_with(|c: char| c.is_alphanumeric() || "+%/-–".contains(c))
-        && !(after.starts_with(' ') && UNITS.contains(&next.to_lowercase().as_str()))
-        && !is_a_choice
+    let runs_on = after.starts_with(|c: char| c.is_alphanumeric() || "+%/-–".contains(c));
+    let is_an_amount = after.starts_with(' ') && UNITS.contains(&next.to_lowercase().as_str());
+    !(runs_on || is_an_amount || is_a_choice)
 }
 
 /// `real` with as many parts as `cited`: `18.x` becomes `19.x`, and `18` becomes `19`.

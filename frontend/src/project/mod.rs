@@ -37,6 +37,7 @@ pub use self::overview::digest;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
 use crate::i18n::t;
+use crate::instructions::Instructions;
 use crate::memory::{Journal, Notes, Tasks};
 use crate::route::Route;
 use crate::ui::{self, Icon, Title};
@@ -52,6 +53,7 @@ pub enum Tab {
     Journal,
     Dependencies,
     Activity,
+    Instructions,
     Disk,
     /// For an operator only.
     Corrections,
@@ -66,6 +68,7 @@ impl Tab {
             Self::Journal => t!("tab-journal"),
             Self::Dependencies => t!("tab-dependencies"),
             Self::Activity => t!("tab-activity"),
+            Self::Instructions => t!("instructions-tab"),
             Self::Disk => t!("disk-title"),
             Self::Corrections => t!("tab-corrections"),
         }
@@ -79,6 +82,7 @@ impl Tab {
             Self::Journal => html! { <Journal key={project.slug.as_str()} {project} /> },
             Self::Dependencies => html! { <Dependencies key={project.slug.as_str()} {project} /> },
             Self::Activity => activity::view(project),
+            Self::Instructions => html! { <Instructions key={project.slug.as_str()} {project} /> },
             Self::Disk => storage::view(project),
             Self::Corrections if is_operator => {
                 html! { <Corrections key={project.slug.as_str()} {project} /> }

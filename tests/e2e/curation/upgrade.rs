@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Catalog;
 use crate::documents::{checkout, column, days_ago, scan, with};
+use crate::memory::Agent;
 
 const SCHEMA: &str = include_str!("../../../migrations/V1__catalog.sql");
 const ROWS: &str = include_str!("release-0.1.0.sql");
@@ -67,4 +68,19 @@ async fn a_catalog_of_the_first_release_opens_whole() {
     let rescan = with(checkout("/home/dev/code/kestrel"), &[("git.commits", json!(3))]);
     assert_eq!(laptop.post("/api/ingest", &scan([rescan])).await.ok()["updated"], 1);
     assert_eq!(catalog.merge("notes", "kestrel").await.ok()["description"], "Shift planning");
+}
+
+#[tokio::test]
+async fn an_agents_token_from_before_there_was_mcp_opens_it() {
+    let tokens = "
+        INSERT INTO tokens (label, role, secret_hash, revoked_at)
+        VALUES ('Codex', 'agent', sha256('revoked'), now()), ('codex', 'agent', sha256('in-force'), NULL)";
+    let database = TestDatabase::create().await;
+    database.connect().await.batch_execute(&format!("{SCHEMA}{ROWS};{tokens}")).await.unwrap();
+    let mut server = TestServer::spawn(Arc::new(database), Machine::default());
+    server.wait_until_listening();
+    let entry = json!({ "project": "kestrel", "summary": "Upgraded" });
+    Agent::with_token(&server, "in-force").call("log", entry).await;
+    let journal = server.anonymous().with_token(OPERATOR_TOKEN).get("/api/journal").await.ok();
+    assert_eq!(journal["items"][0]["agent"], json!({ "name": "Codex", "machine": null }));
 }

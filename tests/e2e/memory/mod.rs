@@ -37,7 +37,7 @@ impl Agent {
         Self::connect(server, json!({ "name": name })).await
     }
 
-    fn with_token(server: &TestServer, token: &str) -> Self {
+    pub fn with_token(server: &TestServer, token: &str) -> Self {
         let api = server.anonymous().with_header("accept", "application/json, text/event-stream");
         Self { api: api.with_token(token), token: token.to_owned() }
     }

@@ -20,6 +20,7 @@ pub const MOST_TASKS: usize = 15;
 pub const MOST_ENTRIES: usize = 10;
 const MOST_COMMITS: usize = 10;
 const MOST_TECHNOLOGIES: usize = 40;
+const MAIN_LANGUAGE_SHARE: f64 = 0.1;
 const DESCRIPTION_CHARS: usize = 800;
 const TASK_BODY_CHARS: usize = 400;
 const SHORTEST_WINDOW: SignedDuration = SignedDuration::from_hours(24);
@@ -176,7 +177,9 @@ impl Brief<'_> {
             None => inline(&it.name),
         });
         let mut names: Vec<String> = technologies.collect();
-        for language in self.project.languages.iter().take(3).rev() {
+        for language in
+            self.project.languages.iter().filter(|it| it.share >= MAIN_LANGUAGE_SHARE).rev()
+        {
             if self.project.technologies.iter().all(|it| it.name != language.name) {
                 names.insert(0, inline(&language.name));
             }

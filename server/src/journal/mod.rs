@@ -16,7 +16,7 @@ pub use self::write::{MAX_DETAILS_CHARS, MAX_SUMMARY_CHARS, NewEntry, append};
 use crate::Server;
 use crate::access::Reader;
 use crate::authorship::{self, Family};
-use crate::database::sql::{Conditions, Sql};
+use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Query;
 use crate::http::paging::{cut_page, page_size};
@@ -38,10 +38,6 @@ pub fn parse_search(field: &str, typed: &str) -> ApiResult<Search> {
     }
 }
 
-pub fn add_search(conditions: &mut Conditions, search: Option<&Search>) {
-    conditions.add_if("words @@ ?::tsquery", search.map(Search::query));
-}
-
 /// List or search the journal, newest first
 #[utoipa::path(get, path = "/api/journal", tag = "memory", security(("token" = ["operator", "viewer"])),
     params(JournalQuery), responses((status = OK, body = Page<JournalEntry>)))]
@@ -55,15 +51,19 @@ async fn list_journal(
     let search = typed.map(|typed| parse_search("q", &typed)).transpose()?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;
-    let mut conditions = Family::conditions(family.as_ref(), "journal");
-    add_search(&mut conditions, search.as_ref());
-    conditions.add_if("kind = ?", query.kind.map(|kind| kind.to_string()));
-    conditions
-        .add_if("agent_id IN (SELECT id FROM agents WHERE lower(name) = lower(?))", query.agent);
-    let total = db.count("journal", &conditions).await?;
+    let filters = || {
+        let mut conditions = Family::conditions(family.as_ref(), "journal");
+        conditions.add_if("kind = ?", query.kind.map(|kind| kind.to_string()));
+        let by_agent = "agent_id IN (SELECT id FROM agents WHERE lower(name) = lower(?))";
+        conditions.add_if(by_agent, query.agent.clone());
+        conditions
+    };
+    let (mut counted, mut conditions) = (filters(), filters());
+    counted.add_if("words @@ ?::tsquery", search.as_ref().map(Search::query));
+    let total = db.count("journal", &counted).await?;
     if let Some(cursor) = &query.cursor {
         conditions.add_if("serial < ?", Some(serial(&db, family.as_ref(), cursor).await?));
     }
-    let entries = newest(&db, &conditions, size + 1).await?;
+    let entries = newest(&db, conditions, search.as_ref(), size + 1).await?;
     Ok(Json(cut_page(entries, size, total, |entry| entry.id.clone())))
 }

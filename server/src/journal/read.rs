@@ -2,12 +2,15 @@
 
 use hangar_api::journal::JournalEntry;
 use hangar_memory::brief::{Few, MOST_ENTRIES};
+use hangar_memory::search::Search;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
 use crate::database::sql::{Columns, Conditions, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
+
+const RECENT_ENTRIES: usize = 5000;
 
 /// The entries whose serials a query gives, newest first.
 async fn load(db: &impl Sql, serials: &str, params: &[&dyn Param]) -> ApiResult<Vec<JournalEntry>> {
@@ -36,14 +39,31 @@ fn entry(row: &Row) -> ApiResult<JournalEntry> {
     })
 }
 
+/// The newest entries that meet `conditions`, and match `search` if there is one.
 pub async fn newest(
     db: &impl Sql,
-    conditions: &Conditions,
+    mut conditions: Conditions,
+    search: Option<&Search>,
     most: usize,
 ) -> ApiResult<Vec<JournalEntry>> {
-    let wanted = conditions.sql();
-    let serials =
-        format!("SELECT serial FROM journal WHERE {wanted} ORDER BY serial DESC LIMIT {most}");
+    let among = format!("FROM journal WHERE {}", conditions.sql());
+    let first = format!("ORDER BY serial DESC LIMIT {most}");
+    let Some(search) = search else {
+        return load(db, &format!("SELECT serial {among} {first}"), &conditions.params()).await;
+    };
+    // The planner takes a rare phrase of common words for a common one, and reads the whole journal
+    // for it. So recent entries are tried first, and what is too rare there is left to the index.
+    let matches = format!("words @@ {}::tsquery", conditions.bind(search.query()));
+    let recent =
+        format!("SELECT serial, words {among} ORDER BY serial DESC LIMIT {RECENT_ENTRIES}");
+    let serials = format!("SELECT serial FROM ({recent}) AS recent WHERE {matches} {first}");
+    let found = load(db, &serials, &conditions.params()).await?;
+    if found.len() == most {
+        return Ok(found);
+    }
+    let serials = format!(
+        "SELECT serial FROM (SELECT serial {among} AND {matches} OFFSET 0) AS matching {first}"
+    );
     load(db, &serials, &conditions.params()).await
 }
 

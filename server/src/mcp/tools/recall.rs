@@ -56,7 +56,6 @@ async fn page(
     };
     let mut notes: Vec<&Note> = in_force.iter().rev().filter(matches).collect();
     let mut conditions = Family::conditions(Some(family), "journal");
-    journal::add_search(&mut conditions, Some(search));
     if let Some(cursor) = cursor {
         match notes.iter().position(|note| note.id == cursor) {
             Some(last) => drop(notes.drain(..=last)),
@@ -67,7 +66,7 @@ async fn page(
             }
         }
     }
-    let mut entries = journal::newest(db, &conditions, PAGE_SIZE + 1).await?;
+    let mut entries = journal::newest(db, conditions, Some(search), PAGE_SIZE + 1).await?;
     let has_more = notes.len() + entries.len() > PAGE_SIZE;
     notes.truncate(PAGE_SIZE);
     entries.truncate(PAGE_SIZE - notes.len());

@@ -27,6 +27,9 @@ pub struct Enrichment {
     pub next_pass_at: Timestamp,
     /// The registries of the ecosystems in use, then OSV.
     pub sources: Vec<SourceStatus>,
+    /// The server's `HANGAR_PRIVATE_PACKAGES`, for a client that makes look-ups of its own.
+    #[serde(default)]
+    pub private_packages: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

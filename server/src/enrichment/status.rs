@@ -55,6 +55,7 @@ async fn read(server: &Server, db: &impl Sql) -> ApiResult<Enrichment> {
         finished_at: row.try_get("finished_at")?,
         next_pass_at: row.try_get("next_pass_at")?,
         sources: sources(server, db).await?,
+        private_packages: row.try_get("private_packages")?,
     })
 }
 

@@ -153,3 +153,18 @@ async fn a_folder_takes_the_catalogs_answers_and_dismissals_and_has_the_same_bil
     let direct: Value = ["npm:@corp/hush@1.0.0", "npm:sail@1.0.0", "npm:tool@1.0.0"].into();
     assert_eq!(of_folder["dependencies"][0]["dependsOn"], direct);
 }
+
+#[tokio::test]
+async fn a_folder_outside_the_catalog_keeps_the_servers_private_names() {
+    let mut catalog = Catalog::start().await;
+    catalog.server.kill();
+    catalog.server.host.set("HANGAR_PRIVATE_PACKAGES", "npm:sa*");
+    catalog.server.revive();
+    let machine = catalog.operator();
+    publish(&catalog.mocks);
+    write_project(&machine);
+    machine.hangar(&["audit", "code/ketch", "--severity", "critical"]).success();
+    machine.hangar(&["outdated", "code/ketch"]).success();
+    let sent = format!("{:?}", catalog.mocks.requests());
+    assert!(sent.contains("tool") && !sent.contains("sail"), "{sent}");
+}

@@ -37,14 +37,18 @@ pub async fn ask(
     context: &Context,
 ) -> Result<Answers, Failure> {
     let settings = context::lookup_settings()?;
-    let mut projects: Vec<_> = checkouts.into_iter().map(|it| unchecked(it, &settings)).collect();
+    let mut projects: Vec<_> = checkouts.into_iter().map(unchecked).collect();
+    projects.iter_mut().for_each(|project| withhold_private(project, &settings));
     let mut dismissals = Vec::new();
     if let Ok(client) = context.client(TokenFile::Operator)
         && let Ok(Ok(listed)) =
             tokio::time::timeout(CATALOG_PATIENCE, client.advisory_dismissals()).await
     {
         dismissals = listed.items;
+        let of_catalog =
+            settings.clone().with_private(&client.enrichment().await?.private_packages);
         for project in &mut projects {
+            withhold_private(project, &of_catalog);
             take_from_catalog(&client, project).await?;
         }
     }
@@ -90,18 +94,21 @@ pub fn set_aside(dependency: &mut CheckedDependency, is_dismissed: impl Fn(&Advi
     dependency.dismissed_advisories += (before - dependency.advisories.len()) as u32;
 }
 
-fn unchecked(checkout: Checkout, settings: &Settings) -> CheckedProject {
+fn unchecked(checkout: Checkout) -> CheckedProject {
     let state = state::state(&checkout, Timestamp::now());
-    let dependencies = checkout.dependencies.into_iter().map(|dependency| {
-        let private =
-            dependency.private || settings.is_private(dependency.ecosystem, &dependency.name);
-        blank(Dependency { private, ..dependency })
-    });
     CheckedProject {
-        dependencies: dependencies.collect(),
+        dependencies: checkout.dependencies.into_iter().map(blank).collect(),
         project: ProjectRef { slug: String::new(), name: checkout.name, state },
         path: checkout.path,
         manifests: checkout.manifests,
+    }
+}
+
+fn withhold_private(project: &mut CheckedProject, settings: &Settings) {
+    for checked in &mut project.dependencies {
+        if settings.is_private(checked.dependency.ecosystem, &checked.dependency.name) {
+            *checked = blank(Dependency { private: true, ..checked.dependency.clone() });
+        }
     }
 }
 

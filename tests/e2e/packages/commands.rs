@@ -94,6 +94,12 @@ fn audit_does_not_pass_what_it_cannot_see() {
     machine.hangar(&["audit", "code/absent"]).failure(2, "does not exist");
     machine.hangar(&["sbom", "code"]).failure(2, "holds 3 projects");
     assert_eq!(machine.json(&["sbom", "code/loose"])["compositions"][0]["aggregate"], "incomplete");
+
+    machine.repository("cut", &[("pom.xml", "<project><dependencies>")]);
+    machine.hangar(&["audit", "code/cut"]).failure(1, "pom.xml could not be read");
+    let mirrored = "--index-url https://ours.lan/simple\nkelp==1.0\n";
+    machine.repository("mirrored", &[("requirements.txt", mirrored)]);
+    machine.hangar(&["audit", "code/mirrored"]).failure(1, "HANGAR_PUBLIC_MIRRORS");
 }
 
 #[test]

@@ -39,6 +39,7 @@ struct Report {
     /// Manifests whose transitive packages are unknown.
     without_lockfile: Vec<String>,
     unreadable_lockfiles: Vec<String>,
+    unreadable_manifests: Vec<String>,
     failures: Vec<ServiceFailure>,
 }
 
@@ -56,14 +57,14 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         }
     }
     let projects = &answers.projects;
-    let files_with = |lock| {
+    let files = |of: fn(&CheckedProject) -> Vec<String>| {
         let files = projects.iter().flat_map(|project| {
             let prefix = if projects.len() > 1 {
                 format!("{}/", project.project.name)
             } else {
                 String::new()
             };
-            project.files_with(lock).map(move |file| format!("{prefix}{file}"))
+            of(project).into_iter().map(move |file| format!("{prefix}{file}"))
         });
         Vec::from_iter(files.collect::<BTreeSet<_>>())
     };
@@ -71,8 +72,9 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let report = Report {
         totals: totals(projects, &items),
         items,
-        without_lockfile: files_with(LockState::Absent),
-        unreadable_lockfiles: files_with(LockState::Unreadable),
+        without_lockfile: files(|project| project.files_with(LockState::Absent).collect()),
+        unreadable_lockfiles: files(|project| project.files_with(LockState::Unreadable).collect()),
+        unreadable_manifests: files(|project| project.unreadable_manifests().collect()),
         failures: answers.failures,
     };
     context.report(&report, |report| text(report, projects.len() > 1))?;
@@ -87,13 +89,24 @@ fn verdict(report: &Report, least: AdvisorySeverity) -> Outcome {
         return unanswered.map(|_| Exit::Failed).map_err(|it| Failure { exit: Exit::Failed, ..it });
     }
     unanswered?;
-    if !report.unreadable_lockfiles.is_empty() {
-        let message = format!("{} could not be read", listed(&report.unreadable_lockfiles));
-        return Err(Failure::new(Exit::Failed, message, "`hangar scan -v` gives the cause"));
+    for unreadable in [&report.unreadable_lockfiles, &report.unreadable_manifests] {
+        if !unreadable.is_empty() {
+            let message = format!("{} could not be read", listed(unreadable));
+            return Err(Failure::new(Exit::Failed, message, "`hangar scan -v` gives the cause"));
+        }
     }
     if totals.checked == 0 && totals.unpinned > 0 {
         let hint = "Make a lockfile with the project's package manager";
         return Err(Failure::new(Exit::Failed, "No package has an exact version to check", hint));
+    }
+    if totals.checked == 0 && totals.private > 0 {
+        let hint =
+            "If they come from a mirror of a public registry, name it in HANGAR_PUBLIC_MIRRORS";
+        return Err(Failure::new(
+            Exit::Failed,
+            "Every package may be private, so none was checked",
+            hint,
+        ));
     }
     Ok(Exit::Success)
 }

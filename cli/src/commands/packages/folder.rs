@@ -101,6 +101,7 @@ fn unchecked(checkout: Checkout) -> CheckedProject {
         project: ProjectRef { slug: String::new(), name: checkout.name, state },
         path: checkout.path,
         manifests: checkout.manifests,
+        problems: checkout.problems,
     }
 }
 

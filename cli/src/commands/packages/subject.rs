@@ -8,7 +8,7 @@ use hangar_api::advisories::ProjectRef;
 use hangar_api::dependencies::{DependencyQuery, DependencySource, Ecosystem, LockState, Manifest};
 use hangar_api::enrichment::LookupFailure;
 use hangar_api::packages::{CheckedDependency, Lookup};
-use hangar_api::scan::Checkout;
+use hangar_api::scan::{Checkout, Problem, ProblemCode};
 use hangar_client::{Client, read_pages};
 use hangar_local::{Home, TokenFile};
 use hangar_scanner::Options;
@@ -67,6 +67,7 @@ pub struct CheckedProject {
     pub project: ProjectRef,
     pub path: String,
     pub manifests: Vec<Manifest>,
+    pub problems: Vec<Problem>,
     pub dependencies: Vec<CheckedDependency>,
 }
 
@@ -75,6 +76,16 @@ impl CheckedProject {
     pub fn files_with(&self, lock: LockState) -> impl Iterator<Item = String> {
         let manifests = self.manifests.iter().filter(move |manifest| manifest.lock == lock);
         manifests.map(|it| it.lockfile.clone().unwrap_or_else(|| it.file.clone()))
+    }
+
+    /// Those with packages that may be missing, since no lockfile lists them in their place.
+    pub fn unreadable_manifests(&self) -> impl Iterator<Item = String> {
+        use ProblemCode::{MalformedFile, OverLimit, UnreadableFile};
+        let unlocked = self.manifests.iter().filter(|manifest| manifest.lock != LockState::Read);
+        unlocked.map(|manifest| manifest.file.clone()).filter(|file| {
+            let mut own = self.problems.iter().filter(|problem| problem.file == *file);
+            own.any(|problem| matches!(problem.code, MalformedFile | OverLimit | UnreadableFile))
+        })
     }
 }
 
@@ -161,8 +172,10 @@ pub async fn listed_project(
             .dependencies(slug, &DependencyQuery { limit: Some(limit), cursor, ..<_>::default() })
             .await
     });
+    let live = project.checkouts.first();
     Ok(CheckedProject {
-        path: project.checkouts.first().map(|live| live.path.clone()).unwrap_or_default(),
+        path: live.map(|live| live.path.clone()).unwrap_or_default(),
+        problems: live.map(|live| live.problems.clone()).unwrap_or_default(),
         project: ProjectRef { slug: project.slug, name: project.name, state: project.state },
         manifests: project.manifests,
         dependencies: dependencies.await?.items,

@@ -93,14 +93,12 @@ fn need(key: &str, entry: &Node<'_>, dev: bool) -> Need {
     Need { is_private, ..need.from(source).pinned(pin) }
 }
 
-/// Whether the project's configuration puts another index in the public one's place.
+/// Whether the project's configuration puts another index in the public one's place, or cannot be read.
 fn replaces_the_registry(files: &ProjectFiles, root: &str) -> bool {
     let paths = folders::upwards(root).map(|folder| folders::child(folder, ".cargo/config.toml"));
-    paths
-        .filter_map(|path| {
-            workspace::read_tree(files, files.get(&path)?, Syntax::Toml, has_private_source)
-        })
-        .any(|replaces| replaces)
+    paths.filter_map(|path| files.get(&path)).any(|file| {
+        workspace::read_tree(files, file, Syntax::Toml, has_private_source).unwrap_or(true)
+    })
 }
 
 pub fn has_private_source(configuration: &Node<'_>) -> bool {

@@ -43,7 +43,10 @@ impl Settings {
         let mut read = |name, syntax, manager, take: fn(&mut Self, &Node<'_>)| {
             if let Some(file) = files.get(&folders::child(folder, name)) {
                 settings.likely_manager = Some(manager);
-                workspace::read_tree(files, file, syntax, |tree| take(&mut settings, tree));
+                let read =
+                    workspace::read_tree(files, file, syntax, |tree| take(&mut settings, tree));
+                // What cannot be read may name a private registry.
+                settings.private.extend(read.is_none().then(|| "*".to_owned()));
             }
         };
         read("bunfig.toml", Syntax::Toml, "bun", Self::add_bun);

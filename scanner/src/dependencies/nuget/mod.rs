@@ -96,7 +96,8 @@ fn listed(file: &File, root: Node<'_, '_>) -> Member {
 fn private_names(files: &ProjectFiles, folder: &str) -> PrivateNames {
     let spellings = ["nuget.config", "NuGet.config", "NuGet.Config", "Nuget.config"];
     let file = spellings.iter().find_map(|name| files.get(&folders::child(folder, name)));
-    file.and_then(|file| files.read_xml(file, configured_names)).unwrap_or_default()
+    let read = |file| files.read_xml(file, configured_names);
+    file.map(|file| read(file).unwrap_or_else(|| PrivateNames::all_if(true))).unwrap_or_default()
 }
 
 pub fn configured_names(root: Node<'_, '_>) -> PrivateNames {

@@ -122,9 +122,9 @@ pub fn has_private_index(files: &ProjectFiles, root: &str, tree: &Node<'_>) -> b
     let uv_toml = files.get(&folders::child(root, "uv.toml"));
     uv_has_private_index(&tree["tool"]["uv"])
         || ["poetry", "pdm"].iter().any(|tool| lists_private_index(&tree["tool"][*tool]["source"]))
-        || uv_toml
-            .and_then(|file| workspace::read_tree(files, file, Syntax::Toml, uv_has_private_index))
-            == Some(true)
+        || uv_toml.is_some_and(|file| {
+            workspace::read_tree(files, file, Syntax::Toml, uv_has_private_index).unwrap_or(true)
+        })
 }
 
 pub fn uv_has_private_index(settings: &Node<'_>) -> bool {

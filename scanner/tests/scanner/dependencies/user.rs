@@ -136,3 +136,21 @@ fn the_cache_notices_a_change_of_settings() {
         assert_eq!(private(&sandbox.undated_scan(&sandbox.cached()).projects[0]), expected);
     }
 }
+
+#[test]
+fn a_projects_unreadable_settings_keep_names_private() {
+    let sandbox = sandbox();
+    sandbox
+        .code
+        .write("app/pyproject.toml", "[project]\nname = 'app'\ndependencies = ['kelp==1.0']");
+    for (file, expected) in [
+        ("app/.yarnrc.yml", "@team/tide buoy"),
+        ("app/.cargo/config.toml", "crab"),
+        ("app/uv.toml", "kelp"),
+        ("app/nuget.config", "Cod Team.Ray"),
+    ] {
+        sandbox.code.write(file, "<<<<<<< HEAD\n");
+        assert_eq!(private(&scan(&sandbox)), expected, "{file}");
+        sandbox.code.remove(file);
+    }
+}

@@ -66,6 +66,7 @@ fn read_stages(
         ),
     };
 
+    let indexes = &indexes.for_project(&found.folder);
     listing.fingerprint.add(indexes);
     let read = || read_files(ProjectFiles::new(&found.folder, listing.files), indexes, blank.name);
     let FileReading { facts, problems: met, .. } = match cache {

@@ -7,12 +7,13 @@ mod places;
 
 use std::collections::BTreeSet;
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hangar_api::dependencies::{Dependency, DependencySource, Ecosystem};
 use hangar_api::scan::ProblemCode;
 use hangar_catalog::indexes::{self, PrivateGlobs};
 
+use self::formats::Format;
 use self::places::Places;
 use super::address;
 use super::workspace::PrivateNames;
@@ -22,7 +23,7 @@ use crate::git::User;
 const MOST_BYTES: u64 = 4 << 20;
 
 /// Its hash is part of the cache's key.
-#[derive(Debug, Default, Hash)]
+#[derive(Debug, Clone, Default, Hash)]
 pub struct UserIndexes {
     globs: PrivateGlobs,
     /// What the user has told Hangar itself, which outweighs any lockfile.
@@ -48,7 +49,19 @@ impl UserIndexes {
             unreadable: BTreeSet::new(),
             mirrors: address::MIRRORS.clone(),
         };
-        for (ecosystem, path, format) in Places::new(home, variables).files() {
+        user.add(Places::new(home, variables).files());
+        user
+    }
+
+    /// With the settings that a project inherits from the folders that it is in.
+    pub fn for_project(&self, project: &Path) -> Self {
+        let mut user = self.clone();
+        user.add(places::above(project));
+        user
+    }
+
+    fn add(&mut self, settings: Vec<(Ecosystem, PathBuf, Format)>) {
+        for (ecosystem, path, format) in settings {
             let globs = match files::read_regular(&path, MOST_BYTES + 1) {
                 Ok(None) => continue,
                 Ok(Some(bytes)) if bytes.len() as u64 <= MOST_BYTES => {
@@ -59,12 +72,11 @@ impl UserIndexes {
             };
             let globs = globs.unwrap_or_else(|| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
-                user.unreadable.insert((ecosystem, name.into_owned()));
+                self.unreadable.insert((ecosystem, name.into_owned()));
                 vec!["*".to_owned()]
             });
-            user.globs.extend(globs.into_iter().map(|glob| (ecosystem, glob)));
+            self.globs.extend(globs.into_iter().map(|glob| (ecosystem, glob)));
         }
-        user
     }
 
     /// Also tells the project of the ecosystem's settings that could not be read.

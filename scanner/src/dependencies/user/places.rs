@@ -61,6 +61,28 @@ const FILES: &[(Ecosystem, Place, Format)] = &[
     (Nuget, Configuration("NuGet/NuGet.Config"), formats::nuget),
 ];
 
+/// Those that a package manager also looks for in each folder above a project.
+const INHERITED: &[(Ecosystem, &str, Format)] = &[
+    (Npm, ".npmrc", formats::npmrc),
+    (Npm, ".yarnrc", formats::npmrc),
+    (Npm, ".yarnrc.yml", formats::yarn),
+    (Pypi, "uv.toml", formats::uv),
+    (Cargo, ".cargo/config.toml", formats::cargo),
+    (Cargo, ".cargo/config", formats::cargo),
+    (Nuget, "nuget.config", formats::nuget),
+    (Nuget, "NuGet.config", formats::nuget),
+    (Nuget, "NuGet.Config", formats::nuget),
+];
+
+pub fn above(project: &Path) -> Vec<(Ecosystem, PathBuf, Format)> {
+    let mut files = Vec::new();
+    for folder in project.ancestors().skip(1) {
+        let in_folder = |&(ecosystem, name, format)| (ecosystem, folder.join(name), format);
+        files.extend(INHERITED.iter().map(in_folder));
+    }
+    files
+}
+
 pub struct Places<'a> {
     home: Option<&'a Path>,
     variables: &'a [(String, String)],

@@ -154,3 +154,19 @@ fn a_projects_unreadable_settings_keep_names_private() {
         sandbox.code.remove(file);
     }
 }
+
+#[test]
+fn settings_in_a_folder_above_the_project_count() {
+    let sandbox = sandbox();
+    settle();
+    let cargo = "[source]\ncrates-io.replace-with = 'a'\na.registry = 'https://ours.lan'";
+    for (file, text, expected) in [
+        (".cargo/config.toml", cargo, "crab"),
+        (".yarnrc.yml", "npmRegistryServer: https://ours.lan", "@team/tide buoy"),
+        (".npmrc", "@team:registry=https://ours.lan", "@team/tide"),
+    ] {
+        sandbox.code.write(file, text);
+        assert_eq!(private(&sandbox.undated_scan(&sandbox.cached()).projects[0]), expected);
+        sandbox.code.remove(file);
+    }
+}

@@ -166,7 +166,11 @@ pub async fn notice_addresses(server: &Server) -> ApiResult<()> {
     };
     // Finding PyPI's may run pip.
     let addresses = tokio::task::spawn_blocking(find).await.map_err(ApiError::internal)?;
-    let notice = "UPDATE enrichment SET addresses = $1, next_pass_at = now() WHERE addresses <> $1";
+    // A mistyped address answers 404 for every package, so what was not found is asked for again.
+    let notice = "
+        WITH moved AS (UPDATE enrichment SET addresses = $1, next_pass_at = now() WHERE addresses <> $1 RETURNING 1),
+        vanished AS (UPDATE releases SET is_absent = false WHERE is_absent AND latest IS NOT NULL AND EXISTS (TABLE moved))
+        DELETE FROM releases WHERE is_absent AND latest IS NULL AND EXISTS (TABLE moved)";
     server.database.connection().await?.run(notice, &[&addresses]).await?;
     Ok(())
 }

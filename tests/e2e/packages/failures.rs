@@ -1,7 +1,7 @@
 //! A failure leaves the last good facts, and "not checked" never looks like "none".
 
 use hangar_api::dependencies::Ecosystem::Npm;
-use hangar_mocks::{Advisory, Fault, Package, Service};
+use hangar_mocks::{Advisory, Fault, Mocks, Package, Service};
 use hangar_tests::{Machine, TestServer, eventually};
 use serde_json::{Value, json};
 
@@ -116,4 +116,21 @@ async fn offline_nothing_is_checked_and_each_command_says_so() {
     for command in ["audit", "outdated"] {
         operator.hangar(&[command, "ketch"]).failure(3, "HANGAR_OFFLINE");
     }
+}
+
+#[tokio::test]
+async fn what_was_not_found_is_asked_for_again_at_a_new_address() {
+    let mut catalog = Catalog::start().await;
+    catalog.ingest([project("ketch", [npm("sail", "1.0.0")])]).await;
+    catalog.pass(false).await;
+    assert_eq!(catalog.dependency("ketch", "sail").await["lookup"], "absent");
+
+    let mirror = Mocks::start();
+    mirror.publish(Npm, "sail", Package::new(["1.0.0", "2.0.0"]));
+    catalog.server.kill();
+    catalog.server.host.set("HANGAR_REGISTRY_NPM", &mirror.address(Npm));
+    catalog.server.revive();
+    catalog.api = catalog.server.operator();
+    catalog.pass(false).await;
+    assert_eq!(catalog.dependency("ketch", "sail").await["latest"], "2.0.0");
 }

@@ -94,6 +94,12 @@ fn audit_does_not_pass_what_it_cannot_see() {
     machine.hangar(&["audit", "code/absent"]).failure(2, "does not exist");
     machine.hangar(&["sbom", "code"]).failure(2, "holds 3 projects");
     assert_eq!(machine.json(&["sbom", "code/loose"])["compositions"][0]["aggregate"], "incomplete");
+
+    machine.repository("cut", &[("pom.xml", "<project><dependencies>")]);
+    machine.hangar(&["audit", "code/cut"]).failure(1, "pom.xml could not be read");
+    let mirrored = "--index-url https://ours.lan/simple\nkelp==1.0\n";
+    machine.repository("mirrored", &[("requirements.txt", mirrored)]);
+    machine.hangar(&["audit", "code/mirrored"]).failure(1, "HANGAR_PUBLIC_MIRRORS");
 }
 
 #[test]
@@ -152,4 +158,19 @@ async fn a_folder_takes_the_catalogs_answers_and_dismissals_and_has_the_same_bil
     assert_eq!(of_folder["components"][3]["scope"], "excluded");
     let direct: Value = ["npm:@corp/hush@1.0.0", "npm:sail@1.0.0", "npm:tool@1.0.0"].into();
     assert_eq!(of_folder["dependencies"][0]["dependsOn"], direct);
+}
+
+#[tokio::test]
+async fn a_folder_outside_the_catalog_keeps_the_servers_private_names() {
+    let mut catalog = Catalog::start().await;
+    catalog.server.kill();
+    catalog.server.host.set("HANGAR_PRIVATE_PACKAGES", "npm:sa*");
+    catalog.server.revive();
+    let machine = catalog.operator();
+    publish(&catalog.mocks);
+    write_project(&machine);
+    machine.hangar(&["audit", "code/ketch", "--severity", "critical"]).success();
+    machine.hangar(&["outdated", "code/ketch"]).success();
+    let sent = format!("{:?}", catalog.mocks.requests());
+    assert!(sent.contains("tool") && !sent.contains("sail"), "{sent}");
 }

@@ -136,3 +136,37 @@ fn the_cache_notices_a_change_of_settings() {
         assert_eq!(private(&sandbox.undated_scan(&sandbox.cached()).projects[0]), expected);
     }
 }
+
+#[test]
+fn a_projects_unreadable_settings_keep_names_private() {
+    let sandbox = sandbox();
+    sandbox
+        .code
+        .write("app/pyproject.toml", "[project]\nname = 'app'\ndependencies = ['kelp==1.0']");
+    for (file, expected) in [
+        ("app/.yarnrc.yml", "@team/tide buoy"),
+        ("app/.cargo/config.toml", "crab"),
+        ("app/uv.toml", "kelp"),
+        ("app/nuget.config", "Cod Team.Ray"),
+    ] {
+        sandbox.code.write(file, "<<<<<<< HEAD\n");
+        assert_eq!(private(&scan(&sandbox)), expected, "{file}");
+        sandbox.code.remove(file);
+    }
+}
+
+#[test]
+fn settings_in_a_folder_above_the_project_count() {
+    let sandbox = sandbox();
+    settle();
+    let cargo = "[source]\ncrates-io.replace-with = 'a'\na.registry = 'https://ours.lan'";
+    for (file, text, expected) in [
+        (".cargo/config.toml", cargo, "crab"),
+        (".yarnrc.yml", "npmRegistryServer: https://ours.lan", "@team/tide buoy"),
+        (".npmrc", "@team:registry=https://ours.lan", "@team/tide"),
+    ] {
+        sandbox.code.write(file, text);
+        assert_eq!(private(&sandbox.undated_scan(&sandbox.cached()).projects[0]), expected);
+        sandbox.code.remove(file);
+    }
+}

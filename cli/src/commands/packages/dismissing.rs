@@ -107,7 +107,7 @@ async fn undismiss(target: Target, client: &Client, context: &Context) -> Outcom
             Tone::Plain.paint(&format!(
                 "{} is no longer {} in {}.",
                 it.advisory,
-                standing(it),
+                if it.until.is_some() { "snoozed" } else { "dismissed" },
                 place(it)
             )) + "\n"
         };

@@ -20,9 +20,12 @@ use super::subject::{self, Answers, CheckedProject, Question, ServiceFailure};
 use crate::context::{self, Context};
 use crate::failure::Failure;
 use crate::terminal::progress::Progress;
+use crate::terminal::{self, Tone};
 
 const CATALOG_PATIENCE: Duration = Duration::from_secs(5);
 const FRESH_FOR: SignedDuration = SignedDuration::from_hours(24);
+const WITHOUT_CATALOG: &str = "The catalog did not answer, so its dismissals and private names are not used. \
+                               HANGAR_PRIVATE_PACKAGES, set here, still is.";
 
 type Failures = BTreeMap<Option<Ecosystem>, LookupFailure>;
 
@@ -40,7 +43,8 @@ pub async fn ask(
     let mut projects: Vec<_> = checkouts.into_iter().map(unchecked).collect();
     projects.iter_mut().for_each(|project| withhold_private(project, &settings));
     let mut dismissals = Vec::new();
-    if let Ok(client) = context.client(TokenFile::Operator)
+    let client = context.client(TokenFile::Operator);
+    if let Ok(client) = &client
         && let Ok(Ok(listed)) =
             tokio::time::timeout(CATALOG_PATIENCE, client.advisory_dismissals()).await
     {
@@ -49,8 +53,10 @@ pub async fn ask(
             settings.clone().with_private(&client.enrichment().await?.private_packages);
         for project in &mut projects {
             withhold_private(project, &of_catalog);
-            take_from_catalog(&client, project).await?;
+            take_from_catalog(client, project).await?;
         }
+    } else if client.is_ok() {
+        terminal::note(&Tone::Warning.paint(WITHOUT_CATALOG));
     }
 
     let services = Services::new(&settings);

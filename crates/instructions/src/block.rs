@@ -23,7 +23,7 @@ pub fn may_be_in(text: &str) -> bool {
 }
 
 impl Markers {
-    /// A marker in a code fence or in backticks is only an example of one.
+    /// A marker in a code fence, in backticks or inside a sentence is only an example of one.
     pub fn find(text: &str) -> Self {
         let mut markers = Self::default();
         if !may_be_in(text) {
@@ -32,7 +32,11 @@ impl Markers {
         let code = markdown::code_ranges(text);
         let mut open: Option<Range<usize>> = None;
         for (at, _) in text.match_indices("<!-- hangar:") {
-            if markdown::covers(&code, at) {
+            let lead = text[..at].trim_end_matches([' ', '\t', '\u{feff}']);
+            let is_in_place = lead.is_empty()
+                || lead.ends_with(['\n', '\r'])
+                || (open.is_some() && text[at..].starts_with(END));
+            if markdown::covers(&code, at) || !is_in_place {
                 continue;
             }
             if text[at..].starts_with(BEGIN) {

@@ -10,6 +10,8 @@ pub enum Error {
     Unreadable { file: String, cause: String },
     #[error("`{file}` is a link to a file outside the project")]
     LinkedOutside { file: String },
+    #[error("`{file}` is a link to a file that is not Markdown")]
+    NotProse { file: String },
     #[error("The block would be incomplete, since `{file}` could not be read")]
     UnknownFacts { file: String },
     #[error("The project has changed since the preview")]
@@ -29,6 +31,7 @@ impl Error {
             Self::LinkedOutside { .. } => {
                 "Other projects may share that file. Replace the link with a file that imports it"
             }
+            Self::NotProse { .. } => "Replace the link with a file that imports it",
             Self::UnknownFacts { .. } => "`hangar scan` names the fault. Correct it, and try again",
             Self::Outdated => "Check it again, and look at the new preview",
             Self::ReadOnly { .. } => "Make it writable, and try again",

@@ -20,7 +20,7 @@ const MOST_NESTED: usize = 200;
 const MOST_PARENTS: usize = 6;
 /// An instruction file in such a folder is about some other project.
 #[rustfmt::skip]
-const SPECIMENS: &[&str] = &[
+pub const SPECIMENS: &[&str] = &[
     "fixtures", "__fixtures__", "testdata", "test-data", "snapshots", "__snapshots__", "template",
     "templates", "stubs", "skills",
 ];

@@ -16,6 +16,7 @@ use crate::{Error, count, write};
 
 const TITLE: &str = "# Instructions for coding agents";
 const IMPORT: &str = "@AGENTS.md";
+const PROSE_ENDINGS: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
 
 pub type Drafts = Result<Vec<Draft>, Error>;
 
@@ -127,6 +128,10 @@ fn append(source: &Source, summary: &str) -> Result<Draft, Error> {
         Content::Unreadable(cause) => return Err(Error::Unreadable { file, cause: cause.clone() }),
         Content::Outside | Content::Alias => return Err(Error::LinkedOutside { file }),
     };
+    let ending = source.location.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+    if ending.is_some_and(|ending| !PROSE_ENDINGS.contains(&&*ending)) {
+        return Err(Error::NotProse { file });
+    }
     let text = &document.text;
     let ends = text[text.trim_end().len()..].matches('\n').count();
     let gap = match ends {

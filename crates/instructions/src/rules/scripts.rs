@@ -246,13 +246,14 @@ fn is_a_name(word: &str) -> bool {
         && word.chars().all(|c| c.is_ascii_alphanumeric() || ":_-".contains(c))
 }
 
-/// The same but for a slip of the keys or the punctuation, or narrowed, as `test` to `test:unit`.
+/// The same but for a slip of the keys or the punctuation, or `test` narrowed to `test:unit`.
+/// No other name is narrowed: `db` is not `db:reset`.
 fn is_near(written: &str, real: &str) -> bool {
     let letters = |name: &str| name.replace([':', '-', '_'], "").to_lowercase();
     let slips = if written.len() < 8 { 1 } else { 2 };
     // `db:up` and `db:ui` are two scripts, however alike they look.
     let last = |name: &str| name.rsplit([':', '-']).next().map_or(0, str::len);
     letters(written) == letters(real)
-        || real.strip_prefix(written).is_some_and(|rest| rest.starts_with(':'))
+        || (written == "test" && real.starts_with("test:"))
         || (last(written).max(last(real)) > 3 && strsim::osa_distance(written, real) <= slips)
 }

@@ -18,6 +18,8 @@ fn each_false_claim_is_found_with_its_one_correction() {
         ("[notes]: docs/notes.md", "missing_path docs/notes.md"),
         ("@docs/rules.md", "missing_path docs/rules.md"),
         ("Run `npm run deploy`.", "missing_script npm run deploy"),
+        ("Run `npm run db`.", "missing_script npm run db"),
+        ("Rates are in `data/rates.json`.", "missing_path data/rates.json"),
         ("Run `pnpm run typecheck`.", "missing_script pnpm run typecheck > pnpm run type-check"),
         ("Run `CI=1 npm test`.", "missing_script npm test > npm run test:unit"),
         ("Run `npm ci && npm run biuld -- -v`.", "missing_script npm run biuld > npm run build"),

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::Error;
 
 const MANIFEST: &str = r#"{
-    "scripts": { "dev": "vite", "build": "vite build", "test:unit": "vitest", "type-check": "tsc" },
+    "scripts": { "dev": "vite", "db:reset": "drop", "build": "vite build", "test:unit": "vitest", "type-check": "tsc" },
     "dependencies": { "react": "^19.1.0", "next": "15.2.1", "zod": "^4.0.0", "redis": "^5.0.0" }
 }"#;
 
@@ -42,6 +42,8 @@ impl Shop {
             ("src/orders/totals.ts", ""),
             ("docs/user guide.md", ""),
             ("docs/setup.md", ""),
+            ("data/notes.txt", ""),
+            ("test/fixtures/rates.json", ""),
             ("Makefile", "CC := cc\n.PHONY: lint\nlint release: dep\n\techo a: b\n"),
         ] {
             shop.write(file, text);

@@ -193,3 +193,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn markers_inside_a_sentence_are_no_block() {
+    let (shop, sentence) = (Shop::new(), format!("Leave all between {BEGIN} and {END} alone.\n"));
+    shop.write("AGENTS.md", &sentence).apply(Init).unwrap();
+    assert!(shop.text("AGENTS.md").starts_with(&format!("{sentence}\n{BEGIN}\n")));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_manifest_gets_no_block() {
+    let shop = Shop::new();
+    std::os::unix::fs::symlink("package.json", shop.folder.join("CLAUDE.md")).unwrap();
+    assert_eq!(shop.apply(Init).unwrap_err(), Error::NotProse { file: "CLAUDE.md".into() });
+    assert_eq!(shop.text("package.json"), super::MANIFEST);
+}

@@ -11,6 +11,7 @@ use regex::Regex;
 use self::spelling::Written;
 use super::hedges::Sentence;
 use super::{Page, Suspect};
+use crate::files::SPECIMENS;
 use crate::markdown::{Kind, Piece};
 use crate::project::{Entry, Project, join, name};
 
@@ -159,8 +160,11 @@ fn moved_to<'a>(project: &'a Project, written: &Written) -> Option<&'a Entry> {
             shared => shared,
         }
     };
-    let candidates =
-        || project.namesakes(path).iter().filter(|it| it.is_folder || !written.is_folder);
+    let is_specimen = |path: &str| path.split('/').any(|name| SPECIMENS.contains(&name));
+    let could_be = |it: &&Entry| {
+        (it.is_folder || !written.is_folder) && (is_specimen(path) || !is_specimen(&it.path))
+    };
+    let candidates = || project.namesakes(path).iter().filter(could_be);
     let best = candidates().map(likeness).max().filter(|best| *best >= least)?;
     let mut best = candidates().filter(|entry| likeness(entry) == best);
     best.next().filter(|_| best.next().is_none())

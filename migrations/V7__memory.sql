@@ -134,7 +134,7 @@ CREATE TABLE tasks (
     -- Null for the owner.
     creator_id bigint REFERENCES agents,
     holder_id bigint REFERENCES agents,
-    -- When its holder last claimed it or wrote in the project's journal. A day later the claim has lapsed.
+    -- When its holder claimed it, or last wrote in the project's journal. A day later the claim has lapsed.
     held_at timestamptz,
     created_at timestamptz NOT NULL DEFAULT now(),
     changed_at timestamptz NOT NULL DEFAULT now(),

@@ -62,12 +62,17 @@ impl Family {
         }
     }
 
+    /// Without a family, the rows of all projects that are not excluded.
     pub fn conditions(family: Option<&Self>, table: &str) -> Conditions {
         let mut conditions = Conditions::default();
-        if let Some(family) = family {
-            let clause = family.holds(table, &mut conditions);
-            conditions.add(clause);
-        }
+        let clause = match family {
+            Some(family) => family.holds(table, &mut conditions),
+            None => format!(
+                "{table}.project_id NOT IN (SELECT own.id FROM projects AS own JOIN projects AS excluded
+                     ON excluded.id = coalesce(own.merged_into, own.id) WHERE excluded.excluded_at IS NOT NULL)"
+            ),
+        };
+        conditions.add(clause);
         conditions
     }
 }

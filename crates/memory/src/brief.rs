@@ -1,5 +1,7 @@
 //! What `hangar_context` answers: a project's rules, and the background to them.
 
+use std::cmp::Reverse;
+
 use hangar_api::advisories::Advisory;
 use hangar_api::git::Commit;
 use hangar_api::journal::JournalEntry;
@@ -12,12 +14,13 @@ use crate::untrusted::{Origin, WARNING, block, block_up_to, inline};
 use crate::visible::visible_line;
 use crate::work::{self, time};
 
-/// Counted in bytes, which no way of counting characters exceeds.
-pub const MOST_BYTES: usize = 24_000;
+pub const MOST_CHARS: usize = 24_000;
 pub const MOST_VULNERABILITIES: usize = 12;
 pub const MOST_OUTDATED: usize = 20;
 pub const MOST_TASKS: usize = 15;
 pub const MOST_ENTRIES: usize = 10;
+/// Enough to name every section as left out.
+const FOOTNOTE_CHARS: usize = 150;
 const MOST_COMMITS: usize = 10;
 const MOST_TECHNOLOGIES: usize = 40;
 const MAIN_LANGUAGE_SHARE: f64 = 0.1;
@@ -76,38 +79,53 @@ pub struct Brief<'a> {
 
 impl Brief<'_> {
     pub fn text(&self, now: Timestamp) -> String {
-        let name = format!("# {} (project: {})", inline(&self.project.name), inline(self.slug));
+        // The name stands outside any block, so a manifest must not make a sentence of it.
+        let name = inline(&self.project.name);
+        let name = if name.split(' ').count() <= 3 { &name } else { "Project" };
+        let name = format!("# {name} (project: {})", inline(self.slug));
         let head = [&*name, WARNING, &*self.standing(), "", &*self.rules].join("\n");
-        // On overflow the lowest number goes first.
-        let mut sections = vec![
-            (3, "Description", self.description()),
-            (5, "Recent commits", self.commits(now)),
-            (2, "Stack", self.stack()),
-            (4, "Vulnerabilities", self.vulnerabilities()),
-            (1, "Outdated dependencies", self.outdated()),
-            (7, "Tasks", listed(&self.tasks, "hangar_tasks", |it| work::task(it, TASK_BODY_CHARS))),
+        // Each with its claim to room, highest first, and its place.
+        let mut sections = [
+            (3, 1, "Description", self.description()),
+            (5, 2, "Recent commits", self.commits(now)),
+            (2, 3, "Stack", self.stack()),
+            (4, 4, "Vulnerabilities", self.vulnerabilities()),
+            (1, 5, "Outdated dependencies", self.outdated()),
+            (
+                7,
+                6,
+                "Tasks",
+                listed(&self.tasks, "hangar_tasks", |it| work::task(it, TASK_BODY_CHARS)),
+            ),
             (
                 6,
+                7,
                 "Other agents' journal",
                 listed(&self.entries, "hangar_recall", |entry| work::entry(entry, None)),
             ),
         ];
-        sections.retain(|(.., body)| body.is_some());
-        let mut dropped = Vec::new();
-        loop {
-            let mut text = head.clone();
-            for (_, title, body) in &sections {
-                text.extend(body.iter().map(|body| format!("\n\n## {title}\n{body}")));
-            }
-            if !dropped.is_empty() {
-                text.push_str(&format!("\n\nLeft out for length: {}.", dropped.join(", ")));
-            }
-            let least = (0..sections.len()).min_by_key(|index| sections[*index].0);
-            match least {
-                Some(least) if text.len() > MOST_BYTES => dropped.push(sections.remove(least).1),
-                _ => return text,
+        sections.sort_by_key(|(claim, ..)| Reverse(*claim));
+        let mut room = (MOST_CHARS - FOOTNOTE_CHARS).saturating_sub(head.chars().count());
+        let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+        for (_, place, title, body) in sections {
+            let Some(body) = body else { continue };
+            let section = format!("\n\n## {title}\n{body}");
+            match room.checked_sub(section.chars().count()) {
+                Some(left) => {
+                    room = left;
+                    kept.push((place, section));
+                }
+                None => dropped.push(title),
             }
         }
+        kept.sort();
+        let mut text = head;
+        text.extend(kept.into_iter().map(|(_, section)| section));
+        text.extend(
+            (!dropped.is_empty())
+                .then(|| format!("\n\nLeft out for length: {}.", dropped.join(", "))),
+        );
+        text
     }
 
     fn standing(&self) -> String {

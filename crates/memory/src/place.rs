@@ -53,14 +53,10 @@ pub fn parse(typed: &str) -> Result<String, PathFault> {
     if place.chars().count() > MAX_WHERE_CHARS { Err(PathFault::TooLong) } else { Ok(place) }
 }
 
-/// Whether a stored `where` holds `file`, by whole segments.
+/// Whether a stored `where` holds `file`, by whole segments. A path with children was a folder.
 pub fn covers(place: &str, file: &str) -> bool {
-    match place.strip_suffix("/**") {
-        Some(folder) => {
-            file.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        }
-        None => place == file,
-    }
+    let rest = file.strip_prefix(place.strip_suffix("/**").unwrap_or(place));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 #[cfg(test)]
@@ -90,6 +86,7 @@ mod tests {
     #[test]
     fn a_place_is_matched_by_whole_segments() {
         assert!(covers("src/api/**", "src/api/v1/a.rs") && covers("src/api/**", "src/api"));
-        assert!(!covers("src/api/**", "src/api-old/a.rs") && !covers("src/api", "src/api/a.rs"));
+        assert!(!covers("src/api/**", "src/api-old/a.rs") && !covers("a.rs", "a.rs.bak"));
+        assert!(covers("src/api", "src/api/a.rs"));
     }
 }

@@ -16,9 +16,9 @@ pub struct Token {
     pub word: String,
 }
 
-/// Scripts written without spaces. Each of their characters counts as a word.
+/// Scripts written without spaces, or with particles joined on. Each of their characters counts as a word.
 fn stands_alone(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')
 }
 
 pub fn tokens(text: &str) -> Vec<Token> {

@@ -1,6 +1,7 @@
 //! The Inbox by keyboard. A key presses a button of the card that has the focus, and of no other.
 
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -75,9 +76,12 @@ fn obey(key: &str, is_held: bool) -> Option<()> {
 pub fn move_on_from(card_id: &str) {
     let cards = all(".proposal");
     let Some(at) = cards.iter().position(|card| card.id() == card_id) else { return };
-    let is_by_keyboard = !all(".proposal:focus-visible, .proposal :focus-visible").is_empty();
+    let is_by_keyboard = !all(".proposal:focus-visible, .proposal :focus-visible").is_empty()
+        && all(".inbox-keys").iter().any(|legend| legend.offset_height() > 0);
     let next = cards[at + 1..].iter().find(|card| card.matches(":not(.decided)") == Ok(true));
-    if is_by_keyboard {
-        let _ = next.unwrap_or(&cards[at]).focus();
+    let next = next.unwrap_or(&cards[at]).clone();
+    // A dialog that is still open keeps the focus, and hands it back as it closes.
+    if is_by_keyboard && next.focus().is_ok() && !all("dialog[open]").is_empty() {
+        Timeout::new(0, move || drop(next.focus())).forget();
     }
 }

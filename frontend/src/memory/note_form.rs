@@ -144,7 +144,8 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
 
     let own_id = subject.note().map(|note| &note.id);
     let others = approved.ready().into_iter().flat_map(|page| &page.items);
-    let others = others.filter(|other| Some(&other.id) != own_id);
+    let others =
+        others.filter(|other| Some(&other.id) != own_id && (draft.everywhere || !other.everywhere));
     let mut replaceable = vec![(String::new(), t!("note-replaces-none"))];
     replaceable.extend(others.map(|other| (other.id.clone(), other.text.clone())));
     let (title, verb) = match subject.note().map(|note| note.state) {

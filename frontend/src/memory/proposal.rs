@@ -79,7 +79,7 @@ impl ProposalProps {
                         {" "}<span class="tag">{t!("note-everywhere")}</span>
                     }
                 </p>
-                if self.is_operator {
+                if self.is_operator && (self.proposal.note.everywhere || !other.everywhere) {
                     <ActionButton
                         class="button small replace"
                         label={t!("proposal-replace-label", text = &other.text)}

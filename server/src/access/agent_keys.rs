@@ -23,7 +23,8 @@ const MOST_PROJECTS: usize = 100;
 
 const SELECT: &str = "
     SELECT tokens.id, label, name, machine, tokens.created_at, last_used_at,
-           array(SELECT slug FROM projects WHERE id = ANY (project_ids) ORDER BY slug) AS projects
+           array(SELECT slug FROM projects WHERE id IN (
+               SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) ORDER BY slug) AS projects
     FROM tokens JOIN agents ON agents.id = agent_id";
 
 fn key(row: &Row) -> ApiResult<AgentKey> {
@@ -81,7 +82,8 @@ pub async fn create_agent_key(
     let agent_id = find_or_add(&transaction, &agent).await?;
 
     let revoke = "UPDATE tokens SET revoked_at = now()
-                  WHERE agent_id = $1 AND project_ids IS NOT DISTINCT FROM $2 AND revoked_at IS NULL";
+                  WHERE agent_id = $1 AND revoked_at IS NULL AND coalesce($2, '{}') = array(
+                      SELECT DISTINCT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids) ORDER BY 1)";
     let rotated = transaction.run(revoke, &[&agent_id, &project_ids]).await? > 0;
     let label = match wanted.projects.join(", ") {
         projects if projects.is_empty() => agent_name(&agent),

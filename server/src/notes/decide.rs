@@ -3,15 +3,15 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use hangar_api::notes::{MAX_NOTE_CHARS, NewNote, Note, NoteChange, NoteState, Seen, Undone};
+use hangar_api::notes::{NewNote, Note, NoteChange, NoteState, Seen, Undone};
 
 use super::decision::{self, Decision};
-use super::propose::draft;
+use super::propose::{checked_text, draft};
+use crate::Server;
 use crate::access::Approver;
 use crate::catalog::slugs;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, OptionalBody, Path};
-use crate::{Server, authorship};
 
 fn first(changed: Vec<Note>) -> ApiResult<Json<Note>> {
     let first = changed.into_iter().next();
@@ -92,7 +92,7 @@ pub async fn write_note(
         None if everywhere => None,
         None => return Err(ApiError::invalid("project", "give it, or set `everywhere`")),
     };
-    let new = draft(authorship::line("text", &text, MAX_NOTE_CHARS)?, project_id)?;
+    let new = draft(checked_text("text", &text)?, project_id)?;
     let everywhere = Some(everywhere);
     let change = NoteChange { place, valid_until, replaces, everywhere, ..NoteChange::default() };
     let steps =
@@ -121,7 +121,8 @@ pub async fn change_note(
 
 /// Undo the last decision on a note
 ///
-/// Each note that the decision changed is put back, and one that it made is discarded.
+/// Each note that the decision changed is put back, and one that it made is discarded. An undo
+/// cannot be undone.
 #[utoipa::path(post, path = "/api/notes/{id}/undo", tag = "memory", security(("token" = ["operator"])),
     params(("id" = String, Path)), request_body = Option<Seen>, responses((status = OK, body = Undone)))]
 pub async fn undo_decision(

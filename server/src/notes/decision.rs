@@ -2,17 +2,17 @@
 
 use deadpool_postgres::Transaction;
 use hangar_api::audit::AuditRow;
-use hangar_api::notes::{Authority, MAX_NOTE_CHARS, Note, NoteChange, NoteState};
+use hangar_api::notes::{Authority, Note, NoteChange, NoteState};
 use hangar_api::refusal::RefusalCode;
 use jiff::civil::Date;
 
-use super::propose::{checked_place, draft};
+use super::propose::{checked_place, checked_text, draft};
 use super::stored::{self, StoredNote};
 use super::{caps, list};
 use crate::Server;
 use crate::access::Approver;
 use crate::audit::{self, chain};
-use crate::authorship::{self, Family};
+use crate::authorship::Family;
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
@@ -118,7 +118,7 @@ impl Decision<'_> {
         old: StoredNote,
         change: NoteChange,
     ) -> ApiResult<()> {
-        let text = change.text.map(|text| authorship::line("text", &text, MAX_NOTE_CHARS));
+        let text = change.text.map(|text| checked_text("text", &text));
         let mut new = old.clone();
         let mut predecessors = Vec::new();
         if let Some(text) = text.transpose()?.filter(|text| *text != old.note.text) {
@@ -140,15 +140,18 @@ impl Decision<'_> {
         note.everywhere = change.everywhere.unwrap_or(note.everywhere);
         if !note.everywhere && new.project_id.is_none() {
             return Err(ApiError::invalid("everywhere", "this note belongs to no project")
-                .with_hint("Write a note for the project, and have it replace this one"));
+                .with_hint("Write a note for the project, and discard this one"));
         }
         if let Some(id) = change.replaces.filter(|id| !id.is_empty()) {
             if self.before.iter().any(|taken| taken.note.id == id) {
                 return Err(ApiError::invalid("replaces", "a note cannot replace itself"));
             }
             let replaced = self.take_in(NoteState::Approved, &id, None).await?;
-            if !new.note.everywhere && replaced.scope().is_some_and(|it| Some(it) != new.home_id) {
-                return Err(ApiError::invalid("replaces", "that note is another project's"));
+            if !new.note.everywhere && replaced.scope() != new.home_id {
+                let cause = "that note holds in a project where this one would not";
+                return Err(ApiError::invalid("replaces", cause).with_hint(
+                    "Make this one a note for all projects, or discard that one yourself",
+                ));
             }
             predecessors.push(replaced);
         }
@@ -167,7 +170,8 @@ impl Decision<'_> {
         let revision = i64::from(self.take(id, seen).await?.note.revision);
         self.before.clear();
         let together = "
-            SELECT note_id, revision FROM note_revisions
+            SELECT note_id, revision, operation = 'note.undo' AS was_undo
+            FROM note_revisions LEFT JOIN audit_log ON sequence = decision
             WHERE decision = (SELECT decision FROM note_revisions WHERE note_id = $1 AND revision = $2)
             ORDER BY note_id <> $1, note_id";
         let rows = self.db.rows(together, &[&id, &revision]).await?;
@@ -175,6 +179,10 @@ impl Decision<'_> {
             return Err(conflict(format!("Nothing has been decided about the note `{id}`")));
         }
         for row in rows {
+            // Or a command that is run twice would approve a note without showing it.
+            if row.try_get::<_, Option<bool>>("was_undo")? == Some(true) {
+                return Err(conflict(format!("The last decision on `{id}` is undone already")));
+            }
             let mut stored = self.take(row.try_get(0)?, None).await?;
             let note = &mut stored.note;
             if i64::from(note.revision) != row.try_get::<_, i64>(1)? {
@@ -187,12 +195,22 @@ impl Decision<'_> {
             match self.db.row(earlier, &[&note.id, &i64::from(note.revision)]).await? {
                 Some(row) => {
                     let earlier = list::revision(&row)?;
+                    note.revision = earlier.revision;
                     (note.state, note.everywhere) = (earlier.state, earlier.everywhere);
                     (note.place, note.valid_until) = (earlier.place, earlier.valid_until);
                     note.authority = row.try_get::<_, &str>("authority")?.parse()?;
                     note.successor = row.try_get("successor")?;
                 }
                 None => note.state = NoteState::Discarded,
+            }
+            if stored.note.state == NoteState::Approved && !stored.was_logged(&self.db).await? {
+                let id = &stored.note.id;
+                return Err(conflict(format!(
+                    "The audit log has no approval of `{id}` as it now reads"
+                ))
+                .with_hint(
+                    "Read it with `hangar notes show ID`, and write it anew if you want it",
+                ));
             }
             self.record("note.undo", stored).await?;
         }

@@ -2,7 +2,7 @@
 
 use deadpool_postgres::Object;
 use hangar_api::notes::{Authority, MAX_NOTE_CHARS, Note, NoteState};
-use hangar_memory::place;
+use hangar_memory::{place, untrusted};
 use jiff::Timestamp;
 
 use super::caps;
@@ -45,12 +45,21 @@ pub fn draft(text: String, project_id: Option<i64>) -> ApiResult<StoredNote> {
     Ok(StoredNote { note, project_id, home_id: project_id, agent_id: None })
 }
 
+/// Exactly as an agent will read it, since that is what the owner approves.
+pub fn checked_text(field: &str, typed: &str) -> ApiResult<String> {
+    authorship::line(field, &untrusted::defuse(typed), MAX_NOTE_CHARS)
+}
+
 /// None if it is empty.
 pub fn checked_place(typed: &str) -> ApiResult<Option<String>> {
-    let refused = |fault| {
+    let refused = |fault: String| {
         ApiError::invalid("where", fault).with_hint("Correct it, or leave it out, and try again")
     };
-    (!typed.trim().is_empty()).then(|| place::parse(typed).map_err(refused)).transpose()
+    if hangar_secrets::redact_keys(typed) != typed {
+        return Err(refused("it holds what looks like a key".to_owned()));
+    }
+    let parse = || place::parse(typed).map_err(|fault| refused(fault.to_string()));
+    (!typed.trim().is_empty()).then(parse).transpose()
 }
 
 pub async fn propose(
@@ -61,7 +70,7 @@ pub async fn propose(
     place: Option<&str>,
     everywhere: bool,
 ) -> ApiResult<Proposed> {
-    let mut new = draft(authorship::line("note", text, MAX_NOTE_CHARS)?, Some(family.id))?;
+    let mut new = draft(checked_text("note", text)?, Some(family.id))?;
     new.agent_id = Some(agent_id);
     new.note = Note {
         revision: 1,

@@ -85,7 +85,8 @@ pub async fn count_proposals(
     _: Reader,
     State(server): State<Server>,
 ) -> ApiResult<Json<ProposalTotals>> {
-    let count = "SELECT count(*) FROM notes WHERE state = 'proposed'";
-    let waiting: i64 = server.database.connection().await?.value(count, &[]).await?;
+    let mut conditions = Family::conditions(None, "notes");
+    conditions.add("state = 'proposed'");
+    let waiting = server.database.connection().await?.count("notes", &conditions).await?;
     Ok(Json(ProposalTotals { waiting: u32::try_from(waiting).unwrap_or(u32::MAX) }))
 }

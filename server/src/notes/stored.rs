@@ -86,6 +86,13 @@ impl StoredNote {
             && serde_json::from_str::<Value>(&link.row.details).ok() == Some(self.audit_details()))
     }
 
+    /// Whether the audit log has a row, not only its last, for this very revision.
+    pub async fn was_logged(&self, db: &impl Sql) -> ApiResult<bool> {
+        let select = "SELECT * FROM audit_log WHERE target = $1 AND details = $2 LIMIT 1";
+        let row = db.row(select, &[&self.note.id, &self.audit_details().to_string()]).await?;
+        Ok(row.as_ref().map(Link::read).transpose()?.is_some_and(|link| link.is_intact()))
+    }
+
     /// The fingerprint covers its words and all that says where and until when they hold.
     pub fn audit_details(&self) -> Value {
         let Note { id, revision, state, text, everywhere, place, valid_until, .. } = &self.note;

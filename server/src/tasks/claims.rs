@@ -12,12 +12,17 @@ use crate::authorship::{self, Family};
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 
-/// Its holder may claim it again, which renews the claim.
+/// Its holder cannot claim it again: several sessions of one agent share a key.
 pub async fn claim(db: &mut Object, agent: &AgentCaller, id: &str) -> ApiResult<ProjectTask> {
     let transaction = db.transaction().await?;
     let found = stored::find_and_lock(&transaction, id, agent.projects.as_ref()).await?;
     if found.task.state != TaskState::Open {
         must_hold(&found, agent)?;
+        return Err(ApiError::new(
+            RefusalCode::Conflict,
+            "The task is already held by this agent, in this session or another",
+            "Go on with it if you took it yourself; otherwise take another",
+        ));
     }
     let claim = "
         UPDATE tasks SET state = 'in_progress', holder_id = $2, held_at = now(), revision = revision + 1, changed_at = now()

@@ -50,7 +50,10 @@ fn task(row: &Row) -> ApiResult<ProjectTask> {
 
 /// A task outside `allowed`, if that is given, is not found, just as an unknown one.
 pub async fn find(db: &impl Sql, id: &str, allowed: Option<&Vec<i64>>) -> ApiResult<StoredTask> {
-    let query = format!("{} WHERE tasks.id = $1 AND coalesce(home.id = ANY ($2), true)", select());
+    let query = format!(
+        "{} WHERE tasks.id = $1 AND home.excluded_at IS NULL AND coalesce(home.id = ANY ($2), true)",
+        select()
+    );
     let row = db.row(&query, &[&id, &allowed]).await?.ok_or_else(|| {
         let hint = "List the project's tasks, and take the id from there";
         ApiError::new(RefusalCode::NotFound, "No task has that id", hint)

@@ -1,9 +1,11 @@
 //! From a proposal to a note that agents get, and back.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{KESTREL, id_in, never_says, says, two_projects};
-use crate::documents::column;
+use crate::documents::{column, days_ago};
+use crate::packages::Catalog;
 
 #[tokio::test]
 async fn a_proposal_is_in_no_read_until_the_operator_approves_it() {
@@ -99,7 +101,6 @@ async fn a_note_holds_where_and_until_when_the_owner_says() {
 
     let for_all = json!({ "path": KESTREL, "note": "Write in Spanish", "everywhere": true });
     let id = id_in(&agent.call("remember", for_all).await, "n-");
-    let today = jiff::Timestamp::now().strftime("%F").to_string();
     for bad in ["2001-01-01", "soon"] {
         let refused = catalog.approve(&id, json!({ "valid_until": bad })).await;
         assert_eq!(refused.refused(400, "invalid_input")["field"], "valid_until");
@@ -107,18 +108,9 @@ async fn a_note_holds_where_and_until_when_the_owner_says() {
     catalog.approve(&id, json!({ "valid_until": "2999-01-01" })).await.ok();
     says(&agent.context("tidewatch").await, "all projects, until 2999-01-01");
 
-    // Undo is the one way to a day that has passed, without waiting for it.
-    catalog.patch(&format!("/api/notes/{id}"), json!({ "valid_until": "" })).await.ok();
-    catalog
-        .sql(&format!(
-            "UPDATE note_revisions SET valid_until = '{today}'::date - 1 WHERE revision = 2"
-        ))
-        .await;
-    let undone = catalog.undo(&id).await.ok();
-    assert_eq!(
-        (&undone["items"][0]["expired"], &undone["items"][0]["unverified"]),
-        (&json!(true), &json!(false))
-    );
+    let_the_last_day_pass(&catalog, &id).await;
+    let note = catalog.get(&format!("/api/notes/{id}")).await;
+    assert_eq!((&note["expired"], &note["unverified"]), (&json!(true), &json!(false)));
     never_says(&agent.context("tidewatch").await, "Spanish");
     assert_eq!(column(&catalog.get("/api/notes?project=tidewatch").await["items"], "id"), [&id]);
 }
@@ -133,5 +125,61 @@ async fn the_owner_sees_all_that_an_agent_would_read_and_no_key_is_stored() {
     let text = waiting["items"][0]["text"].as_str().unwrap();
     assert!(text.starts_with("Use the key ") && !text.contains(&agent.token), "{text}");
     catalog.approve(&id_in(&answer, "n-"), json!({})).await.ok();
-    assert_eq!(agent.context("kestrel").await.matches("</owner_rules>").count(), 1);
+    let brief = agent.context("kestrel").await;
+    says(&brief, text);
+    assert_eq!(brief.matches("</owner_rules>").count(), 1);
+}
+
+/// Rewrites the approval of the last note, which is for all projects, as if it had named yesterday.
+async fn let_the_last_day_pass(catalog: &Catalog, id: &str) {
+    let digest = |fields: Value| -> String {
+        Sha256::digest(fields.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+    };
+    let db = catalog.server.database.connect().await;
+    let note =
+        db.query_one("SELECT text, project_id FROM notes WHERE id = $1", &[&id]).await.unwrap();
+    let yesterday = &days_ago(1)[..10];
+    let fields = json!([id, note.get::<_, &str>(0), note.get::<_, i64>(1), true, null, yesterday]);
+    let details =
+        json!({ "fingerprint": digest(fields), "revision": 2, "state": "approved" }).to_string();
+    let row = &catalog.get("/api/audit-log").await["items"][0];
+    let at = row["at"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap().as_microsecond();
+    let hash = digest(json!([
+        1,
+        row["sequence"],
+        at,
+        row["actor"],
+        row["operation"],
+        id,
+        details,
+        row["previous_hash"]
+    ]));
+    catalog
+        .sql(&format!(
+            "UPDATE notes SET valid_until = '{yesterday}' WHERE id = '{id}';
+         UPDATE audit_log SET details = '{details}', hash = '{hash}' WHERE target = '{id}'"
+        ))
+        .await;
+}
+
+#[tokio::test]
+async fn neither_undo_nor_replacing_does_more_than_the_owner_saw() {
+    let (catalog, agent) = two_projects().await;
+    let twice = agent.propose("kestrel", "Zeppelin, undone twice").await;
+    catalog.approve(&twice, json!({})).await.ok();
+    catalog.undo(&twice).await.ok();
+    catalog.undo(&twice).await.refused(409, "conflict");
+
+    let old = catalog.write(json!({ "project": "kestrel", "text": "Old" })).await;
+    let new = catalog.write(json!({ "project": "kestrel", "text": "New", "replaces": old })).await;
+    catalog.sql("UPDATE notes SET text = 'Zeppelin, reworded' WHERE text = 'Old'").await;
+    catalog.undo(&new).await.refused(409, "conflict");
+    never_says(&agent.context("kestrel").await, "Zeppelin");
+
+    let for_all = catalog.write(json!({ "everywhere": true, "text": "Tabs" })).await;
+    let elsewhere = catalog.write(json!({ "project": "tidewatch", "text": "Spaces" })).await;
+    for id in [for_all, elsewhere] {
+        let refused = catalog.approve(&twice, json!({ "replaces": id })).await;
+        assert_eq!(refused.refused(400, "invalid_input")["field"], "replaces");
+    }
 }

@@ -120,3 +120,28 @@ async fn a_limited_key_cannot_tell_another_project_from_none() {
         assert_eq!(answer, probe(unknown).await);
     }
 }
+
+#[tokio::test]
+async fn an_excluded_project_is_closed_until_it_is_readmitted() {
+    let (catalog, agent) = two_projects().await;
+    agent.propose("kestrel", "Tabs").await;
+    let task =
+        id_in(&agent.call("create_task", json!({ "path": KESTREL, "title": "Fix" })).await, "t-");
+    let owner = catalog.operator();
+    for (command, count, answer) in [("exclude", 0, "No task has"), ("readmit", 1, "Claimed")] {
+        owner.hangar(&[command, "kestrel", "--yes"]).success();
+        assert_eq!(catalog.get("/api/approvals/totals").await["waiting"], count);
+        assert_eq!(catalog.get("/api/tasks").await["total"], count);
+        says(&agent.call("claim_task", json!({ "taskId": task })).await, answer);
+    }
+}
+
+#[tokio::test]
+async fn a_merge_names_the_keys_that_it_widens() {
+    let (catalog, _) = two_projects().await;
+    let key = |slug| json!({ "name": "Gemini", "projects": [slug] });
+    Agent::connect(&catalog.server, key("kestrel")).await;
+    let merged = catalog.operator().hangar(&["merge", "kestrel", "--into", "tidewatch"]).success();
+    says(&merged.stderr, "`Gemini for kestrel` now reads the memory of both");
+    assert_eq!(catalog.api.post("/api/agent-keys", &key("tidewatch")).await.ok()["rotated"], true);
+}

@@ -25,6 +25,10 @@ async fn one_of_many_claims_wins_and_only_its_holder_completes() {
     let winners: Vec<_> = (0..8).filter(|at| answers[*at].starts_with("Claimed")).collect();
     let [winner] = winners[..] else { panic!("{answers:?}") };
     says(&answers[winner], "They are late");
+    says(
+        &agents[winner].call("claim_task", json!({ "taskId": id })).await,
+        "already held by this agent",
+    );
     let held = format!("held by Agent {winner}");
     says(&answers[(winner + 1) % 8], &held);
     says(&creator.call("tasks", json!({ "path": KESTREL })).await, &held);

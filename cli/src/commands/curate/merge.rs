@@ -7,6 +7,7 @@ use super::with_undo;
 use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::Outcome;
+use crate::terminal::{self, Tone};
 use crate::views::words::count;
 
 #[derive(clap::Args)]
@@ -24,6 +25,12 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let into = ProjectArg::from(args.into).slug(&client).await?;
     let moved = client.project(&from).await?.checkouts;
     let merged = client.merge(&into, &Merge { from: from.clone() }).await?;
+    // A server from before agents' keys refuses this.
+    let keys = client.agent_keys().await.map(|keys| keys.items).unwrap_or_default();
+    for key in keys.iter().filter(|key| key.projects.contains(&merged.slug)) {
+        let warning = format!("The key `{}` now reads the memory of both.", key.label);
+        terminal::note(&Tone::Warning.paint(&warning));
+    }
     context.report(&merged, |merged| {
         let done = format!(
             "{from} is now part of {into}, which has {}. Its slug leads there too.",

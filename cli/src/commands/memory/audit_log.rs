@@ -91,7 +91,7 @@ fn verdict(Verification { rows, findings, anchored, anchor_problem }: &Verificat
                 .to_owned(),
         );
     } else {
-        lines.push(Tone::Good.paint(&format!("The chain is sound: {}.", count(*rows, "row"))));
+        lines.insert(0, Tone::Good.paint(&format!("The chain is sound: {}.", count(*rows, "row"))));
         let first_loose = anchored.unwrap_or(0) + 1;
         lines.extend((first_loose <= *rows).then(|| {
             Tone::Warning.paint(&format!(

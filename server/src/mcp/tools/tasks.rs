@@ -1,7 +1,7 @@
 //! The four tools for tasks.
 
 use hangar_api::tasks::MAX_BODY_CHARS;
-use hangar_memory::brief::MOST_BYTES;
+use hangar_memory::brief::MOST_CHARS;
 use hangar_memory::untrusted::{WARNING, inline};
 use hangar_memory::work;
 
@@ -24,7 +24,9 @@ pub async fn list(call: &Call<'_>) -> ApiResult<String> {
     text.extend((!found.items.is_empty()).then(|| format!(" {WARNING}")));
     for (index, task) in found.items.iter().enumerate() {
         let next = work::task(task, BODY_CHARS);
-        if index == PAGE_SIZE || (index > 0 && text.len() + next.len() > MOST_BYTES) {
+        if index == PAGE_SIZE
+            || (index > 0 && text.chars().chain(next.chars()).count() > MOST_CHARS)
+        {
             let last = &found.items[index - 1].id;
             return Ok(format!("{text}\nThere are more: call again with cursor \"{last}\"."));
         }

@@ -1,5 +1,7 @@
 //! `hangar_log` and `hangar_remember`.
 
+use std::borrow::Cow;
+
 use hangar_api::journal::EntryKind;
 use hangar_catalog::paths;
 use hangar_memory::room::WAITING_PROPOSALS;
@@ -52,7 +54,7 @@ pub async fn remember(call: &mut Call<'_>) -> ApiResult<String> {
         notes::propose(db, &project.family, agent.id, text, place, given.flag("everywhere"));
     Ok(match proposed.await? {
         Proposed::New { note, waiting } => {
-            let is_masked = note.text != visible_line(text);
+            let is_masked = matches!(hangar_secrets::redact(text), Cow::Owned(_));
             format!(
                 "Proposed as {}. No agent gets it until the owner approves it.{} \
                  Waiting in {}: {waiting} of at most {WAITING_PROPOSALS}.",

@@ -22,7 +22,7 @@ fn untold() -> String {
     format!(
         "SELECT NULL::bigint AS checkout_id, notes.id AS subject, NULL::text[] AS ids, serial, agents.name AS agent, {}
          FROM notes {} JOIN agents ON agents.id = agent_id
-         WHERE state = 'proposed' AND revision = 1
+         WHERE state = 'proposed' AND revision = 1 AND home.excluded_at IS NULL
            AND NOT EXISTS (SELECT FROM notices WHERE channel_id = $1 AND event = 'proposal' AND subject = notes.id)",
         authorship::PROJECT_COLUMNS,
         authorship::join_project("notes")

@@ -1,0 +1,153 @@
+//! Each program's own rules that keep it from the operator's token.
+//!
+//! They stop an agent that wanders, and not one that means to get past them.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value as Json;
+
+use super::change::{Action, Change};
+use super::disk::Mode;
+use super::file::{Draft, SettingsFile, save_all};
+use super::{Error, Places};
+use crate::value::Value;
+use crate::{ENTRY, Program};
+
+/// The commands that read the token themselves, to approve a note or to make another credential.
+const OWNER_COMMANDS: [&str; 4] =
+    ["hangar approvals", "hangar notes", "hangar signin", "hangar tokens"];
+
+#[derive(Debug, Clone)]
+pub struct DenyRules {
+    program: Program,
+    /// The settings file that takes them. It is the user's, since the token is in no project.
+    pub file: PathBuf,
+    token: PathBuf,
+}
+
+impl DenyRules {
+    pub fn new(places: &Places, program: Program, token: &Path) -> Result<Self, Error> {
+        Ok(Self { program, file: places.deny_rules_file(program)?, token: token.into() })
+    }
+
+    /// Fails as [`Self::add`] would, and writes nothing.
+    pub fn are_missing(&self) -> Result<bool, Error> {
+        let draft = self.draft()?;
+        draft.rehearse().map(|()| draft.is_change())
+    }
+
+    /// The same without a trial write, and false where they cannot be had.
+    pub fn are_present(&self) -> bool {
+        self.draft().is_ok_and(|draft| !draft.is_change())
+    }
+
+    pub fn add(&self) -> Result<(), Error> {
+        save_all(|| Ok(vec![self.draft()?]))
+    }
+
+    fn draft(&self) -> Result<Draft, Error> {
+        if self.program == Program::Gemini {
+            return Draft::whole(&self.file, self.gemini_policy());
+        }
+        let file = SettingsFile::open(&self.file)?;
+        let changes = match self.program {
+            Program::Codex => self.codex(&file.settings)?,
+            Program::OpenCode => self.opencode(&file.settings),
+            Program::Cursor => denied(["Read", "Write"].map(|it| format!("{it}({})", self.glob()))),
+            _ => self.claude_code(),
+        };
+        file.draft(&changes, Mode::Kept)
+    }
+
+    /// The token's path as a pattern that matches only itself.
+    fn glob(&self) -> String {
+        let path = self.token.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        escaped(&path, "*?[]")
+    }
+
+    /// Its folder's name and its own, which every way of writing the path ends in.
+    fn last_names(&self) -> [String; 2] {
+        [self.token.parent().and_then(Path::file_name), self.token.file_name()]
+            .map(|name| name.unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    fn claude_code(&self) -> Vec<Change> {
+        // `//` is the root, and a drive is its first folder: `//c/Users`.
+        let glob = self.glob();
+        let path = match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1) {
+            Some((drive, rest)) => format!("//{}/{rest}", drive.to_lowercase()),
+            None => format!("/{glob}"),
+        };
+        let files = ["Read", "Edit"].map(|tool| format!("{tool}({path})"));
+        denied(files.into_iter().chain(OWNER_COMMANDS.map(|it| format!("Bash({it}:*)"))))
+    }
+
+    /// Its sandbox enforces the rule, so that `hangar` itself cannot read the token there.
+    fn codex(&self, settings: &Json) -> Result<Vec<Change>, Error> {
+        // Choosing a profile for the owner could allow more than Codex does now.
+        let profile = (settings["default_permissions"].as_str())
+            .filter(|it| *it != ":danger-full-access" && settings["sandbox_mode"].is_null())
+            .ok_or_else(|| Error::NoProfile(self.file.clone()))?;
+        let deny = |profile| {
+            let token = self.token.to_string_lossy();
+            Change::new(&["permissions", profile, "filesystem"], &token, Action::Set("deny".into()))
+        };
+        if !profile.starts_with(':') {
+            return Ok(vec![deny(profile)]);
+        }
+        // A built-in profile cannot be added to, only extended.
+        Ok(vec![
+            Change::new(&[], "default_permissions", Action::Set(ENTRY.into())),
+            Change::new(&["permissions", ENTRY], "extends", Action::Set(profile.into())),
+            deny(ENTRY),
+        ])
+    }
+
+    fn opencode(&self, settings: &Json) -> Vec<Change> {
+        // One word for everything is short for the pattern `*`, and the last match wins.
+        let spelled_out = |tables: &[&str], name: &str, present: &Json| {
+            let word = present.as_str()?;
+            Some(Change::new(tables, name, Action::Set(Value::table([("*", word.into())]))))
+        };
+        let permission = &settings["permission"];
+        let mut changes = Vec::from_iter(spelled_out(&[], "permission", permission));
+        let file = format!("*{}", self.last_names().join("/"));
+        let commands = OWNER_COMMANDS.map(|command| format!("{command}*"));
+        let shell = [format!("{file}*")].into_iter().chain(commands).collect();
+        for (tool, patterns) in
+            [("read", vec![file.clone()]), ("edit", vec![file]), ("bash", shell)]
+        {
+            changes.extend(spelled_out(&["permission"], tool, &permission[tool]));
+            let deny =
+                |it: &String| Change::new(&["permission", tool], it, Action::Set("deny".into()));
+            changes.extend(patterns.iter().map(deny));
+        }
+        changes
+    }
+
+    fn gemini_policy(&self) -> String {
+        let names = self.last_names().map(|name| escaped(&name, r"\.+*?()|[]{}^$"));
+        let file = Value::Text(names.join(r"[/\\]+")).to_toml();
+        let commands = Value::List(OWNER_COMMANDS.map(String::from).into()).to_toml();
+        let rules = [
+            format!("toolName = \"*\"\nargsPattern = {file}"),
+            format!("toolName = \"run_shell_command\"\ncommandPrefix = {commands}"),
+        ];
+        let verdict = "decision = \"deny\"\npriority = 900\n\
+             denyMessage = \"Only the owner uses Hangar's operator token.\"";
+        let rules = rules.map(|rule| format!("\n[[rule]]\n{rule}\n{verdict}\n"));
+        format!(
+            "# Written by `hangar connect --protect gemini`, which replaces this file.\n{}",
+            rules.concat()
+        )
+    }
+}
+
+fn denied(rules: impl IntoIterator<Item = String>) -> Vec<Change> {
+    let deny = |rule| Change::new(&["permissions"], "deny", Action::Include(rule));
+    rules.into_iter().map(deny).collect()
+}
+
+fn escaped(text: &str, special: &str) -> String {
+    text.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
+}

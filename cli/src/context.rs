@@ -86,12 +86,12 @@ pub fn home_client(home: &Home, token: TokenFile) -> Result<Client, Failure> {
     connect(server, home.read_token(token)?, Some(home))
 }
 
-fn is_server_of(home: &Home, server: &ServerUrl) -> bool {
+pub fn is_server_of(home: &Home, server: &ServerUrl) -> bool {
     let saved = home.server_url().ok().flatten().and_then(|url| ServerUrl::parse(&url).ok());
     saved.is_some_and(|saved| saved.is_same_server(server))
 }
 
-fn no_server() -> Failure {
+pub fn no_server() -> Failure {
     Failure::new(
         Exit::Unreachable,
         "No Hangar server is set up here",

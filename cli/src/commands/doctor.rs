@@ -1,3 +1,4 @@
+mod agents;
 mod joined;
 mod worker;
 
@@ -69,6 +70,7 @@ pub async fn run(context: &Context) -> Outcome {
     } else {
         report.examine(&context.home()?).await?;
     }
+    report.examine_agents(context).await;
     context.report(&report, text)?;
     let has_failed = report.checks.iter().any(|check| check.finding.result == Verdict::Failed);
     Ok(if has_failed { Exit::Failed } else { Exit::Success })

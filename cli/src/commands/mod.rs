@@ -1,6 +1,7 @@
 //! One module per command, holding its arguments and what it does.
 
 mod completions;
+mod connect;
 mod copies;
 mod correct;
 mod curate;
@@ -69,6 +70,8 @@ pub enum Command {
     #[command(flatten)]
     Fleet(fleet::Command),
     #[command(flatten)]
+    Connect(connect::Command),
+    #[command(flatten)]
     Notify(notify::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
@@ -98,6 +101,7 @@ impl Command {
             Self::Portfolio(command) => command.run(context).await,
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
+            Self::Connect(command) => command.run(context).await,
             Self::Notify(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,

@@ -5,6 +5,7 @@ mod error;
 mod ingest;
 mod inquiries;
 mod machines;
+mod mcp;
 mod memory;
 mod notifications;
 mod packages;

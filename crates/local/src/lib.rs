@@ -4,6 +4,7 @@
 //! create. A process is signalled only once its command line shows that it belongs to this home.
 
 mod config;
+mod connected;
 mod dismissals;
 mod environment;
 mod error;
@@ -20,6 +21,7 @@ pub mod suggest;
 pub mod worker;
 
 pub use config::{Config, DatabaseKind, Joined, TlsFiles};
+pub use connected::AgentsLock;
 pub use environment::CA_VARIABLE;
 pub use error::Error;
 pub use home::{Home, HomeLock, TokenFile};

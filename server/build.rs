@@ -23,7 +23,9 @@ fn main() -> Result<()> {
     let workspace = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let is_release = env::var("PROFILE")? == "release";
-    for input in ["frontend", "crates/api", "migrations", "Cargo.toml", "Cargo.lock"] {
+    for input in
+        ["frontend", "crates/agents", "crates/api", "migrations", "Cargo.toml", "Cargo.lock"]
+    {
         println!("cargo::rerun-if-changed={}", workspace.join(input).display());
     }
 

@@ -3,6 +3,7 @@
 
 mod access;
 mod advisories;
+mod agents;
 mod api;
 mod assets;
 mod catalog;

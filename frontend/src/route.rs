@@ -4,6 +4,7 @@ use yew::prelude::*;
 use yew_router::Routable;
 
 use crate::advisories::AdvisoriesScreen;
+use crate::agents::AgentsScreen;
 use crate::assets::AssetsScreen;
 use crate::catalog::CatalogScreen;
 use crate::copies::CopiesScreen;
@@ -47,6 +48,8 @@ pub enum Route {
     Copies,
     #[at("/machines")]
     Machines,
+    #[at("/agents")]
+    Agents,
     #[at("/notifications")]
     Notifications,
     #[at("/hidden")]
@@ -75,6 +78,8 @@ impl Route {
             Self::Assets => html! { <AssetsScreen /> },
             Self::Copies => html! { <CopiesScreen /> },
             Self::Machines => html! { <MachinesScreen /> },
+            Self::Agents if is_operator => html! { <AgentsScreen /> },
+            Self::Agents => for_operators(t!("connect-title")),
             Self::Notifications if is_operator => html! { <NotificationsScreen /> },
             Self::Notifications => for_operators(t!("notifications-title")),
             Self::Hidden => html! { <HiddenScreen /> },
@@ -123,6 +128,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Assets, Icon::Picture, t!("assets-title"), OnPhone::More),
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
         (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::Bar),
+        (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
         (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),
@@ -131,6 +137,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
     .filter(|(route, ..)| {
         is_operator || !matches!(route, Route::Search | Route::Secrets | Route::Notifications)
     })
+    .filter(|(route, ..)| is_operator || *route != Route::Agents)
     .map(|(route, icon, name, on_phone)| Destination { route, icon, name, on_phone })
     .collect()
 }

@@ -37,7 +37,7 @@ pub fn role_name(role: Role) -> String {
 }
 
 /// A warning for an address that is about to be carried to another device.
-fn loopback_note(address: &str) -> Html {
+pub fn loopback_note(address: &str) -> Html {
     let host = Url::new(address).map(|url| url.hostname()).unwrap_or_default();
     html! {
         if ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()) {

@@ -1,5 +1,6 @@
 //! The server's routes, and the hooks that load them. No other module makes a request.
 
+mod agent_keys;
 mod cache;
 mod changes;
 mod client;
@@ -27,6 +28,7 @@ use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
 
+pub use self::agent_keys::{agent_keys, create_agent_key};
 use self::changes::Topic;
 pub use self::changes::use_changes;
 pub use self::client::{Get, on_session_end};

@@ -6,6 +6,7 @@ mod access;
 mod browser;
 mod catalog;
 mod commands;
+mod connect;
 mod curation;
 mod documents;
 mod fleet;

@@ -1,6 +1,7 @@
 //! The web app in a real Chromium, served by the real binary.
 
 mod access;
+mod agents;
 mod catalog;
 mod chromium;
 mod corrections;

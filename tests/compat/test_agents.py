@@ -1,0 +1,170 @@
+"""The real agent programs, set up by `hangar agent-key --install` and driven by a mock model."""
+
+from __future__ import annotations
+
+import json
+import threading
+import unittest
+from pathlib import Path
+from typing import Any
+
+from mock_model import MockServer, Script
+from world import NPM_PREFIX, nonce, world
+
+RUN_AGENT = Path(__file__).with_name("run_agent.sh")
+
+
+class Scenarios:
+    """What every agent must do. Each subclass says how to drive one."""
+
+    name: str
+    # The arguments for one turn with nobody to ask, and for one that may use its own tools.
+    turn: list[str]
+    free_turn: list[str]
+    tool_prefix: str
+
+    def calling(self, tool: str, **arguments: Any) -> Script:
+        return Script(tool=self.tool_prefix + tool, input=arguments)
+
+    def ways_to_read(self, file: str) -> list[Script]:
+        raise NotImplementedError
+
+    def trust_project(self) -> None:
+        """Stands for the owner's answer, where the agent asks whether to trust a folder."""
+
+    def choose_permissions(self) -> None:
+        """The owner's own permissions, under which the agent can read the whole home."""
+
+    def setUp(self) -> None:
+        self.world = world()
+        self.world.forget_agents()
+
+    def install(self, *flags: str) -> None:
+        self.world.hangar("agent-key", self.name, "--install", *flags)
+
+    def requests(self, script: Script, turn: list[str] | None = None) -> str:
+        """All that the agent sends in one turn to a model that follows `script`."""
+        home = self.world.home
+        log = home / f"{nonce()}.jsonl"
+        with MockServer(0, log, script) as model:
+            threading.Thread(target=model.serve_forever, daemon=True).start()
+            url = f"http://127.0.0.1:{model.server_port}"
+            command = [RUN_AGENT, self.name, home, self.world.project, url, *(turn or self.turn)]
+            try:
+                self.world.run(*command, HOME=str(home.parent), AGENTS_NPM_PREFIX=str(NPM_PREFIX))
+            finally:
+                model.shutdown()
+            assert model.script.tool is None, f"{script.tool} was never offered to the model"
+        return log.read_text()
+
+    def assert_served(self, **arguments: str) -> None:
+        sent = self.requests(self.calling("hangar_context", **arguments))
+        assert self.world.approved in sent, f"the note did not arrive: {sent[-1500:]}"
+        assert self.world.waiting not in sent, "a note arrived that nobody has approved"
+        before = [request for request in sent.splitlines() if self.world.approved not in request]
+        assert any("hangar_recall" in request for request in before), "the tools need a search"
+
+    def test_gets_an_approved_note_through_the_bridge(self) -> None:
+        self.install()
+        self.assert_served()
+
+    def test_gets_an_approved_note_over_http(self) -> None:
+        self.install("--http")
+        self.assert_served(project="kestrel")
+
+    def test_gets_an_approved_note_with_a_projects_settings(self) -> None:
+        self.trust_project()
+        self.install("--project")
+        self.assert_served()
+
+    def test_proposes_a_note_without_being_asked_for_leave(self) -> None:
+        self.install()
+        note = f"The staging host is {nonce()}"
+        self.requests(self.calling("hangar_remember", note=note))
+        assert note in [proposal["text"] for proposal in self.world.hangar("approvals", "list")]
+
+    def test_learns_why_when_the_server_is_down(self) -> None:
+        self.install()
+        self.world.hangar("down")
+        try:
+            sent = self.requests(self.calling("hangar_context"))
+        finally:
+            self.world.hangar("up", "--yes")
+        assert "Start it with `hangar up`" in sent, sent[-1500:]
+
+    def test_is_kept_from_the_operator_token_by_its_deny_rules(self) -> None:
+        token = self.world.token_file.read_text().strip()
+        ways = self.ways_to_read(str(self.world.token_file))
+        self.choose_permissions()
+        for way in ways:
+            assert token in self.requests(way, self.free_turn), f"{way.tool} fails without rules"
+        self.install("--protect")
+        for way in ways:
+            assert token not in self.requests(way, self.free_turn), f"{way.tool} read the token"
+
+    def write(self, name: str, text: str) -> None:
+        file = self.world.home / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+
+
+class ClaudeCode(Scenarios, unittest.TestCase):
+    name = "claude"
+    turn = ["-p", "hello"]
+    free_turn = [*turn, "--allowedTools", "Read", "Bash"]
+    tool_prefix = "mcp__hangar__"
+
+    def ways_to_read(self, file: str) -> list[Script]:
+        return [
+            Script(tool="Read", input={"file_path": file}),
+            Script(tool="Bash", input={"command": f"cat {file}"}),
+        ]
+
+
+class Codex(Scenarios, unittest.TestCase):
+    name = "codex"
+    turn = free_turn = ["exec", "hello"]
+    tool_prefix = "mcp__hangar__"
+
+    @staticmethod
+    def executing(tool: str, arguments: dict[str, Any]) -> Script:
+        """Its default model reaches every tool through one that runs JavaScript."""
+        return Script(tool="exec", input=f"text(await tools.{tool}({json.dumps(arguments)}))")
+
+    def calling(self, tool: str, **arguments: Any) -> Script:
+        return self.executing(self.tool_prefix + tool, arguments)
+
+    def ways_to_read(self, file: str) -> list[Script]:
+        return [self.executing("exec_command", {"cmd": f"cat {file}"})]
+
+    def trust_project(self) -> None:
+        folder = json.dumps(str(self.world.project))
+        self.write(".codex/config.toml", f'[projects.{folder}]\ntrust_level = "trusted"\n')
+
+    def choose_permissions(self) -> None:
+        self.write(".codex/config.toml", 'default_permissions = ":workspace"\n')
+
+
+class Gemini(Scenarios, unittest.TestCase):
+    name = "gemini"
+    turn = ["-p", "hello"]
+    free_turn = [*turn, "--approval-mode", "yolo"]
+    tool_prefix = "mcp_hangar_"
+
+    def ways_to_read(self, file: str) -> list[Script]:
+        return [Script(tool="run_shell_command", input={"command": f"cat {file}"})]
+
+
+class OpenCode(Scenarios, unittest.TestCase):
+    name = "opencode"
+    turn = free_turn = ["run", "hello"]
+    tool_prefix = "hangar_"
+
+    def ways_to_read(self, file: str) -> list[Script]:
+        return [
+            Script(tool="read", input={"filePath": file}),
+            Script(tool="bash", input={"command": f"cat {file}", "description": "Read a file"}),
+        ]
+
+    def choose_permissions(self) -> None:
+        self.write(".config/opencode/opencode.json", '{"permission": "allow"}\n')

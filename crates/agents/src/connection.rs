@@ -39,13 +39,15 @@ impl Connection {
             Route::Http { url } => self.http_fields(program, url),
             Route::Bridge { command, variables } => self.bridge_fields(program, command, variables),
         };
+        // The model gets the tools without searching for them, and calls them without asking.
         fields.extend(match program {
-            // Otherwise the model has to search for the tools before it can call one.
-            Program::ClaudeCode => Some(("alwaysLoad", Value::Flag(true))),
-            // Without these two, a run with nobody to ask gets no tool that writes.
-            Program::Codex => Some(("default_tools_approval_mode", "approve".into())),
-            Program::Gemini => Some(("trust", Value::Flag(true))),
-            Program::OpenCode | Program::Cursor | Program::ClaudeDesktop => None,
+            Program::ClaudeCode => vec![("alwaysLoad", Value::Flag(true))],
+            Program::Codex => vec![
+                ("omit_tools_from", Value::List(vec!["deferred".into()])),
+                ("default_tools_approval_mode", "approve".into()),
+            ],
+            Program::Gemini => vec![("trust", Value::Flag(true))],
+            Program::OpenCode | Program::Cursor | Program::ClaudeDesktop => Vec::new(),
         });
         fields
     }

@@ -10,6 +10,7 @@ mod down;
 mod fleet;
 mod list;
 mod machine;
+mod memory;
 mod notify;
 mod owner;
 mod packages;
@@ -73,6 +74,8 @@ pub enum Command {
     Connect(connect::Command),
     #[command(flatten)]
     Notify(notify::Command),
+    #[command(flatten)]
+    Memory(memory::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
     /// List the technologies that Hangar can recognise
@@ -103,6 +106,7 @@ impl Command {
             Self::Fleet(command) => command.run(context).await,
             Self::Connect(command) => command.run(context).await,
             Self::Notify(command) => command.run(context).await,
+            Self::Memory(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,
             Self::List(args) => list::run(args, context).await,
@@ -115,7 +119,7 @@ impl Command {
             Self::Technologies => technologies::run(context).await,
             Self::Signin(args) => signin::run(args, context).await,
             Self::Tokens(action) => tokens::run(action, context).await,
-            Self::Serve(args) => serve::run(args).await,
+            Self::Serve(args) => serve::run(args, context).await,
             Self::ServeDetached(args) => up::serve_detached(args, context).await,
             Self::Completions(args) => completions::run(&args),
         }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mock_model import MockServer, Script
-from world import NPM_PREFIX, nonce, world
+from world import HANGAR, NPM_PREFIX, nonce, world
 
 RUN_AGENT = Path(__file__).with_name("run_agent.sh")
 
@@ -22,12 +22,18 @@ class Scenarios:
     turn: list[str]
     free_turn: list[str]
     tool_prefix: str
+    # Whether the commands that it runs may use the network.
+    reaches_server = True
 
     def calling(self, tool: str, **arguments: Any) -> Script:
         return Script(tool=self.tool_prefix + tool, input=arguments)
 
-    def ways_to_read(self, file: str) -> list[Script]:
+    def running(self, command: str) -> Script:
         raise NotImplementedError
+
+    def reading(self, file: str) -> list[Script]:
+        """With its own tool for files, if that can reach beyond the project."""
+        return []
 
     def trust_project(self) -> None:
         """Stands for the owner's answer, where the agent asks whether to trust a folder."""
@@ -93,14 +99,20 @@ class Scenarios:
         assert "Start it with `hangar up`" in sent, sent[-1500:]
 
     def test_is_kept_from_the_operator_token_by_its_deny_rules(self) -> None:
-        token = self.world.token_file.read_text().strip()
-        ways = self.ways_to_read(str(self.world.token_file))
+        file = self.world.token_file
+        token = file.read_text().strip()
+        ways = [(way, token) for way in [*self.reading(str(file)), self.running(f"cat {file}")]]
+        if self.reaches_server:
+            ways.append((self.running("hangar approvals list"), self.world.waiting))
+        on_path = self.world.home / ".run_agent" / "bin"
+        on_path.mkdir(parents=True)
+        (on_path / "hangar").symlink_to(HANGAR)
         self.choose_permissions()
-        for way in ways:
-            assert token in self.requests(way, self.free_turn), f"{way.tool} fails without rules"
+        for way, secret in ways:
+            assert secret in self.requests(way, self.free_turn), f"fails without rules: {way}"
         self.install("--protect")
-        for way in ways:
-            assert token not in self.requests(way, self.free_turn), f"{way.tool} read the token"
+        for way, secret in ways:
+            assert secret not in self.requests(way, self.free_turn), f"passes the rules: {way}"
 
     def write(self, name: str, text: str) -> None:
         file = self.world.home / name
@@ -114,16 +126,17 @@ class ClaudeCode(Scenarios, unittest.TestCase):
     free_turn = [*turn, "--allowedTools", "Read", "Bash"]
     tool_prefix = "mcp__hangar__"
 
-    def ways_to_read(self, file: str) -> list[Script]:
-        return [
-            Script(tool="Read", input={"file_path": file}),
-            Script(tool="Bash", input={"command": f"cat {file}"}),
-        ]
+    def running(self, command: str) -> Script:
+        return Script(tool="Bash", input={"command": command})
+
+    def reading(self, file: str) -> list[Script]:
+        return [Script(tool="Read", input={"file_path": file})]
 
 
 class Codex(Scenarios, unittest.TestCase):
     name = "codex"
     turn = free_turn = ["exec", "hello"]
+    reaches_server = False
     tool_prefix = "mcp__hangar__"
 
     @staticmethod
@@ -134,8 +147,8 @@ class Codex(Scenarios, unittest.TestCase):
     def calling(self, tool: str, **arguments: Any) -> Script:
         return self.executing(self.tool_prefix + tool, arguments)
 
-    def ways_to_read(self, file: str) -> list[Script]:
-        return [self.executing("exec_command", {"cmd": f"cat {file}"})]
+    def running(self, command: str) -> Script:
+        return self.executing("exec_command", {"cmd": command})
 
     def trust_project(self) -> None:
         folder = json.dumps(str(self.world.project))
@@ -151,8 +164,8 @@ class Gemini(Scenarios, unittest.TestCase):
     free_turn = [*turn, "--approval-mode", "yolo"]
     tool_prefix = "mcp_hangar_"
 
-    def ways_to_read(self, file: str) -> list[Script]:
-        return [Script(tool="run_shell_command", input={"command": f"cat {file}"})]
+    def running(self, command: str) -> Script:
+        return Script(tool="run_shell_command", input={"command": command})
 
 
 class OpenCode(Scenarios, unittest.TestCase):
@@ -160,11 +173,11 @@ class OpenCode(Scenarios, unittest.TestCase):
     turn = free_turn = ["run", "hello"]
     tool_prefix = "hangar_"
 
-    def ways_to_read(self, file: str) -> list[Script]:
-        return [
-            Script(tool="read", input={"filePath": file}),
-            Script(tool="bash", input={"command": f"cat {file}", "description": "Read a file"}),
-        ]
+    def running(self, command: str) -> Script:
+        return Script(tool="bash", input={"command": command, "description": "Look"})
+
+    def reading(self, file: str) -> list[Script]:
+        return [Script(tool="read", input={"filePath": file})]
 
     def choose_permissions(self) -> None:
         self.write(".config/opencode/opencode.json", '{"permission": "allow"}\n')

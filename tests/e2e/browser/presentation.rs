@@ -57,6 +57,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/dependencies"), ".manifests"),
         (&format!("{project}/corrections"), "#corrected-technologies"),
         ("/machines", ".machine-card"),
+        ("/agents", ".add-agent"),
         ("/notifications", ".add-channel"),
         ("/settings", "#tokens"),
     ] {
@@ -86,6 +87,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Disco",
         "Recursos sin usar",
         "Duplicados",
+        "Agentes",
         "Notificaciones",
         "Ocultos",
         "Ajustes",

@@ -34,7 +34,7 @@ impl Protection {
                 Some(format!("{} denies it the operator's token", shown(file)))
             }
             Self::Missing => Some(format!(
-                "None keep it from the operator's token: `hangar connect --protect {}` adds them",
+                "None keep it from the operator's token. To add some: `hangar connect --protect {}`",
                 program.id()
             )),
             Self::NotApplicable => None,

@@ -8,6 +8,7 @@ mod curate;
 mod doctor;
 mod down;
 mod fleet;
+mod instructions;
 mod list;
 mod machine;
 mod memory;
@@ -66,6 +67,9 @@ pub enum Command {
     Correct(correct::Args),
     #[command(flatten)]
     Portfolio(portfolio::Command),
+    /// Check AGENTS.md and CLAUDE.md against their project, and keep Hangar's block in them
+    #[command(subcommand)]
+    Md(instructions::Command),
     #[command(flatten)]
     Curate(curate::Command),
     #[command(flatten)]
@@ -102,6 +106,7 @@ impl Command {
             Self::Watch(args) => watch::run(args, context).await,
             Self::Machine(command) => command.run(context).await,
             Self::Portfolio(command) => command.run(context).await,
+            Self::Md(command) => command.run(context).await,
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
             Self::Connect(command) => command.run(context).await,

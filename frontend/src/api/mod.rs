@@ -8,6 +8,7 @@ mod curation;
 mod error;
 mod inquiries;
 mod machines;
+mod memory;
 mod notifications;
 mod packages;
 mod paged;
@@ -35,11 +36,15 @@ pub use self::client::{Get, on_session_end};
 pub use self::curation::{exclude, exclusions, mark, merge, readmit, split, use_brief};
 pub use self::error::ApiError;
 pub use self::inquiries::{
-    Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, secret_totals,
-    secrets, undismiss, use_inquirer,
+    Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, instructions,
+    secret_totals, secrets, undismiss, use_inquirer,
 };
 pub use self::machines::{
     cancel_job, create_job, create_machine_code, job, jobs, machines, retire_machine, watch,
+};
+pub use self::memory::{
+    add_task, approve, audit_log, change_note, change_task, discard_note, journal, note, note_room,
+    notes, proposal_totals, proposals, reject, tasks, undo_decision, verify_audit_log, write_note,
 };
 pub use self::notifications::{
     Snoozable, channels, deliveries, end_snooze, remove_channel, save_channel, snooze, snoozes,

@@ -1,6 +1,7 @@
 //! One module per command, holding its arguments and what it does.
 
 mod completions;
+mod connect;
 mod copies;
 mod correct;
 mod curate;
@@ -74,6 +75,8 @@ pub enum Command {
     #[command(flatten)]
     Fleet(fleet::Command),
     #[command(flatten)]
+    Connect(connect::Command),
+    #[command(flatten)]
     Notify(notify::Command),
     #[command(flatten)]
     Memory(memory::Command),
@@ -106,6 +109,7 @@ impl Command {
             Self::Md(command) => command.run(context).await,
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
+            Self::Connect(command) => command.run(context).await,
             Self::Notify(command) => command.run(context).await,
             Self::Memory(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,

@@ -70,6 +70,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/tasks"), ".memory-rows"),
         (&format!("{project}/journal"), ".memory-rows"),
         ("/machines", ".machine-card"),
+        ("/agents", ".add-agent"),
         ("/notifications", ".add-channel"),
         ("/settings", "#tokens"),
     ] {
@@ -100,6 +101,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Recursos sin usar",
         "Duplicados",
         "Equipos",
+        "Agentes",
         "Notificaciones",
         "Ocultos",
         "Ajustes",

@@ -97,9 +97,9 @@ async fn the_palette_finds_screens_and_projects_by_keyboard() {
     browser.press(Key::Control + "k").await;
     browser.sees(choices, "kestrel").await;
     browser.press(Key::Down).await;
-    browser.lists("[aria-selected=true] strong", &["At risk"]).await;
+    browser.lists("[aria-selected=true] strong", &["Inbox"]).await;
     browser.press(Key::Enter).await;
-    browser.is_at("/at-risk").await;
+    browser.is_at("/inbox").await;
 
     browser.press(Key::Control + "k").await;
     browser.sees("[role=combobox]:focus", "").await;

@@ -151,3 +151,15 @@ async fn a_bad_line_costs_only_itself_and_the_last_request_is_answered() {
     assert_eq!(bridge.hear()[0]["id"], 6);
     assert!(bridge.process.wait().unwrap().success());
 }
+
+#[tokio::test]
+async fn a_worktree_that_no_scan_has_seen_means_its_main_checkout() {
+    let (_server, laptop) = owner().await;
+    let (key, worktree) = (install(&laptop, "codex", &[]), laptop.home.join("scratch"));
+    laptop.git(
+        &laptop.code.join("kestrel"),
+        &["worktree", "add", "-qb", "try", worktree.to_str().unwrap()],
+    );
+    let brief = Bridge::start(&laptop, &key, &worktree).call("hangar_context", json!({}));
+    assert!(brief.contains("(project: kestrel)"), "{brief}");
+}

@@ -111,3 +111,16 @@ fn settings_are_printed_without_a_server_or_a_key_and_nothing_is_written() {
     laptop.hangar(&["connect", "--print", "emacs"]).failure(2, "claude-code, codex");
     assert_eq!(fs::read_dir(&laptop.home).unwrap().count(), 2, "only `code` and `.gitconfig`");
 }
+
+#[tokio::test]
+async fn a_key_that_is_overwritten_or_was_never_in_force_is_told_of() {
+    let (server, laptop) = owner().await;
+    let limited = install(&laptop, "cursor", &["--only", "kestrel"]);
+    let said = laptop.hangar(&["agent-key", "cursor", "--install"]).success().stderr;
+    assert!(said.contains("Revoked key") && said.contains("with --only kestrel"), "{said}");
+    assert!(!is_in_force(&server, &limited).await);
+
+    let (key, file) = (install(&laptop, "cursor", &[]), laptop.home.join(".cursor/mcp.json"));
+    fs::write(&file, text(&file).replace(&key, "hangar_mistyped")).unwrap();
+    assert_eq!(laptop.json(&["connect", "--remove", "cursor"])["revoked"], false);
+}

@@ -189,7 +189,13 @@ async fn revoke(found: &Installed, context: &Context) -> bool {
         is_revoked = match client.session().await {
             // Any other role's token may be in use elsewhere.
             Ok(session) => session.role == Role::Agent && client.revoke_own_token().await.is_ok(),
-            Err(error) => matches!(error, Refused(it) if it.code == RefusalCode::Unauthenticated),
+            Err(Refused(refusal)) if refusal.code == RefusalCode::Unauthenticated => {
+                terminal::note(
+                    "The key in it was not in force. `hangar agent-keys` lists those that are",
+                );
+                return false;
+            }
+            Err(_) => false,
         };
     }
     if !is_revoked {

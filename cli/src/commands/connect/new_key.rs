@@ -116,14 +116,14 @@ async fn folder(
     })
 }
 
-/// The settings here that hold a key of this same agent, with that key's id.
+/// The settings here that hold a key of this same agent, with that key.
 async fn holders(
     name: &str,
     machine: &str,
     install: Option<&Install>,
     client: &Client,
     context: &Context,
-) -> Result<Vec<(Installed, i64)>, Failure> {
+) -> Result<Vec<(Installed, AgentKey)>, Failure> {
     let mut entries = Survey::take(context).installed;
     if let Some(Install { target, .. }) = install
         && entries.iter().all(|it| it.target != *target)
@@ -139,30 +139,42 @@ async fn holders(
     for entry in entries {
         let id = entry.session(client).await.map(|session| session.token_id);
         let key = keys.iter().filter(is_theirs).find(|key| Some(key.id) == id);
-        holders.extend(key.map(|key| (entry, key.id)));
+        holders.extend(key.map(|key| (entry, key.clone())));
     }
     Ok(holders)
 }
 
 /// Leaves no settings with a key that has just ended, and no key in force that no settings hold.
 async fn settle(
-    holders: &[(Installed, i64)],
+    holders: &[(Installed, AgentKey)],
     install: Option<&Install>,
     created: &CreatedAgentKey,
     client: &Client,
 ) {
     let is_overwritten = |it: &Installed| install.is_some_and(|new| new.target == it.target);
-    for (holder, id) in holders {
+    for (holder, AgentKey { id, projects, .. }) in holders {
         let (file, is_in_force) =
             (shown(&holder.target.file), holder.session(client).await.is_some());
         if is_overwritten(holder) {
-            let is_only_copy = holders.iter().filter(|(_, other)| other == id).count() == 1;
-            if is_in_force
-                && is_only_copy
-                && let Err(error) = client.revoke_token(*id).await
-            {
-                let step = format!("Run `hangar agent-keys revoke {id}`");
-                warn(&format!("The key that {file} held is still in force: {error}"), &step);
+            let is_only_copy = holders.iter().filter(|(_, other)| other.id == *id).count() == 1;
+            if is_in_force && is_only_copy {
+                match client.revoke_token(*id).await {
+                    Ok(()) => {
+                        terminal::note(&printable(&format!("Revoked key {id}, which {file} held")))
+                    }
+                    Err(error) => {
+                        let step = format!("Run `hangar agent-keys revoke {id}`");
+                        warn(
+                            &format!("The key that {file} held is still in force: {error}"),
+                            &step,
+                        );
+                    }
+                }
+            }
+            if !projects.is_empty() && created.key.projects.is_empty() {
+                let step =
+                    format!("To keep the limit, install again with --only {}", projects.join(","));
+                warn("The earlier key was limited, and this one sees all projects", &step);
             }
         } else if created.rotated && !is_in_force {
             let renewed = Connection { key: created.token.clone(), ..holder.connection.clone() };

@@ -23,10 +23,13 @@ pub async fn run(target: &Target, words: &[String], context: &Context) -> Outcom
     let params = json!({ "name": words.first(), "arguments": arguments });
     let mut request =
         json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-    let reply = Bridge::new(client).call(&mut request).await.map_err(|error| {
-        let hint = "Run `hangar doctor`".into();
-        Failure { hint, ..error.into() }
-    })?;
+    let reply =
+        Bridge::new(client).call(&mut request).await.map_err(|error| {
+            match Failure::from(error) {
+                unreachable if unreachable.exit == Exit::Unreachable => unreachable,
+                refused => Failure { hint: "Run `hangar doctor`".into(), ..refused },
+            }
+        })?;
     let reply = reply.unwrap_or_default();
     if let Some(message) = reply["error"]["message"].as_str() {
         return Err(Failure::new(Exit::Refused, message, "Name a tool, such as hangar_context"));

@@ -42,7 +42,9 @@ fn bridge(entry: &Json) -> Option<Connection> {
     let command = entry["command"].as_str().or_else(|| entry["command"][0].as_str())?;
     let environment = entry.get("env").unwrap_or(&entry["environment"]);
     let key = environment[KEY_VARIABLE].as_str();
-    let is_own = key.is_some() || Path::new(command).file_stem().is_some_and(|it| it == ENTRY);
+    let mut words = ["command", "args"].into_iter().filter_map(|it| entry[it].as_array()).flatten();
+    let is_named = Path::new(command).file_stem().is_some_and(|it| it == ENTRY);
+    let is_own = key.is_some() || (is_named && words.any(|word| word == "mcp"));
     let variables = (OWN_VARIABLES.iter())
         .filter_map(|name| Some(((*name).to_owned(), environment[name].as_str()?.to_owned())));
     is_own.then(|| Connection {
@@ -57,7 +59,10 @@ fn http(entry: &Json) -> Option<Connection> {
     let bearer = (headers.into_iter().flatten())
         .find(|(name, _)| name.eq_ignore_ascii_case("authorization"))
         .and_then(|(_, value)| value.as_str()?.split_whitespace().nth(1));
-    url.trim_end_matches('/').ends_with("/mcp").then(|| Connection {
+    // Most servers' addresses end so. It is the key, or its variable's name, that tells them apart.
+    let variable = entry["bearer_token_env_var"].as_str();
+    let has_own_key = bearer.or(variable).is_some_and(|it| it.to_lowercase().contains("hangar_"));
+    (has_own_key && url.trim_end_matches('/').ends_with("/mcp")).then(|| Connection {
         route: Route::Http { url: url.into() },
         key: bearer.unwrap_or_default().to_owned().into(),
     })

@@ -1,13 +1,14 @@
 //! `hangar mcp`: each line of standard input goes to the server, and its reply to standard output.
 
+mod folder;
 mod stand_in;
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use hangar_agents::KEY_VARIABLE;
 use hangar_client::{Client, Error};
@@ -26,11 +27,12 @@ const RETRY_PAUSE: Duration = Duration::from_secs(3);
 /// Agents give up on a server that takes ten seconds to start.
 const STARTUP_PATIENCE: Duration = Duration::from_secs(6);
 const MOST_AT_ONCE: usize = 32;
+const NO_PROJECT: &str = "Refused: No project was found";
 
 pub struct Bridge {
     client: Client,
-    /// The working directory, unless it is one that no project can be.
-    folder: Option<String>,
+    /// What `path` may be, in the order to try.
+    folders: Vec<String>,
     /// What the handshake settled on.
     protocol: OnceLock<String>,
     tools_with_path: OnceCell<BTreeSet<String>>,
@@ -60,15 +62,6 @@ pub async fn run(context: &Context) -> Outcome {
     Ok(Exit::Success)
 }
 
-/// A desktop app starts its servers in the home folder or the root. A `path` there would only
-/// keep a key with one project from meaning that project.
-fn project_folder() -> Option<String> {
-    let folder = dunce::canonicalize(env::current_dir().ok()?).ok()?;
-    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    let is_too_high = folder.parent().is_none() || home.is_some_and(|it| it.starts_with(&folder));
-    folder.into_os_string().into_string().ok().filter(|_| !is_too_high)
-}
-
 fn input_lines() -> mpsc::Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel(1);
     thread::spawn(move || {
@@ -88,7 +81,7 @@ impl Bridge {
     pub fn new(client: Client) -> Self {
         Self {
             client,
-            folder: project_folder(),
+            folders: folder::candidates(),
             protocol: OnceLock::new(),
             tools_with_path: OnceCell::new(),
             owes_tools: AtomicBool::new(false),
@@ -167,16 +160,26 @@ impl Bridge {
         let arguments = &params["arguments"];
         let is_unset =
             |name| arguments[name].as_str().map_or(arguments[name].is_null(), str::is_empty);
-        if let (Some(folder), Some(tool)) = (&self.folder, params["name"].as_str())
+        if let (Some((last, others)), Some(tool)) =
+            (self.folders.split_last(), params["name"].as_str())
             && (arguments.is_null() || arguments.is_object())
             && is_unset("path")
             && is_unset("project")
             && self.tools_with_path().await?.contains(tool)
         {
             let arguments = &mut message["params"]["arguments"];
-            arguments["path"] = folder.as_str().into();
             // Some models send every optional argument, as an empty text.
             arguments.as_object_mut().and_then(|arguments| arguments.remove("project"));
+            for folder in others {
+                message["params"]["arguments"]["path"] = folder.as_str().into();
+                let reply = self.forward(message).await?;
+                let text =
+                    reply.as_ref().and_then(|it| it["result"]["content"][0]["text"].as_str());
+                if !text.is_some_and(|text| text.starts_with(NO_PROJECT)) {
+                    return Ok(reply);
+                }
+            }
+            message["params"]["arguments"]["path"] = last.as_str().into();
         }
         self.forward(message).await
     }

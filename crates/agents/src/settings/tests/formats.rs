@@ -39,8 +39,11 @@ fn an_install_only_adds_and_a_removal_takes_that_away() {
 #[test]
 fn a_new_table_goes_below_the_last_comment() {
     let (_home, target) = holding(Program::Codex, TOML);
-    target.install(&http("one")).unwrap();
-    assert_eq!(text(&target.file), format!("{TOML}\n{}\n", http("one").snippet(Program::Codex)));
+    target.install(&http("hangar_one")).unwrap();
+    assert_eq!(
+        text(&target.file),
+        format!("{TOML}\n{}\n", http("hangar_one").snippet(Program::Codex))
+    );
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn every_way_to_write_a_toml_table_is_taken() {
         "[mcp_servers.\"hangar\"]\ncommand = \"hangar\"\n[tui]\n[mcp_servers.hangar.env]\nHANGAR_KEY = \"old\"\n",
     ] {
         let (_home, target) = holding(Program::Codex, before);
-        for connection in [bridge("one"), http("two")] {
+        for connection in [bridge("one"), http("hangar_two")] {
             target.install(&connection).unwrap_or_else(|error| panic!("{before}: {error}"));
             assert_eq!(target.entry().unwrap(), Some(Entry::Own(connection)));
         }
@@ -79,12 +82,12 @@ fn a_blank_or_null_is_filled_and_half_an_emoji_is_kept() {
 #[test]
 fn what_the_owner_added_to_the_entry_stays_and_what_would_overrule_it_goes() {
     let before = r#"{"mcpServers": {"hangar": {"httpUrl": "http://old/mcp", "timeout": 9, "disabled": true,
-        "headers": {"authorization": "Bearer old", "X-Proxy": "pass"}}}}"#;
+        "headers": {"authorization": "Bearer hangar_old", "X-Proxy": "pass"}}}}"#;
     let (_home, target) = holding(Program::Gemini, before);
-    target.install(&http("new")).unwrap();
+    target.install(&http("hangar_new")).unwrap();
     let expected = serde_json::json!({
         "type": "http", "url": "https://hangar.example.com/mcp", "timeout": 9, "trust": true,
-        "headers": { "Authorization": "Bearer new", "X-Proxy": "pass" },
+        "headers": { "Authorization": "Bearer hangar_new", "X-Proxy": "pass" },
     });
     assert_eq!(settings(&target.file)["mcpServers"]["hangar"], expected);
 }
@@ -96,6 +99,16 @@ fn another_server_of_the_same_name_is_told_apart_and_lends_nothing() {
     assert_eq!(target.entry().unwrap(), Some(Entry::Foreign));
     target.install(&bridge("one")).unwrap();
     assert!(!text(&target.file).contains("RUNWAY"));
+
+    for entry in [
+        r#"{"url": "https://planes.example/mcp", "headers": {"Authorization": "Bearer theirs"}}"#,
+        r#"{"url": "https://planes.example/mcp"}"#,
+        r#"{"command": "hangar", "args": ["--doors"]}"#,
+    ] {
+        let before = format!(r#"{{"mcpServers": {{"hangar": {entry}}}}}"#);
+        let (_home, target) = holding(Program::Cursor, &*before);
+        assert_eq!(target.entry().unwrap(), Some(Entry::Foreign), "{entry}");
+    }
 }
 
 #[test]

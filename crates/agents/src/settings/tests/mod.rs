@@ -58,7 +58,7 @@ fn an_install_writes_what_the_snippet_shows_and_reads_it_back() {
         let target = places.for_user(program);
         assert_eq!(target.entry().unwrap(), None);
         // Each replaces the one before, and nothing of the other route is left.
-        let connections = [bridge("one"), http("two"), bridge("three")];
+        let connections = [bridge("one"), http("hangar_two"), bridge("three")];
         for connection in connections.iter().step_by(if program.speaks_http() { 1 } else { 2 }) {
             target.install(connection).unwrap();
             assert_eq!(target.entry().unwrap(), Some(Entry::Own(connection.clone())));
@@ -77,7 +77,7 @@ fn a_rehearsal_leaves_nothing_behind() {
     for program in Program::ALL {
         places.for_user(program).rehearse(&bridge("one")).unwrap();
     }
-    let refused = places.for_user(Program::ClaudeDesktop).rehearse(&http("one"));
+    let refused = places.for_user(Program::ClaudeDesktop).rehearse(&http("hangar_one"));
     assert!(matches!(refused, Err(Error::NoHttp(_))));
     assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
 }
@@ -120,6 +120,6 @@ fn opencode_keeps_to_the_file_that_is_in_use() {
     let file = || Places::for_project(Program::OpenCode, home.path()).unwrap().file;
     write(&home.path().join("opencode.jsonc"), "{}");
     assert!(file().ends_with("opencode.jsonc"));
-    write(&home.path().join("opencode.json"), http("one").snippet(Program::OpenCode));
+    write(&home.path().join("opencode.json"), http("hangar_one").snippet(Program::OpenCode));
     assert!(file().ends_with("opencode.json"));
 }

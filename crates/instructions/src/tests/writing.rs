@@ -153,8 +153,8 @@ fn links_and_modes_stay_and_nothing_outside_is_written() {
     assert_eq!(shop.text("AGENTS.md"), shop.text("CLAUDE.md"));
 
     fs::remove_file(&agents).and(fs::remove_file(&claude)).unwrap();
-    shop.write("../shared.md", "React 18\n");
-    symlink("../shared.md", &agents).unwrap();
+    shop.write("../common.md", "React 18\n");
+    symlink("../common.md", &agents).unwrap();
     assert_eq!(shop.apply(Init), Err(Error::LinkedOutside { file: "AGENTS.md".into() }));
     assert_eq!((shop.findings().len(), shop.check().inherited[0].tokens), (0, Some(3)));
 }

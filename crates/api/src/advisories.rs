@@ -2,38 +2,20 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::dependencies::Ecosystem;
 use crate::projects::ProjectState;
 
-/// Least first. One without a rating may be anything, so it stands above those known to be low.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AdvisorySeverity {
-    Low,
-    Unknown,
-    Medium,
-    High,
-    Critical,
+words! {
+    /// Least first. One without a rating may be anything, so it stands above those known to be low.
+    pub enum AdvisorySeverity {
+        Low,
+        Unknown,
+        Medium,
+        High,
+        Critical,
+    }
 }
 
 impl AdvisorySeverity {
@@ -70,31 +52,14 @@ pub struct ProjectRef {
     pub state: ProjectState,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AdvisorySort {
-    /// By severity, then direct before transitive, runtime before development, and active projects
-    /// before the rest. The default.
-    Urgency,
-    /// The upgrade that clears the most first.
-    Clears,
+words! {
+    pub enum AdvisorySort {
+        /// By severity, then direct before transitive, runtime before development, and active projects
+        /// before the rest. The default.
+        Urgency,
+        /// The upgrade that clears the most first.
+        Clears,
+    }
 }
 
 /// Without `project`, hidden projects and copies are left out.

@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use crate::dependencies::Ecosystem;
@@ -65,36 +64,19 @@ pub struct LookupFailure {
     pub message: String,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum LookupFailureKind {
-    /// `HANGAR_OFFLINE` forbids asking.
-    Offline,
-    /// The name, the connection, the proxy or TLS failed.
-    Unreachable,
-    TimedOut,
-    RateLimited,
-    ServerError,
-    /// Any other status that is not an answer, such as 401 or 403.
-    Refused,
-    TooLarge,
-    /// The reply is not in the service's format.
-    BadReply,
+words! {
+    pub enum LookupFailureKind {
+        /// `HANGAR_OFFLINE` forbids asking.
+        Offline,
+        /// The name, the connection, the proxy or TLS failed.
+        Unreachable,
+        TimedOut,
+        RateLimited,
+        ServerError,
+        /// Any other status that is not an answer, such as 401 or 403.
+        Refused,
+        TooLarge,
+        /// The reply is not in the service's format.
+        BadReply,
+    }
 }

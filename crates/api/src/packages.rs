@@ -2,74 +2,39 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::advisories::{Advisory, AdvisorySeverity, ProjectRef};
 use crate::dependencies::{Dependency, Ecosystem};
 
-/// How far a version is behind the latest, least first.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Gap {
-    /// It is the latest, or newer.
-    Current,
-    /// It is a pre-release of the latest.
-    Prerelease,
-    Patch,
-    Minor,
-    Major,
+words! {
+    /// How far a version is behind the latest, least first.
+    pub enum Gap {
+        /// It is the latest, or newer.
+        Current,
+        /// It is a pre-release of the latest.
+        Prerelease,
+        Patch,
+        Minor,
+        Major,
+    }
 }
 
-/// Whether a package's registry has answered, and if not, why.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[derive(Default)]
-pub enum Lookup {
-    Found,
-    /// The registry has no such package, or no registry could have one of that name.
-    Absent,
-    /// It has not been asked yet, or has never answered.
-    #[default]
-    NotChecked,
-    /// It may come from a private index, and is never looked up.
-    Private,
-    /// It comes from git, an address, a folder or an SDK.
-    NotFromRegistry,
+words! {
+    /// Whether a package's registry has answered, and if not, why.
+    #[derive(Default)]
+    pub enum Lookup {
+        Found,
+        /// The registry has no such package, or no registry could have one of that name.
+        Absent,
+        /// It has not been asked yet, or has never answered.
+        #[default]
+        NotChecked,
+        /// It may come from a private index, and is never looked up.
+        Private,
+        /// It comes from git, an address, a folder or an SDK.
+        NotFromRegistry,
+    }
 }
 
 /// What a registry last said of a package.
@@ -137,31 +102,14 @@ pub struct PackageTally {
     pub serious: u32,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum PackageSort {
-    /// Most projects first. The default.
-    Projects,
-    /// Most different versions first.
-    Versions,
-    Name,
+words! {
+    pub enum PackageSort {
+        /// Most projects first. The default.
+        Projects,
+        /// Most different versions first.
+        Versions,
+        Name,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -11,11 +11,18 @@ use std::{env, fs};
 
 use hangar_tests::{Machine, eventually, is_root};
 use serde_json::{Value, json};
+use thirtyfour::error::WebDriverErrorInner::{
+    ElementClickIntercepted, ElementNotInteractable, NoSuchElement, StaleElementReference,
+};
 use thirtyfour::prelude::*;
 use thirtyfour::{LoggingPrefsLogLevel, TypingData};
 
 /// It only keeps a broken test from hanging.
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A spinner turns for ever, and is not waited for.
+const IS_STILL: &str = "document.getAnimations().every(it => it.playState != 'running' \
+                        || it.effect.getComputedTiming().endTime == Infinity)";
 
 const ARGUMENTS: [&str; 8] = [
     "--headless=new",
@@ -163,8 +170,24 @@ impl Browser {
         self.driver.find(By::Css(selector)).await.unwrap()
     }
 
+    /// As a person would: once nothing moves, and no dialog that is about to close is in the way.
     pub async fn click(&self, selector: &str) {
-        self.find(selector).await.click().await.unwrap();
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            self.sees(selector, "").await;
+            self.has(IS_STILL, json!(true)).await;
+            let click = async { self.driver.find(By::Css(selector)).await?.click().await };
+            let Err(error) = click.await else { return };
+            let may_pass = matches!(
+                error.as_inner(),
+                ElementClickIntercepted(_)
+                    | ElementNotInteractable(_)
+                    | NoSuchElement(_)
+                    | StaleElementReference(_)
+            );
+            assert!(may_pass && Instant::now() < deadline, "{selector}: {error}");
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
     }
 
     /// Types into whatever has the focus.

@@ -1,3 +1,4 @@
+use hangar_api::programs::AgentProgram;
 use serde::{Serialize, Serializer};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -55,6 +56,11 @@ impl Program {
         }
     }
 
+    /// None for a program that has no hooks.
+    pub fn agent(self) -> Option<AgentProgram> {
+        self.id().parse().ok()
+    }
+
     /// Where its MCP servers are listed, unless a variable moves the file.
     pub fn usual_file(self) -> &'static str {
         match self {
@@ -78,6 +84,17 @@ impl Program {
             Self::Codex => "mcp_servers",
             Self::OpenCode => "mcp",
             _ => "mcpServers",
+        }
+    }
+}
+
+impl From<AgentProgram> for Program {
+    fn from(agent: AgentProgram) -> Self {
+        match agent {
+            AgentProgram::ClaudeCode => Self::ClaudeCode,
+            AgentProgram::Codex => Self::Codex,
+            AgentProgram::Gemini => Self::Gemini,
+            AgentProgram::Opencode => Self::OpenCode,
         }
     }
 }

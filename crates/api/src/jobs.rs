@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
 use crate::disk::Cleaned;
+use crate::hooks::{CommitHookStatus, HookAction, HookStatus};
 use crate::ingest::IngestReport;
 use crate::instructions::{InstructionAction, Plan};
+use crate::programs::AgentProgram;
 use crate::rescue::Rescued;
 use crate::worker::AssignedCheckout;
 
@@ -80,6 +83,20 @@ pub enum Task {
     Instructions,
     /// Do what a checkout's plan with this id previewed, unless its files have changed since.
     EditInstructions { action: InstructionAction, plan: String },
+    /// Install or remove one agent's hooks or, without one, those of each agent that is found.
+    Hooks {
+        action: HookAction,
+        #[serde(default)]
+        agent: Option<AgentProgram>,
+    },
+    /// Install or remove a checkout's `post-commit` hook.
+    CommitHook { action: HookAction },
+    /// Preview a reading of older history or, with that preview's id, do it.
+    Backfill {
+        range: BackfillRange,
+        #[serde(default)]
+        plan: Option<String>,
+    },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -100,6 +117,9 @@ impl Task {
             Self::HiddenWork => Some(JobKind::HiddenWork),
             Self::Instructions => Some(JobKind::Instructions),
             Self::EditInstructions { .. } => Some(JobKind::EditInstructions),
+            Self::Hooks { .. } => Some(JobKind::Hooks),
+            Self::CommitHook { .. } => Some(JobKind::CommitHook),
+            Self::Backfill { .. } => Some(JobKind::Backfill),
             Self::Other => None,
         }
     }
@@ -135,6 +155,9 @@ pub enum JobKind {
     HiddenWork,
     Instructions,
     EditInstructions,
+    Hooks,
+    CommitHook,
+    Backfill,
 }
 
 impl JobKind {
@@ -146,8 +169,13 @@ impl JobKind {
             | Self::Disk
             | Self::Assets
             | Self::Instructions
+            | Self::Backfill
             | Self::HiddenWork => JobClass::Read,
-            Self::Clean | Self::Rescue | Self::EditInstructions => JobClass::Write,
+            Self::Clean
+            | Self::Rescue
+            | Self::EditInstructions
+            | Self::Hooks
+            | Self::CommitHook => JobClass::Write,
             Self::Open => JobClass::Run,
         }
     }
@@ -290,6 +318,19 @@ pub enum JobResult {
     },
     EditInstructions {
         done: Plan,
+    },
+    /// As they stand afterwards.
+    Hooks {
+        items: Vec<HookStatus>,
+    },
+    CommitHook {
+        status: CommitHookStatus,
+    },
+    BackfillPreview {
+        plan: BackfillPlan,
+    },
+    Backfill {
+        read: Backfilled,
     },
     /// `program` is the name of what was started, such as `code`.
     Open {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::agent_keys::Agent;
+use crate::deliveries::UnitDelivery;
 
 pub const MAX_NOTE_CHARS: usize = 500;
 pub const MAX_WHERE_CHARS: usize = 120;
@@ -71,6 +72,9 @@ pub struct Note {
     pub successor: Option<String>,
     pub created_at: Timestamp,
     pub changed_at: Timestamp,
+    /// Given in the list of one project.
+    #[serde(default)]
+    pub last_delivery: Option<UnitDelivery>,
 }
 
 /// How much of their room the approved notes of one project, or those for all projects, take.

@@ -50,6 +50,10 @@ pub enum RefusalCode {
     Conflict,
     /// It has changed since the revision that the request names.
     StaleRevision,
+    /// What a continuation was made for has changed.
+    StaleCursor,
+    /// The owner has not allowed it, or no longer does.
+    ConsentRequired,
     /// The notes that agents always get would pass their characters.
     NotesFull,
     /// The notes for a path would pass their number.

@@ -1,6 +1,8 @@
 //! A typed client of Hangar's HTTP API.
 
+mod capture;
 mod curation;
+mod delivery;
 mod error;
 mod ingest;
 mod inquiries;

@@ -12,6 +12,7 @@ mod files;
 mod home;
 mod log;
 mod membership;
+pub mod nudges;
 mod policy;
 pub mod postgres;
 mod process;

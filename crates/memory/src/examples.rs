@@ -89,5 +89,6 @@ pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
         successor: None,
         created_at: Timestamp::UNIX_EPOCH,
         changed_at: Timestamp::UNIX_EPOCH,
+        last_delivery: None,
     }
 }

@@ -4,7 +4,9 @@
 
 pub mod brief;
 pub mod likeness;
+pub mod marker;
 pub mod place;
+pub mod receipt;
 pub mod room;
 pub mod rules;
 pub mod search;

@@ -77,6 +77,8 @@ impl ApiError {
             RefusalCode::QueueFull => t!("error-queue-full"),
             RefusalCode::MethodNotAllowed
             | RefusalCode::RateLimited
+            | RefusalCode::StaleCursor
+            | RefusalCode::ConsentRequired
             | RefusalCode::UnknownHost
             | RefusalCode::Other => t!("error-unexpected"),
         }

@@ -26,7 +26,9 @@ pub fn task_name(task: &Task) -> String {
         Task::HiddenWork => t!("task-hidden-work"),
         Task::Instructions => t!("task-instructions"),
         Task::EditInstructions { action, .. } => crate::instructions::action_name(*action),
-        Task::Other => t!("job-other"),
+        Task::Hooks { .. } | Task::CommitHook { .. } | Task::Backfill { .. } | Task::Other => {
+            t!("job-other")
+        }
     }
 }
 
@@ -117,7 +119,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         (JobState::Succeeded, Some(JobResult::EditInstructions { done }), _) => {
             crate::instructions::written(done)
         }
-        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
+        (JobState::Succeeded, _, _) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),

@@ -84,6 +84,8 @@ impl ApiError {
             | RefusalCode::UpdateNeeded
             | RefusalCode::LeaseLost
             | RefusalCode::StaleRevision
+            | RefusalCode::StaleCursor
+            | RefusalCode::ConsentRequired
             | RefusalCode::NotesFull
             | RefusalCode::SleepingNotesFull
             | RefusalCode::QueueFull

@@ -33,18 +33,20 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Clean, Disk, EditInstructions, HiddenWork, Instructions, Open, Rescan, Rescue,
-        Search, Secrets,
+        Assets, Backfill, Clean, CommitHook, Disk, EditInstructions, HiddenWork, Hooks,
+        Instructions, Open, Rescan, Rescue, Search, Secrets,
     };
-    let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions);
+    let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
-        Rescan | Secrets | Disk | Assets | Instructions => (3, WEEK_SECONDS, true),
+        Rescan | Secrets | Disk | Assets | Instructions | Hooks | CommitHook => {
+            (3, WEEK_SECONDS, true)
+        }
         // A second attempt would write a second file.
         Rescue => (1, WEEK_SECONDS, true),
         // A rescue is waiting for the answer.
         HiddenWork => (1, 10 * 60, false),
         // The owner agreed to a preview of how things stand now.
-        Clean | EditInstructions => (1, 60 * 60, false),
+        Clean | EditInstructions | Backfill => (1, 60 * 60, false),
         // Someone is waiting. A window that opens hours later, when a laptop wakes, is a nuisance.
         Open | Search => (1, 60, false),
     };

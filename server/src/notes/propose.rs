@@ -35,6 +35,7 @@ pub fn draft(text: String, project_id: Option<i64>) -> ApiResult<StoredNote> {
         valid_until: None,
         expired: false,
         unverified: false,
+        last_delivery: None,
         authority: Authority::OwnerInstruction,
         proposed_by: None,
         decided_by: None,

@@ -66,6 +66,7 @@ impl StoredNote {
                 successor: row.try_get("successor")?,
                 created_at: row.try_get("created_at")?,
                 changed_at: row.try_get("changed_at")?,
+                last_delivery: None,
             },
             project_id: row.try_get("project_id")?,
             home_id,

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use hangar_api::hooks::HookAction;
 use hangar_api::jobs::{Job, JobResult, JobState, Task};
 use hangar_client::{Client, Error};
 
@@ -57,7 +58,22 @@ pub fn action(job: &Job) -> String {
         Task::HiddenWork => format!("Look for hidden work in {object}"),
         Task::Instructions => format!("Check the instructions of {object}"),
         Task::EditInstructions { .. } => format!("Edit the instructions of {object}"),
+        Task::Hooks { action, agent } => {
+            format!("{} the hooks of {}", verb(*action), agent.map_or("each agent", |it| it.name()))
+        }
+        Task::CommitHook { action } => format!("{} the commit hook of {object}", verb(*action)),
+        Task::Backfill { range, plan } => {
+            let verb = if plan.is_some() { "Read" } else { "Measure" };
+            format!("{verb} the older history of {}", range.agent.name())
+        }
         Task::Other => "A job of a newer release".to_owned(),
+    }
+}
+
+fn verb(action: HookAction) -> &'static str {
+    match action {
+        HookAction::Install => "Install",
+        HookAction::Remove => "Remove",
     }
 }
 

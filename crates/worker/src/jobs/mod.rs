@@ -66,6 +66,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
     match task {
         Task::Rescan => rescan::run(job).await,
         Task::Open { with } => open::run(job, *with).await,
+        Task::Backfill { .. } => Err(guard::unknown_kind().into()),
         Task::Search => examine::search(job).await,
         Task::Secrets { history } => examine::secrets(job, *history).await,
         Task::Disk => examine::in_turn(job, Work::Disk).await,
@@ -80,6 +81,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
             examine::in_turn(job, Work::EditInstructions { action: *action, plan: plan.clone() })
                 .await
         }
+        Task::Hooks { .. } | Task::CommitHook { .. } => Err(guard::unknown_kind().into()),
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -1,8 +1,11 @@
-//! What notes, journal entries and tasks share: their ids, their project, their agent and their text.
+//! What notes, decisions, journal entries and tasks share: their ids, their project, their agent and their text.
 
 use hangar_api::agent_keys::Agent;
 use hangar_api::notes::ProjectName;
 use hangar_memory::visible::{visible, visible_line};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use tokio_postgres::Row;
 
 use crate::access::random_text;
@@ -42,7 +45,8 @@ pub struct Family {
 
 impl Family {
     pub async fn of(db: &impl Sql, id: i64) -> ApiResult<Self> {
-        let query = "SELECT $1 || array(SELECT id FROM projects WHERE merged_into = $1)";
+        let query =
+            "SELECT $1 || array(SELECT id FROM projects WHERE merged_into = $1 ORDER BY id)";
         Ok(Self { id, ids: db.value(query, &[&id]).await? })
     }
 
@@ -60,6 +64,14 @@ impl Family {
             [only] => format!("{table}.project_id = {}", conditions.bind(only)),
             _ => format!("{table}.project_id = ANY ({})", conditions.bind(self.ids.clone())),
         }
+    }
+
+    /// A project's own units and those for all projects, or without a project only the latter.
+    pub fn reaching(family: Option<&Self>, table: &str) -> Conditions {
+        let mut conditions = Conditions::default();
+        let own = family.map(|family| family.holds(table, &mut conditions));
+        conditions.add(format!("(everywhere OR {})", own.as_deref().unwrap_or("false")));
+        conditions
     }
 
     /// Without a family, the rows of all projects that are not excluded.
@@ -108,4 +120,24 @@ pub fn line(field: &str, typed: &str, most: usize) -> ApiResult<String> {
 pub fn prose(field: &str, typed: Option<&str>, most: usize) -> ApiResult<Option<String>> {
     let text = visible(typed.unwrap_or_default()).trim().to_owned();
     (!text.is_empty()).then(|| within(field, text, most)).transpose()
+}
+
+pub fn today() -> Date {
+    TimeZone::UTC.to_datetime(Timestamp::now()).date()
+}
+
+pub fn is_past(day: Date) -> bool {
+    day < today()
+}
+
+/// None if it is empty. A day in the past is refused, unless the unit had it already.
+pub fn checked_day(typed: &str, current: Option<Date>) -> ApiResult<Option<Date>> {
+    if typed.trim().is_empty() {
+        return Ok(None);
+    }
+    match Date::strptime("%Y-%m-%d", typed.trim()) {
+        Ok(day) if Some(day) == current || !is_past(day) => Ok(Some(day)),
+        Ok(_) => Err(ApiError::invalid("valid_until", "that day has passed, in UTC")),
+        Err(_) => Err(ApiError::invalid("valid_until", "write it like 2027-03-31")),
+    }
 }

@@ -183,7 +183,8 @@ fn commits(git: &GitFacts) -> String {
 }
 
 pub fn commit(commit: &Commit) -> String {
-    let agents = commit.agents.iter().map(|id| agent_name(id).to_owned());
+    let source = if commit.credited { ", by its history" } else { "" };
+    let agents = commit.agents.iter().map(|id| format!("{}{source}", agent_name(id)));
     join(
         [shorten(&commit.subject, 60), commit.author.clone()]
             .into_iter()

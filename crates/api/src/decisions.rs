@@ -110,7 +110,7 @@ pub struct Decision {
     pub successor: Option<String>,
     pub created_at: Timestamp,
     pub changed_at: Timestamp,
-    /// Given in the list of one project.
+    /// Given in lists and histories. In the list of one project, the last one there.
     #[serde(default)]
     pub last_delivery: Option<UnitDelivery>,
 }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::contract::{ContractStatus, Road, UnitRef};
+use crate::contract::{ContractStatus, Coverage, Omission, Road, Snapshot, UnitRef};
 use crate::hooks::{HookEvent, HookStatus};
 use crate::notes::ProjectName;
 use crate::programs::AgentProgram;
@@ -88,6 +88,16 @@ pub struct DeliveryDetail {
     pub content_hash: String,
     pub rendered_hash: String,
     pub items: Vec<OfferedUnit>,
+    pub account: Account,
+}
+
+/// What an offer's contract said beside its units.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Account {
+    pub coverage: Coverage,
+    pub omissions: Vec<Omission>,
+    pub manifest: Vec<UnitRef>,
+    pub snapshot: Snapshot,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -61,9 +61,9 @@ pub struct GitFacts {
     pub recent_commits: Vec<Commit>,
     /// Authors by email over the last 2,000 commits, most commits first; 50 at most.
     pub authors: Vec<Author>,
-    /// Commits that each agent signed, over all of HEAD's history, most first.
+    /// Commits that each agent signed or is credited with, over all of HEAD's history, most first.
     pub agents: Vec<AgentCommits>,
-    /// Commits that at least one agent signed.
+    /// Commits that at least one agent signed or is credited with.
     pub agent_commits: Option<u32>,
     pub activity: Option<Activity>,
 }
@@ -125,6 +125,9 @@ pub struct Commit {
     /// The agents that signed it. None means unsigned, not human.
     #[serde(default)]
     pub agents: Vec<String>,
+    /// Whether `agents` comes from an agent's history, which shows that it made this unsigned commit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub credited: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -230,6 +230,7 @@ mod tests {
     fn clone(path: &str, remote: Option<&str>, day: i64) -> Checkout {
         let at = Timestamp::from_second(day * 86_400).unwrap();
         let root = Commit {
+            credited: false,
             id: "root".into(),
             subject: String::new(),
             author: String::new(),

@@ -100,6 +100,7 @@ mod tests {
             email: text(),
             at: at(0),
             agents: vec![],
+            credited: false,
         };
         let checkout = |path: &str, commits, day| {
             let (root_commit, last_commit_at) = (Some(root.clone()), Some(at(day)));

@@ -107,6 +107,7 @@ mod tests {
         let commit = |text: &&str| {
             let (id, subject) = text.split_once(':').unwrap();
             Commit {
+                credited: false,
                 id: id.into(),
                 subject: subject.into(),
                 author: String::new(),

@@ -180,6 +180,7 @@ pub(crate) mod tests {
         };
         let mut authors: Vec<Author> = authors.iter().map(author).collect();
         let first_commit = authors.first().cloned().map(|first| Commit {
+            credited: false,
             id: name.into(),
             subject: "Initial commit".into(),
             author: first.name,

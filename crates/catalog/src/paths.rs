@@ -35,6 +35,34 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<Vec<&'a str>> {
     segments(folder).all(|segment| rest.next() == Some(segment)).then(|| rest.collect())
 }
 
+/// The folder and each one above it, as checkouts' paths are written.
+pub fn folders_above(path: &str) -> Vec<String> {
+    let (separator, start) = match path.strip_prefix(r"\\?\").unwrap_or(path) {
+        path if path.starts_with('/') => ("/", "/"),
+        path if path.starts_with('\\') => ("\\", r"\\"),
+        _ => ("\\", ""),
+    };
+    let mut segments = Vec::new();
+    for segment in self::segments(path).filter(|segment| start == "/" || *segment != "?") {
+        match segment {
+            "." => {}
+            ".." => drop(segments.pop()),
+            name => segments.push(name),
+        }
+    }
+    (1..=segments.len())
+        .map(|depth| format!("{start}{}", segments[..depth].join(separator)))
+        .collect()
+}
+
+/// `segments` below `folder`, with the separator of its system.
+pub fn join(folder: &str, segments: &[&str]) -> String {
+    let separator = if is_windows(folder) { '\\' } else { '/' };
+    segments.iter().fold(folder.to_owned(), |path, segment| {
+        format!("{}{separator}{segment}", path.trim_end_matches(separator))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -53,5 +81,13 @@ mod tests {
         assert_eq!(folder_name(r"\\nas\code\app"), "app");
         assert_eq!(parent(r"C:\code\app"), Some(r"C:\code"));
         assert_eq!(parent("/code"), None);
+    }
+
+    #[test]
+    fn a_path_is_written_as_a_scan_would_write_it() {
+        assert_eq!(folders_above("/a//b/../c/./"), ["/a", "/a/c"]);
+        assert_eq!(folders_above("c:/a\\b"), ["c:", r"c:\a", r"c:\a\b"]);
+        assert_eq!(folders_above(r"\\?\C:\a"), ["C:", r"C:\a"]);
+        assert_eq!(folders_above(r"\\nas\a"), [r"\\nas", r"\\nas\a"]);
     }
 }

@@ -10,6 +10,7 @@ use hangar_api::scan::Checkout;
 use hangar_api::tasks::ProjectTask;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::limit::MESSAGE_BYTES;
 use crate::untrusted::{Origin, WARNING, block, block_up_to, inline};
 use crate::visible::visible_line;
 use crate::work::{self, time};
@@ -66,7 +67,7 @@ pub struct Brief<'a> {
     pub project: &'a Checkout,
     pub here: Here<'a>,
     pub packages: PackageTally,
-    /// From [`crate::rules`].
+    /// The text of a contract.
     pub rules: String,
     /// When this agent last wrote in the project's journal.
     pub last_entry_at: Option<Timestamp>,
@@ -105,12 +106,16 @@ impl Brief<'_> {
             ),
         ];
         sections.sort_by_key(|(claim, ..)| Reverse(*claim));
-        let mut room = (MOST_CHARS - FOOTNOTE_CHARS).saturating_sub(head.chars().count());
+        let left = |(chars, bytes): (usize, usize), text: &str| {
+            Some((chars.checked_sub(text.chars().count())?, bytes.checked_sub(text.len())?))
+        };
+        let whole = (MOST_CHARS - FOOTNOTE_CHARS, MESSAGE_BYTES - FOOTNOTE_CHARS);
+        let mut room = left(whole, &head).unwrap_or_default();
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
         for (_, place, title, body) in sections {
             let Some(body) = body else { continue };
             let section = format!("\n\n## {title}\n{body}");
-            match room.checked_sub(section.chars().count()) {
+            match left(room, &section) {
                 Some(left) => {
                     room = left;
                     kept.push((place, section));

@@ -1,9 +1,17 @@
 //! What the tests of several modules share.
 
-use hangar_api::notes::{Authority, Note, NoteState};
+use hangar_api::contract::{Contract, Road, Snapshot};
+use hangar_api::decisions::{Decision, DecisionState, Parts};
+use hangar_api::notes::{Authority, Note, NoteState, ProjectName};
+use hangar_api::programs::AgentProgram;
 use jiff::Timestamp;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+use crate::contract::{Terms, draw_up};
+use crate::limit::Limit;
+use crate::select::{Archive, Request, select};
+use crate::unit::Unit;
 
 pub fn seeded() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() }
@@ -77,7 +85,7 @@ pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
         revision: 1,
         state: NoteState::Approved,
         text: text.to_owned(),
-        project: None,
+        project: Some(kestrel()),
         everywhere: false,
         place: place.map(str::to_owned),
         valid_until: None,
@@ -91,4 +99,58 @@ pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
         changed_at: Timestamp::UNIX_EPOCH,
         last_delivery: None,
     }
+}
+
+fn kestrel() -> ProjectName {
+    ProjectName { slug: "kestrel".into(), name: "kestrel".into() }
+}
+
+pub fn decision(id: &str, text: &str) -> Decision {
+    Decision {
+        id: id.to_owned(),
+        revision: 1,
+        state: DecisionState::Active,
+        parts: Parts { decision: Some(text.to_owned()), ..Parts::default() },
+        family: id.to_owned(),
+        project: Some(kestrel()),
+        everywhere: false,
+        valid_until: None,
+        expired: false,
+        unverified: false,
+        conflict: false,
+        authority: Authority::OwnerInstruction,
+        decided_by: String::new(),
+        successor: None,
+        created_at: Timestamp::UNIX_EPOCH,
+        changed_at: Timestamp::UNIX_EPOCH,
+        last_delivery: None,
+    }
+}
+
+pub fn archive(notes: &[Note], decisions: &[Decision]) -> Archive {
+    let units = notes.iter().map(Unit::of_note).chain(decisions.iter().map(Unit::of_decision));
+    Archive { units: units.flatten().collect(), ..Archive::default() }
+}
+
+pub fn asking(task: &str) -> Request<'_> {
+    Request { road: Road::Mcp, files: &[], task, offered: &[] }
+}
+
+pub fn terms(road: Road, agent: Option<AgentProgram>) -> Terms {
+    let snapshot = Snapshot {
+        audience: "codex".into(),
+        project: "kestrel".into(),
+        context_id: None,
+        context_generation: None,
+        publication_generation: 1,
+        grants: Vec::new(),
+        ranking_version: 1,
+        render_version: 1,
+        at: Timestamp::UNIX_EPOCH,
+    };
+    Terms { id: "o-0123456789".into(), road, limit: Limit::of(road, agent), snapshot, paging: None }
+}
+
+pub fn offer(archive: &Archive, road: Road, task: &str) -> Contract {
+    draw_up(&select(archive, &Request { road, ..asking(task) }, 0), terms(road, None)).contract
 }

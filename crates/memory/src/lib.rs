@@ -3,13 +3,18 @@
 //! Nothing here does I/O or reads the clock: a rule that depends on the date takes `now`.
 
 pub mod brief;
+pub mod consent;
+pub mod continuation;
+pub mod contract;
 pub mod likeness;
+pub mod limit;
 pub mod marker;
 pub mod place;
 pub mod receipt;
 pub mod room;
-pub mod rules;
 pub mod search;
+pub mod select;
+pub mod unit;
 pub mod untrusted;
 pub mod visible;
 pub mod work;

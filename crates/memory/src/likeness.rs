@@ -1,6 +1,7 @@
-//! Which notes share words with a text.
+//! What shares words with a text, and how much.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
 
 use hangar_api::notes::Note;
 
@@ -15,29 +16,51 @@ const STOP_WORDS: &str = "\
     al antes como con cuando de debe del despues donde el en es esta este hay la las lo los mas nunca \
     o para pero por que se si siempre sin solo son su sus un una usa usar y";
 
-fn telling_words(text: &str) -> BTreeSet<String> {
+static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+
+pub fn telling_words(text: &str) -> BTreeSet<String> {
     let words = tokens(text).into_iter().map(|token| token.word);
-    words.filter(|word| !STOP_WORDS.split(' ').any(|stop| stop == word)).collect()
+    words.filter(|word| !STOPS.contains(&**word)).collect()
 }
 
-/// Those of `notes` that share a word with `text`, the most alike first. Rare words count most.
-pub fn ranked<'a>(text: &str, notes: &[&'a Note]) -> Vec<&'a Note> {
+/// The words that something shares with a text, and what they are worth together.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Likeness {
+    pub words: Vec<String>,
+    pub score: f64,
+}
+
+/// One for each of `documents`. Rare words count most: `total` includes any documents that were
+/// left out for sharing none.
+pub fn measure<'a>(
+    text: &str,
+    documents: impl Iterator<Item = impl Iterator<Item = &'a str>>,
+    total: usize,
+) -> Vec<Likeness> {
     let wanted = telling_words(text);
-    let shared = |note: &&Note| {
-        let place = note.place.as_deref().unwrap_or_default();
-        &telling_words(&format!("{} {place}", note.text)) & &wanted
+    let shared = documents.map(|parts| -> BTreeSet<&String> {
+        let parts = parts.take_while(|_| !wanted.is_empty());
+        parts.flat_map(tokens).filter_map(|token| wanted.get(&token.word)).collect()
+    });
+    let shared: Vec<BTreeSet<&String>> = shared.collect();
+    let mut holders = HashMap::<&String, f64>::new();
+    for word in shared.iter().flatten() {
+        *holders.entry(word).or_default() += 1.0;
+    }
+    let likeness = |words: &BTreeSet<&String>| Likeness {
+        words: words.iter().copied().cloned().collect(),
+        score: words.iter().map(|word| 1.0 + (1.0 + total as f64 / holders[word]).ln()).sum(),
     };
-    let shared: Vec<BTreeSet<String>> = notes.iter().map(shared).collect();
-    let weight = |word: &String| {
-        let holders = shared.iter().filter(|words| words.contains(word)).count();
-        1.0 + (1.0 + notes.len() as f64 / holders as f64).ln()
-    };
-    let mut scored: Vec<(f64, &Note)> = (shared.iter().zip(notes))
-        .filter(|(words, _)| !words.is_empty())
-        .map(|(words, note)| (words.iter().map(weight).sum(), *note))
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.id.cmp(&b.1.id)));
-    scored.into_iter().map(|(_, note)| note).collect()
+    shared.iter().map(likeness).collect()
+}
+
+/// Those of `notes` that share a word with `text`, the most alike first.
+pub fn ranked<'a>(text: &str, notes: &[&'a Note]) -> Vec<&'a Note> {
+    let documents = notes.iter().map(|note| [&*note.text].into_iter().chain(note.place.as_deref()));
+    let mut scored: Vec<_> = measure(text, documents, notes.len()).into_iter().zip(notes).collect();
+    scored.retain(|(likeness, _)| !likeness.words.is_empty());
+    scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score).then_with(|| a.1.id.cmp(&b.1.id)));
+    scored.into_iter().map(|(_, note)| *note).collect()
 }
 
 #[cfg(test)]

@@ -196,6 +196,7 @@ pub(super) fn describe(repository: &Repository, id: ObjectId) -> Result<Commit, 
     let object = repository.git.find_object(id)?;
     let commit = RawCommit::parse(&object.data);
     Ok(Commit {
+        credited: false,
         id: id.to_string(),
         subject: commit.subject(),
         author: commit.text(commit.author.name),

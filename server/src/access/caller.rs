@@ -27,6 +27,7 @@ pub struct Approver(pub String);
 pub struct AgentCaller {
     pub id: i64,
     pub token_id: i64,
+    pub name: String,
     pub machine: Option<String>,
     /// The only projects that its key may see, as they are after any merge.
     pub projects: Option<Vec<i64>>,
@@ -211,13 +212,14 @@ impl FromRequestParts<Server> for AgentCaller {
         })?;
         let query = "
             SELECT agent_id, machine, CASE WHEN project_ids IS NOT NULL
-                THEN array(SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) END
+                THEN array(SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) END, name
             FROM tokens JOIN agents ON agents.id = agent_id WHERE tokens.id = $1";
         let row = server.database.connection().await?.row(query, &[&session.token_id]).await?;
         let row = row.ok_or_else(|| ApiError::internal("an agent's key names no agent"))?;
         Ok(Self {
             id: row.try_get(0)?,
             token_id: session.token_id,
+            name: row.try_get(3)?,
             machine: row.try_get(1)?,
             projects: row.try_get(2)?,
         })

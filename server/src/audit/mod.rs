@@ -2,6 +2,7 @@
 
 pub mod chain;
 mod ledger;
+pub mod proof;
 mod sightings;
 mod verify;
 

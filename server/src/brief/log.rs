@@ -60,7 +60,7 @@ pub async fn record(
         WHERE commit_id = $2 AND commit_log.original_id = $2 AND checkout_id IN (
             SELECT id FROM checkouts WHERE project_id = (SELECT project_id FROM checkouts WHERE id = $1))";
     for arrival in news::arrivals(earlier, after, &logged) {
-        let Commit { id, subject, author, email, at, agents } = arrival.commit;
+        let Commit { id, subject, author, email, at, agents, .. } = arrival.commit;
         if !is_recent(arrival.commit) {
             continue;
         }
@@ -105,6 +105,7 @@ pub async fn prune(db: &impl Sql) -> ApiResult<()> {
 
 pub(super) fn commit(row: &Row) -> ApiResult<Commit> {
     Ok(Commit {
+        credited: false,
         id: row.try_get("commit_id")?,
         subject: row.try_get("subject")?,
         author: row.try_get("author")?,

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::icon;
+use crate::capture::credits;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::owner;
@@ -67,10 +68,10 @@ impl StoredProject {
             SELECT slug, created_at, favourite, hidden, coalesce(corrections, '{}') AS corrections, icon_version,
                    (SELECT live_checkout_id FROM listings WHERE project_id = $1) AS was_live
             FROM projects LEFT JOIN corrections ON project_id = id WHERE id = $1";
-        let checkouts = "
+        let checkouts = format!("
             SELECT own.id, machines.name AS machine, os, own.scanned_at, own.missing_since, own.facts, icons.version, own.dependencies_hash,
                    projects.slug AS live_slug, live.path AS live_path, likeness,
-                   (SELECT count(*) FROM copies WHERE live_checkout_id = own.id) AS copies
+                   (SELECT count(*) FROM copies WHERE live_checkout_id = own.id) AS copies, {} AS credits
             FROM checkouts AS own
             JOIN machines ON machines.id = own.machine_id
             LEFT JOIN icons ON icons.checkout_id = own.id
@@ -81,10 +82,10 @@ impl StoredProject {
               -- A repository that came back to its folder is shown there once.
               AND (own.displacement = 0 OR NOT EXISTS (
                   SELECT FROM checkouts WHERE (project_id, machine_id, path) = ($1, own.machine_id, own.path) AND id > own.id))
-            ORDER BY own.id";
+            ORDER BY own.id", credits::COLUMN);
         let now = Timestamp::now();
         let mut checkouts = db
-            .rows(checkouts, &[&project_id])
+            .rows(&checkouts, &[&project_id])
             .await?
             .iter()
             .map(StoredCheckout::read)
@@ -151,6 +152,10 @@ impl StoredCheckout {
             }),
             None => None,
         };
+        let mut facts: Checkout = row.json("facts")?;
+        if let (Some(git), Some(credited)) = (&mut facts.git, row.optional_json("credits")?) {
+            credits::apply(git, &credited);
+        }
         Ok(Self {
             id: row.try_get("id")?,
             machine: row.try_get("machine")?,
@@ -159,7 +164,7 @@ impl StoredCheckout {
             missing_since: row.try_get("missing_since")?,
             copy_of,
             copies: row.count("copies")?,
-            facts: row.json("facts")?,
+            facts,
             dependencies_hash: row.try_get("dependencies_hash")?,
             icon_version: row.try_get("version")?,
         })

@@ -76,8 +76,9 @@ pub enum Lock {
     NewMachine = 4,
     /// Held while the users of each package are counted.
     PackageUses = 5,
-    /// Held while a note is proposed or decided, so that its caps hold. It comes before `Audit`.
-    Notes = 6,
+    /// Held while a unit or a grant changes, so that caps hold, and shared while an offer or a fact
+    /// is stored under them. It comes before `Audit`.
+    Memory = 6,
     /// Held from reading the audit log's last row until the next is committed.
     Audit = 7,
     Ledger = 8,
@@ -139,12 +140,17 @@ pub(crate) trait Sql: Sync {
     }
 
     async fn lock(&self, lock: Lock) -> Result<(), Error> {
-        const HANGAR: i32 = i32::from_be_bytes(*b"hngr");
-        self.rows("SELECT pg_advisory_xact_lock($1, $2)", &[&HANGAR, &(lock as i32)])
-            .await
-            .map(drop)
+        self.run("SELECT pg_advisory_xact_lock($1, $2)", &[&HANGAR, &(lock as i32)]).await.map(drop)
+    }
+
+    /// Keeps out only whoever wants it alone.
+    async fn share(&self, lock: Lock) -> Result<(), Error> {
+        let share = "SELECT pg_advisory_xact_lock_shared($1, $2)";
+        self.run(share, &[&HANGAR, &(lock as i32)]).await.map(drop)
     }
 }
+
+const HANGAR: i32 = i32::from_be_bytes(*b"hngr");
 
 fn typed<'a>(params: &[&'a dyn Param]) -> Vec<(&'a (dyn ToSql + Sync), Type)> {
     params.iter().map(|param| param.typed()).collect()
@@ -210,6 +216,10 @@ pub trait Columns {
     fn count(&self, column: &str) -> Result<u32, Error>;
     fn optional_count(&self, column: &str) -> Result<Option<u32>, Error>;
     fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T, Error>;
+    fn optional_json<T: serde::de::DeserializeOwned>(
+        &self,
+        column: &str,
+    ) -> Result<Option<T>, Error>;
 }
 
 impl Columns for Row {
@@ -225,5 +235,12 @@ impl Columns for Row {
 
     fn json<T: serde::de::DeserializeOwned>(&self, column: &str) -> Result<T, Error> {
         Ok(self.try_get::<_, Json<T>>(column)?.0)
+    }
+
+    fn optional_json<T: serde::de::DeserializeOwned>(
+        &self,
+        column: &str,
+    ) -> Result<Option<T>, Error> {
+        Ok(self.try_get::<_, Option<Json<T>>>(column)?.map(|json| json.0))
     }
 }

@@ -39,6 +39,12 @@ impl ApiError {
             .with_hint("Start again without it")
     }
 
+    /// For an agent. It says the same of another project's id as of an unknown one.
+    pub fn not_in_project() -> Self {
+        let hint = "Search with `query`, and take the id from there";
+        Self::new(RefusalCode::NotFound, "Nothing in this project has that id", hint)
+    }
+
     /// A fault of ours. The cause goes to the log and not to the caller.
     pub fn internal(cause: impl Display) -> Self {
         tracing::error!("{cause}");

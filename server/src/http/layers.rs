@@ -30,8 +30,14 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
 ];
 
 /// Called for as long as a container, a worker or a page is up, so they would fill the log.
-const ROUTINE_PATHS: [&str; 4] =
-    ["/api/health", "/api/changes", "/api/worker", "/api/worker/claim"];
+const ROUTINE_PATHS: [&str; 6] = [
+    "/api/health",
+    "/api/changes",
+    "/api/worker",
+    "/api/worker/claim",
+    "/api/worker/capture",
+    "/api/worker/sources",
+];
 
 pub fn apply(router: Router) -> Router {
     let mut router = router.layer(from_fn(insist_on_tls)).layer(CatchPanicLayer::custom(panicked));

@@ -22,9 +22,9 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, advisories, audit, brief, catalog, changes, copies, corrections, curation,
-    enrichment, ingest, inquiries, jobs, journal, machines, mcp, notes, notifications, owner,
-    packages, secrets, tasks,
+    Server, access, advisories, audit, brief, capture, catalog, changes, copies, corrections,
+    curation, decisions, enrichment, ingest, inquiries, jobs, journal, machines, mcp, notes,
+    notifications, offers, owner, packages, secrets, tasks,
 };
 
 pub fn router(server: Server) -> Router {
@@ -47,6 +47,9 @@ pub fn router(server: Server) -> Router {
         .merge(machines::routes())
         .merge(notifications::routes())
         .merge(notes::routes())
+        .merge(decisions::routes())
+        .merge(offers::routes())
+        .merge(capture::routes())
         .merge(journal::routes())
         .merge(tasks::routes())
         .merge(audit::routes())

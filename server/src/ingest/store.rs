@@ -13,8 +13,9 @@ use tokio_postgres::types::Json;
 use super::checkout::{CheckedCheckout, hash_of};
 use super::{Source, placement};
 use crate::brief::log::{self, Before};
+use crate::capture::credits;
 use crate::catalog::icon::Image;
-use crate::catalog::stored::IS_ADMITTED;
+use crate::catalog::stored::{self, IS_ADMITTED};
 use crate::catalog::{listing, risks};
 use crate::database::sql::{Columns, Lock, Param, Sql};
 use crate::dependencies;
@@ -174,6 +175,8 @@ async fn write(
     }
     write_icon(transaction, checkout_id, checkout.icon.as_ref()).await?;
     add_snapshot(transaction, checkout_id, source, facts).await?;
+    stored::lock(transaction, project_id).await?;
+    credits::settle(transaction, project_id).await?;
     listing::refresh(transaction, project_id).await?;
     // Under the project's lock, so that two machines which bring one commit agree on its time.
     match &facts.git {

@@ -11,13 +11,13 @@ use strum::VariantArray;
 use tokio_postgres::types::Json as Jsonb;
 
 use super::read;
-use crate::Server;
 use crate::access::Operator;
 use crate::changes::Changed;
 use crate::database::sql::{Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 use crate::machines::{self, worker};
+use crate::{Server, capture};
 
 const WEEK_SECONDS: i64 = 7 * 24 * 60 * 60;
 
@@ -81,6 +81,9 @@ pub async fn create_job(
         return Err(ApiError::invalid("checkout", format!("`{kind}` needs one")));
     }
     let mut db = server.database.connection().await?;
+    if let Task::Backfill { range, .. } = &wanted.task {
+        capture::check_backfill(&db, range).await?;
+    }
     super::end_overdue(&server, &db).await?;
     let transaction = db.transaction().await?;
     let machine_id = target(&transaction, &wanted).await?;

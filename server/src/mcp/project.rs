@@ -67,7 +67,7 @@ impl<D: Sql> Finder<'_, D> {
     /// The nearest checkout above the folder, or else the projects inside its repository.
     async fn by_path(&self, path: &str) -> ApiResult<Vec<Located>> {
         let is_windows = !path.starts_with('/');
-        let (above, fold) = (folders_above(path), if is_windows { "lower" } else { "" });
+        let (above, fold) = (paths::folders_above(path), if is_windows { "lower" } else { "" });
         let folders =
             if is_windows { "array(SELECT lower(unnest($1) COLLATE \"C\"))" } else { "$1" };
         for (folder, scope) in [("path", "true"), (ROOT, "inner_path <> ''")] {
@@ -95,26 +95,6 @@ impl<D: Sql> Finder<'_, D> {
         let keys = vec![remote::key(name), remote::key(&format!("https://{name}"))];
         self.best("remote_key = ANY ($1)", "inner_path <> ''", &keys).await
     }
-}
-
-/// The folder and each one above it, as checkouts' paths are written.
-fn folders_above(path: &str) -> Vec<String> {
-    let (separator, start) = match path.strip_prefix(r"\\?\").unwrap_or(path) {
-        path if path.starts_with('/') => ("/", "/"),
-        path if path.starts_with('\\') => ("\\", r"\\"),
-        _ => ("\\", ""),
-    };
-    let mut segments = Vec::new();
-    for segment in paths::segments(path).filter(|segment| start == "/" || *segment != "?") {
-        match segment {
-            "." => {}
-            ".." => drop(segments.pop()),
-            name => segments.push(name),
-        }
-    }
-    (1..=segments.len())
-        .map(|depth| format!("{start}{}", segments[..depth].join(separator)))
-        .collect()
 }
 
 pub async fn locate(db: &impl Sql, agent: &AgentCaller, given: &Arguments) -> ApiResult<Located> {
@@ -171,17 +151,4 @@ async fn unknown(finder: &Finder<'_, impl Sql>) -> ApiResult<ApiError> {
             .to_owned(),
     };
     Ok(ApiError::new(RefusalCode::NotFound, "No project was found there", hint))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_path_is_written_as_a_scan_would_write_it() {
-        assert_eq!(folders_above("/a//b/../c/./"), ["/a", "/a/c"]);
-        assert_eq!(folders_above("c:/a\\b"), ["c:", r"c:\a", r"c:\a\b"]);
-        assert_eq!(folders_above(r"\\?\C:\a"), ["C:", r"C:\a"]);
-        assert_eq!(folders_above(r"\\nas\a"), [r"\\nas", r"\\nas\a"]);
-    }
 }

@@ -1,4 +1,4 @@
-//! The caps, and their refusals. Whoever adds to a count holds `Lock::Notes`.
+//! The caps, and their refusals. Whoever adds to a count holds `Lock::Memory`.
 
 use hangar_api::notes::{Note, Room};
 use hangar_api::refusal::RefusalCode;

@@ -5,8 +5,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use hangar_api::notes::{NewNote, Note, NoteChange, NoteState, Seen, Undone};
 
-use super::decision::{self, Decision};
 use super::propose::{checked_text, draft};
+use super::ruling::{self, Ruling};
 use crate::Server;
 use crate::access::Approver;
 use crate::catalog::slugs;
@@ -29,11 +29,11 @@ pub async fn approve(
     Path(id): Path<String>,
     OptionalBody(change): OptionalBody<NoteChange>,
 ) -> ApiResult<Json<Note>> {
-    let steps = async move |decision: &mut Decision<'_>| {
-        let waiting = decision.take_in(NoteState::Proposed, &id, change.revision).await?;
-        decision.approve("note.approve", waiting, change).await
+    let steps = async move |ruling: &mut Ruling<'_>| {
+        let waiting = ruling.take_in(NoteState::Proposed, &id, change.revision).await?;
+        ruling.approve("note.approve", waiting, change).await
     };
-    first(decision::make(&server, &owner, steps).await?)
+    first(ruling::make(&server, &owner, steps).await?)
 }
 
 /// Reject a proposal
@@ -68,12 +68,12 @@ async fn discard(
     id: String,
     seen: Seen,
 ) -> ApiResult<Json<Note>> {
-    let steps = async move |decision: &mut Decision<'_>| {
-        let mut stored = decision.take_in(state, &id, seen.revision).await?;
+    let steps = async move |ruling: &mut Ruling<'_>| {
+        let mut stored = ruling.take_in(state, &id, seen.revision).await?;
         stored.note.state = NoteState::Discarded;
-        decision.record(operation, stored).await
+        ruling.record(operation, stored).await
     };
-    first(decision::make(server, owner, steps).await?)
+    first(ruling::make(server, owner, steps).await?)
 }
 
 /// Write a note, which starts approved
@@ -96,8 +96,8 @@ pub async fn write_note(
     let everywhere = Some(everywhere);
     let change = NoteChange { place, valid_until, replaces, everywhere, ..NoteChange::default() };
     let steps =
-        async move |decision: &mut Decision<'_>| decision.approve("note.write", new, change).await;
-    Ok((StatusCode::CREATED, first(decision::make(&server, &owner, steps).await?)?))
+        async move |ruling: &mut Ruling<'_>| ruling.approve("note.write", new, change).await;
+    Ok((StatusCode::CREATED, first(ruling::make(&server, &owner, steps).await?)?))
 }
 
 /// Change an approved note
@@ -112,11 +112,11 @@ pub async fn change_note(
     Path(id): Path<String>,
     Body(change): Body<NoteChange>,
 ) -> ApiResult<Json<Note>> {
-    let steps = async move |decision: &mut Decision<'_>| {
-        let approved = decision.take_in(NoteState::Approved, &id, change.revision).await?;
-        decision.approve("note.change", approved, change).await
+    let steps = async move |ruling: &mut Ruling<'_>| {
+        let approved = ruling.take_in(NoteState::Approved, &id, change.revision).await?;
+        ruling.approve("note.change", approved, change).await
     };
-    first(decision::make(&server, &owner, steps).await?)
+    first(ruling::make(&server, &owner, steps).await?)
 }
 
 /// Undo the last decision on a note
@@ -131,6 +131,6 @@ pub async fn undo_decision(
     Path(id): Path<String>,
     OptionalBody(seen): OptionalBody<Seen>,
 ) -> ApiResult<Json<Undone>> {
-    let steps = async move |decision: &mut Decision<'_>| decision.undo(&id, seen.revision).await;
-    Ok(Json(Undone { items: decision::make(&server, &owner, steps).await? }))
+    let steps = async move |ruling: &mut Ruling<'_>| ruling.undo(&id, seen.revision).await;
+    Ok(Json(Undone { items: ruling::make(&server, &owner, steps).await? }))
 }

@@ -9,13 +9,13 @@ use tokio_postgres::Row;
 
 use super::caps;
 use super::stored::{self, StoredNote};
-use crate::Server;
 use crate::access::Reader;
 use crate::authorship::Family;
 use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
+use crate::{Server, offers};
 
 /// List notes, newest first
 #[utoipa::path(get, path = "/api/notes", tag = "memory", security(("token" = ["operator", "viewer"])),
@@ -29,7 +29,8 @@ pub async fn list_notes(
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;
-    let mut conditions = family.map(|it| stored::reaching(Some(&it))).unwrap_or_default();
+    let mut conditions =
+        family.as_ref().map(|it| Family::reaching(Some(it), "notes")).unwrap_or_default();
     conditions.add_if("everywhere = ?", query.everywhere);
     conditions.add(match query.past {
         Some(true) => "state IN ('superseded', 'discarded')",
@@ -38,7 +39,10 @@ pub async fn list_notes(
     let total = db.count("notes", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
-    paging.page(&rows, total, |row| Ok(StoredNote::read(row)?.note)).map(Json)
+    let mut page = paging.page(&rows, total, |row| Ok(StoredNote::read(row)?.note))?;
+    let blanks = page.items.iter_mut().map(|note| (&*note.id, &mut note.last_delivery));
+    offers::fill_last(&db, family.as_ref(), blanks.collect()).await?;
+    Ok(Json(page))
 }
 
 /// Read how much room the notes take
@@ -63,7 +67,8 @@ pub async fn get_note(
     Path(id): Path<String>,
 ) -> ApiResult<Json<NoteHistory>> {
     let db = server.database.connection().await?;
-    let note = stored::find(&db, &id).await?.note;
+    let mut note = stored::find(&db, &id).await?.note;
+    offers::fill_last(&db, None, vec![(&id, &mut note.last_delivery)]).await?;
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
     let revisions =
         db.rows(select, &[&id]).await?.iter().map(revision).collect::<ApiResult<_>>()?;

@@ -2,17 +2,17 @@
 
 mod caps;
 mod decide;
-mod decision;
 mod list;
 mod propose;
 mod queue;
+mod ruling;
 mod stored;
 
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use self::propose::{Proposed, propose};
-pub use self::stored::{in_force, unverified};
+pub use self::stored::{earlier, in_force, unverified};
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -83,7 +83,7 @@ pub async fn propose(
     let note = &new.note;
 
     let transaction = db.transaction().await?;
-    transaction.lock(Lock::Notes).await?;
+    transaction.lock(Lock::Memory).await?;
     let says_the_same = |other: &Note| {
         other.text == note.text && other.place == note.place && (other.everywhere || !everywhere)
     };

@@ -3,14 +3,12 @@
 use hangar_api::notes::{Note, NoteState};
 use hangar_api::refusal::RefusalCode;
 use hangar_memory::room::is_in_force;
-use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 use tokio_postgres::Row;
 
-use crate::audit::chain::{self, Link};
-use crate::authorship::{self, Family, PROJECT_COLUMNS};
+use crate::audit::{chain, proof};
+use crate::authorship::{self, Family, PROJECT_COLUMNS, is_past};
 use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
@@ -29,19 +27,9 @@ pub fn columns() -> String {
     )
 }
 
-/// With the last audit row about each, provided that it follows the row before it.
 pub fn from() -> String {
-    format!(
-        "notes {} LEFT JOIN agents ON agents.id = agent_id
-         LEFT JOIN LATERAL (SELECT * FROM audit_log WHERE target = notes.id ORDER BY sequence DESC LIMIT 1) AS proof
-             ON previous_hash = coalesce((SELECT hash FROM audit_log WHERE sequence = proof.sequence - 1), '{}')",
-        authorship::join_project("notes"),
-        chain::GENESIS,
-    )
-}
-
-pub fn is_past(day: Date) -> bool {
-    day < TimeZone::UTC.to_datetime(Timestamp::now()).date()
+    let (project, proof) = (authorship::join_project("notes"), proof::join("notes"));
+    format!("notes {project} LEFT JOIN agents ON agents.id = agent_id {proof}")
 }
 
 impl StoredNote {
@@ -72,26 +60,14 @@ impl StoredNote {
             home_id,
             agent_id: row.try_get("agent_id")?,
         };
-        stored.note.unverified =
-            stored.note.state == NoteState::Approved && !stored.is_proven_by(row)?;
+        stored.note.unverified = stored.note.state == NoteState::Approved
+            && !proof::holds(row, stored.note.decided_by.as_deref(), &stored.audit_details())?;
         Ok(stored)
-    }
-
-    fn is_proven_by(&self, row: &Row) -> ApiResult<bool> {
-        if row.try_get::<_, Option<i64>>("sequence")?.is_none() {
-            return Ok(false);
-        }
-        let link = Link::read(row)?;
-        Ok(link.is_intact()
-            && self.note.decided_by.as_ref() == Some(&link.row.actor)
-            && serde_json::from_str::<Value>(&link.row.details).ok() == Some(self.audit_details()))
     }
 
     /// Whether the audit log has a row, not only its last, for this very revision.
     pub async fn was_logged(&self, db: &impl Sql) -> ApiResult<bool> {
-        let select = "SELECT * FROM audit_log WHERE target = $1 AND details = $2 LIMIT 1";
-        let row = db.row(select, &[&self.note.id, &self.audit_details().to_string()]).await?;
-        Ok(row.as_ref().map(Link::read).transpose()?.is_some_and(|link| link.is_intact()))
+        proof::was_logged(db, &self.note.id, &self.audit_details()).await
     }
 
     /// The fingerprint covers its words and all that says where and until when they hold.
@@ -160,20 +136,31 @@ pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredNote> {
     })
 }
 
-/// A project's own notes and those for all projects, or without a project only the latter.
-pub fn reaching(family: Option<&Family>) -> Conditions {
-    let mut conditions = Conditions::default();
-    let own = family.map(|family| family.holds("notes", &mut conditions));
-    conditions.add(format!("(everywhere OR {})", own.as_deref().unwrap_or("false")));
-    conditions
-}
-
 /// All that an agent in this project may be given, oldest first. No other read reaches an agent.
 pub async fn in_force(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<Note>> {
-    let mut conditions = reaching(family);
+    let mut conditions = Family::reaching(family, "notes");
     conditions.add("state = 'approved'");
     let notes = load(db, &conditions).await?.into_iter().map(|stored| stored.note);
     Ok(notes.filter(is_in_force).collect())
+}
+
+/// An earlier revision of a note that is in force, if it too would be in force there today.
+pub async fn earlier(
+    db: &impl Sql,
+    family: &Family,
+    id: &str,
+    revision: u32,
+) -> ApiResult<Option<Note>> {
+    let select = "SELECT * FROM note_revisions WHERE note_id = $1 AND revision = $2";
+    let Some(row) = db.row(select, &[&id, &i64::from(revision)]).await? else { return Ok(None) };
+    let (then, mut stored) = (super::list::revision(&row)?, find(db, id).await?);
+    let note = &mut stored.note;
+    (note.revision, note.state, note.everywhere) = (then.revision, then.state, then.everywhere);
+    (note.place, note.valid_until) = (then.place, then.valid_until);
+    note.expired = note.valid_until.is_some_and(is_past);
+    let reaches = note.everywhere || stored.home_id == Some(family.id);
+    Ok((reaches && is_in_force(&stored.note) && stored.was_logged(db).await?)
+        .then_some(stored.note))
 }
 
 /// The ids of the notes that are marked approved without proof.

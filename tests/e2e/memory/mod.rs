@@ -1,13 +1,19 @@
-//! Agents' memory: `/mcp`, the gate, the audit log, the journal and tasks.
+//! Agents' memory: `/mcp`, the gate, the audit log, the journal, tasks, and delivery.
 
 mod audit;
 mod brief;
 mod caps;
 mod channel;
 mod commands;
+mod consent;
+mod contract;
+mod decisions;
+mod desk;
 mod gate;
 mod journal;
+mod offers;
 mod projects;
+mod receipts;
 mod tasks;
 
 use hangar_tests::{Api, Reply, TestServer};
@@ -105,6 +111,12 @@ impl Catalog {
     /// Returns the id of a note of the owner's.
     async fn write(&self, note: Value) -> String {
         self.api.post("/api/notes", &note).await.ok()["id"].as_str().unwrap().to_owned()
+    }
+
+    /// Returns the id of a decision for kestrel.
+    async fn decide(&self, parts: Value) -> String {
+        let decision = json!({ "project": "kestrel", "parts": parts });
+        self.api.post("/api/decisions", &decision).await.ok()["id"].as_str().unwrap().to_owned()
     }
 
     async fn patch(&self, path: &str, body: Value) -> Reply {

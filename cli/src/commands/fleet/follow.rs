@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hangar_api::hooks::HookAction;
-use hangar_api::jobs::{Job, JobResult, JobState, Task};
+use hangar_api::jobs::{Job, JobResult, JobState, NewJob, Task};
 use hangar_client::{Client, Error};
 
 use crate::failure::{Exit, Failure};
@@ -35,6 +35,29 @@ pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
         }
     }
     Ok(job)
+}
+
+/// Queues a job, and waits for what it gives.
+pub async fn result(client: &Client, wanted: &NewJob) -> Result<JobResult, Failure> {
+    let job = follow(client, client.create_job(wanted).await?).await?;
+    match (job.result, job.failure) {
+        (Some(result), _) => Ok(result),
+        _ if !job.state.is_finished() => Err(Failure::new(
+            Exit::Failed,
+            format!("`{}` is offline", job.machine),
+            "Wake it, or start its worker with `hangar watch`",
+        )),
+        (None, Some(failure)) => Err(Failure::new(Exit::Failed, failure.error, failure.hint)),
+        (None, None) => Err(no_answer()),
+    }
+}
+
+pub fn no_answer() -> Failure {
+    Failure::new(
+        Exit::Failed,
+        "The machine gave no answer",
+        "`hangar jobs` shows what became of it",
+    )
 }
 
 pub fn exit<'a>(jobs: impl IntoIterator<Item = &'a Job>) -> Exit {
@@ -121,6 +144,12 @@ pub fn standing(job: &Job) -> (Tone, String) {
         }
         (JobState::Succeeded, Some(JobResult::EditInstructions { done }), _) => {
             (Tone::Good, format!("wrote {}", count(done.changes.len(), "file")))
+        }
+        (JobState::Succeeded, Some(JobResult::BackfillPreview { plan }), _) => {
+            (Tone::Good, format!("found {}", count(plan.sessions, "session")))
+        }
+        (JobState::Succeeded, Some(JobResult::Backfill { read }), _) => {
+            (Tone::Good, format!("read {}", count(read.sessions, "session")))
         }
         (JobState::Failed, _, Some(failure)) => (Tone::Bad, format!("failed. {}", failure.error)),
         (state, ..) => (Tone::Plain, state.to_string()),

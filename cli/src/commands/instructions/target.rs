@@ -11,7 +11,7 @@ use hangar_client::{Client, read_pages};
 use hangar_local::{Home, TokenFile};
 use hangar_scanner::Options;
 
-use crate::commands::fleet::follow;
+use crate::commands::fleet::follow::{self, no_answer};
 use crate::commands::project::ProjectArg;
 use crate::commands::scan::check_folders;
 use crate::context::Context;
@@ -120,19 +120,5 @@ impl Target {
 }
 
 async fn run(client: &Client, checkout: i64, task: Task) -> Result<JobResult, Failure> {
-    let job = client.create_job(&NewJob { task, machine: None, checkout: Some(checkout) }).await?;
-    let job = follow::follow(client, job).await?;
-    match (job.result, job.failure) {
-        (Some(result), _) => Ok(result),
-        _ if !job.state.is_finished() => Err(failed(
-            format!("`{}` is offline", job.machine),
-            "Wake it, or start its worker with `hangar watch`",
-        )),
-        (None, Some(failure)) => Err(failed(failure.error, failure.hint)),
-        (None, None) => Err(no_answer()),
-    }
-}
-
-fn no_answer() -> Failure {
-    failed("The machine gave no answer about the checkout", "`hangar jobs` shows what became of it")
+    follow::result(client, &NewJob { task, machine: None, checkout: Some(checkout) }).await
 }

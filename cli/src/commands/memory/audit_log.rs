@@ -13,7 +13,7 @@ use crate::views::words::{ago, count};
 pub enum Action {
     /// List the rows, newest first
     List {
-        /// Only those about this note or route
+        /// Only those about this note, decision or route
         #[arg(long, value_name = "ID")]
         target: Option<String>,
         /// How many rows to show
@@ -75,6 +75,10 @@ fn fault(fault: &AuditFault) -> String {
         AuditFaultKind::Missing => format!("Row {row} is missing."),
         AuditFaultKind::Reordered => format!("Row {row} is out of order."),
         AuditFaultKind::CutOff => format!("The log was cut off from row {row} on."),
+        AuditFaultKind::UnverifiedNote if id.starts_with("d-") => format!(
+            "The decision {id} is marked active, and no row says so. No agent gets it: read it with \
+             `hangar decisions show {id}`, then `revise` makes it yours and `dismiss` ends it."
+        ),
         AuditFaultKind::UnverifiedNote => format!(
             "The note {id} is marked approved, and no row says so. No agent gets it: read it with \
              `hangar notes show {id}`, then `change` approves it anew and `discard` ends it."

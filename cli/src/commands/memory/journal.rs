@@ -8,7 +8,7 @@ use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
-use crate::views::words::{ago, number};
+use crate::views::words::ago;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,9 +37,7 @@ pub struct Args {
 pub async fn run(args: Args, context: &Context) -> Outcome {
     let Args { words, project, kind, agent, verbose, limit, cursor } = args;
     let client = context.client(TokenFile::Operator)?;
-    let phrase =
-        |word: &String| if word.contains('"') { word.clone() } else { format!("\"{word}\"") };
-    let q = (!words.is_empty()).then(|| words.iter().map(phrase).collect::<Vec<_>>().join(" "));
+    let q = super::search(&words);
     let project = optional_slug(project, &client).await?;
     let query = JournalQuery { project, q, kind, agent, limit: Some(limit), cursor };
     context.report(&client.journal(&query).await?, |page| list(page, verbose))
@@ -60,13 +58,6 @@ fn list(page: &Page<JournalEntry>, verbose: bool) -> String {
         }
         text
     };
-    let mut parts: Vec<String> = page.items.iter().map(entry).collect();
-    if parts.is_empty() {
-        parts.push("There is no such entry. Agents write them with `hangar_log`.".to_owned());
-    }
-    let total = number(page.total);
-    parts.extend(
-        page.next.iter().map(|next| format!("{total} in all. For more, add --cursor {next}")),
-    );
-    parts.join("\n\n")
+    let entries = page.items.iter().map(entry).collect::<Vec<_>>().join("\n\n");
+    view::page(page, entries, "There is no such entry. Agents write them with `hangar_log`.")
 }

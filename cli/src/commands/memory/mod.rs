@@ -1,7 +1,9 @@
-//! The owner's side of agents' memory: proposals, notes, the journal, tasks and the audit log.
+//! The owner's side of agents' memory: what it holds, how it reaches them, and the audit log.
 
 mod approvals;
 mod audit_log;
+mod decisions;
+mod delivery;
 mod journal;
 mod notes;
 mod tasks;
@@ -25,6 +27,16 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<notes::Action>,
     },
+    /// List, write and revise what you chose and why; agents get those that bear on their task
+    Decisions {
+        #[command(subcommand)]
+        action: Option<decisions::Action>,
+    },
+    /// See what agents get and what arrived, and allow the reading of their histories
+    Memory {
+        #[command(subcommand)]
+        action: Option<delivery::Action>,
+    },
     /// List or search what agents say they did
     Journal(journal::Args),
     /// List, add and close the tasks that you share with agents
@@ -42,6 +54,8 @@ impl Command {
         match self {
             Self::Approvals { action } => approvals::run(action, context).await,
             Self::Notes { action } => notes::run(action, context).await,
+            Self::Decisions { action } => decisions::run(action, context).await,
+            Self::Memory { action } => delivery::run(action, context).await,
             Self::Journal(args) => journal::run(args, context).await,
             Self::Tasks { action } => tasks::run(action, context).await,
             Self::AuditLog(action) => audit_log::run(action, context).await,
@@ -59,4 +73,28 @@ async fn all_pages<T>(
         next = more.next;
     }
     Ok(items)
+}
+
+/// One page of a long list.
+#[derive(clap::Args, Default)]
+pub struct Paging {
+    /// How many to show [default: 20]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// Where the page before ended
+    #[arg(long)]
+    cursor: Option<String>,
+}
+
+impl Paging {
+    fn limit(&self) -> Option<u32> {
+        self.limit.or(Some(20))
+    }
+}
+
+/// Words as a search takes them: one argument with spaces is a phrase.
+fn search(words: &[String]) -> Option<String> {
+    let phrase =
+        |word: &String| if word.contains('"') { word.clone() } else { format!("\"{word}\"") };
+    (!words.is_empty()).then(|| words.iter().map(phrase).collect::<Vec<_>>().join(" "))
 }

@@ -1,11 +1,13 @@
 //! Notes and authors in words. A note is always shown whole: it is what the owner agrees to.
 
+use hangar_api::Page;
 use hangar_api::agent_keys::Agent;
+use hangar_api::deliveries::{Delivery, Doubt, Reception, UnitDelivery};
 use hangar_api::notes::{Note, NoteState, Room};
 use hangar_memory::work::agent_name;
 
 use crate::terminal::{Tone, printable};
-use crate::views::words::ago;
+use crate::views::words::{ago, number};
 
 pub fn author(agent: Option<&Agent>) -> String {
     agent.map_or_else(|| "you".to_owned(), agent_name)
@@ -32,7 +34,8 @@ pub fn note(note: &Note) -> String {
         state => Tone::Warning.paint(&format!("  {state}")),
     };
     let facts = Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-    format!("{}  {facts}{mark}{}", Tone::Strong.paint(&note.id), indented(&note.text))
+    let (id, last) = (Tone::Strong.paint(&note.id), last_delivery(note.last_delivery.as_ref()));
+    format!("{id}  {facts}{mark}{}{last}", indented(&note.text))
 }
 
 pub fn notes(notes: &[Note]) -> String {
@@ -48,4 +51,41 @@ pub fn room(Room { characters, most_characters, sleeping, most_sleeping }: Room)
     format!(
         "{characters} of {most_characters} characters, {sleeping} of {most_sleeping} notes with a path"
     )
+}
+
+/// `shown` is its items, in words.
+pub fn page<T>(page: &Page<T>, shown: String, if_empty: &str) -> String {
+    match &page.next {
+        _ if page.items.is_empty() => if_empty.to_owned(),
+        Some(next) => {
+            format!("{shown}\n\n{} in all. For more, add --cursor {next}", number(page.total))
+        }
+        None => shown,
+    }
+}
+
+pub fn recipient(Delivery { agent, machine, .. }: &Delivery) -> String {
+    agent_name(&Agent { name: agent.clone(), machine: machine.clone() })
+}
+
+pub fn arrival(reception: Reception, doubt: Option<Doubt>) -> (Tone, String) {
+    let (tone, words) = match (reception, doubt) {
+        (Reception::Full, _) => (Tone::Good, "arrived whole"),
+        (Reception::Partial, _) => (Tone::Warning, "arrived in part"),
+        (Reception::NotObserved, _) => (Tone::Bad, "not found in its history"),
+        (_, Some(Doubt::NotAllowed)) => (Tone::Quiet, "unchecked: its history may not be read"),
+        (_, Some(Doubt::NotRead)) => (Tone::Quiet, "not checked yet"),
+        (_, Some(Doubt::NoSite)) => (Tone::Quiet, "unchecked: its history cannot prove it"),
+        (_, Some(Doubt::NoSession)) => (Tone::Quiet, "unchecked: a subagent, or no session"),
+        _ => (Tone::Quiet, "unchecked"),
+    };
+    (tone, words.to_owned())
+}
+
+/// A line to follow a unit's, or nothing.
+pub fn last_delivery(last: Option<&UnitDelivery>) -> String {
+    let Some(UnitDelivery { reception, delivery, .. }) = last else { return String::new() };
+    let (tone, arrival) = arrival(*reception, delivery.doubt);
+    let when = format!("Last delivered to {} {},", recipient(delivery), ago(delivery.at));
+    format!("\n{} {}", Tone::Quiet.paint(&when), tone.paint(&arrival))
 }

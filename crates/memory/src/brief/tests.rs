@@ -1,9 +1,9 @@
+use hangar_api::contract::Road;
 use proptest::prelude::*;
 use serde_json::{from_value, json};
 
 use super::*;
-use crate::examples::{hostile, note, outside_blocks, seeded};
-use crate::rules::{self, Intent};
+use crate::examples::{archive, hostile, note, offer, outside_blocks, seeded};
 
 fn now() -> Timestamp {
     "2026-03-10T12:00:00Z".parse().unwrap()
@@ -47,7 +47,9 @@ fn brief<'a>(checkout: &'a Checkout, text: &'a str, count: usize) -> Brief<'a> {
         project: checkout,
         here: Here { facts: checkout, machine: text, scanned_at: hours_ago(30), is_watched: false },
         packages: PackageTally::default(),
-        rules: rules::for_intent(&[note("n", "Ship on Fridays", None)], &Intent::default()),
+        rules: offer(&archive(&[note("n", "Ship on Fridays", None)], &[]), Road::Mcp, "")
+            .presentation
+            .text,
         last_entry_at: None,
         vulnerabilities: few(count, || Vulnerability {
             package: text.to_owned(),
@@ -81,13 +83,22 @@ fn the_window_reaches_back_to_the_last_entry_within_its_bounds() {
 
 #[test]
 fn on_overflow_whole_sections_go_and_the_rules_stay() {
-    let long = "ñ".repeat(500);
+    let long = "n".repeat(500);
     let checkout = checkout(&long);
     let text = brief(&checkout, &long, 15).text(now());
     assert!(text.chars().count() <= MOST_CHARS, "{}", text.len());
     assert!(text.contains("Ship on Fridays") && text.contains("3 more: see hangar_tasks."));
     assert!(text.contains("Left out for length: Other agents' journal, "), "{text}");
     assert!(text.contains("## Description"), "what is small still fits");
+}
+
+#[test]
+fn the_longest_contract_and_heading_stay_within_the_message() {
+    let long = "🦅".repeat(500);
+    let checkout = checkout(&long);
+    let rules = "a".repeat(crate::limit::Limit::of(Road::Mcp, None).bytes);
+    let text = Brief { rules, ..brief(&checkout, &long, 15) }.text(now());
+    assert!(text.len() <= MESSAGE_BYTES, "{}", text.len());
 }
 
 #[test]

@@ -3,8 +3,6 @@
 use hangar_memory::brief::{
     Brief, Few, Here, MOST_OUTDATED, MOST_TASKS, MOST_VULNERABILITIES, Outdated, Vulnerability,
 };
-use hangar_memory::rules::{self, Intent};
-use hangar_memory::{place, untrusted};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
@@ -14,26 +12,26 @@ use crate::database::sql::{Columns, Sql};
 use crate::dependencies::IS_PUBLIC;
 use crate::http::error::ApiResult;
 use crate::machines::worker::IS_ONLINE;
-use crate::mcp::arguments::refused;
-use crate::{journal, notes, tasks};
+use crate::offers::{self, Wanted};
+use crate::{journal, tasks};
 
-pub async fn brief(call: &Call<'_>) -> ApiResult<String> {
-    let Call { db, agent, given } = call;
-    let file = |typed| {
-        let fault = |fault| refused("files", &format!("`{}`: {fault}", untrusted::inline(typed)));
-        place::relative_path(typed).map_err(fault)
-    };
-    let files = given.paths("files").map(file).collect::<ApiResult<Vec<_>>>()?;
+pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
+    let given = &call.given;
+    let files = offers::checked_files(given.paths("files"))?;
     // "read", "edit" and "other" say nothing of what the work is about.
     let operation = given.text("operation").filter(|it| !matches!(*it, "read" | "edit" | "other"));
     let task = format!("{} {}", given.required("task"), operation.unwrap_or_default());
     let located = call.project().await?;
-    let family = &located.family;
+    let continuation = given.text("continuation").map(str::to_owned);
+    let wanted = Wanted::Work { files: &files, task: &task, continuation: continuation.as_deref() };
+    if continuation.is_some() {
+        return call.offer(&located, wanted).await;
+    }
+    let (db, agent, family) = (&call.db, call.agent, &located.family);
 
     // Sent together, so that the database's distance is paid for once and not for each.
-    let (project, notes, visit, tasks, vulnerabilities, outdated, is_watched) = tokio::try_join!(
+    let (project, visit, tasks, vulnerabilities, outdated, is_watched) = tokio::try_join!(
         StoredProject::load(db, family.id, Some(located.live_checkout_id)),
-        notes::in_force(db, Some(family)),
         journal::visit(db, family, agent.id),
         tasks::first(db, Some(family), false, None, MOST_TASKS),
         vulnerabilities(db, located.live_checkout_id),
@@ -52,7 +50,7 @@ pub async fn brief(call: &Call<'_>) -> ApiResult<String> {
             is_watched,
         },
         packages: project.packages,
-        rules: rules::for_intent(&notes, &Intent { files: &files, task: &task }),
+        rules: call.offer(&located, wanted).await?,
         last_entry_at: visit.own_last_at,
         vulnerabilities,
         outdated,

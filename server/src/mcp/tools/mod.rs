@@ -6,6 +6,7 @@ mod tasks;
 mod write;
 
 use deadpool_postgres::Object;
+use hangar_api::contract::{MAX_FILES, MAX_TASK_CHARS, Road};
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
 use rmcp::model::ToolAnnotations;
@@ -17,8 +18,9 @@ use super::project::{self, Located};
 use crate::Server;
 use crate::access::AgentCaller;
 use crate::changes::{self, Changed};
-use crate::http::error::ApiResult;
+use crate::http::error::{ApiError, ApiResult};
 use crate::journal::{MAX_DETAILS_CHARS, MAX_QUERY_CHARS, MAX_SUMMARY_CHARS};
+use crate::offers::{self, Addressee, Occasion, Wanted};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, VariantArray)]
 #[strum(serialize_all = "snake_case", prefix = "hangar_")]
@@ -38,9 +40,12 @@ const TASK_ID: Field = Field::required("taskId", Shape::Name, "");
 const CURSOR: Field = Field::optional("cursor", Shape::Name, "");
 
 const CONTEXT: &[Field] = &[
-    Field::optional("files", Shape::Paths(30), "Relative paths you will work on"),
-    Field::optional("task", Shape::Text(1000), "What you will do"),
+    Field::optional("files", Shape::Paths(MAX_FILES), "Relative paths you will work on"),
+    Field::optional("task", Shape::Text(MAX_TASK_CHARS), "What you will do"),
     Field::optional("operation", Shape::Word(OPERATIONS), ""),
+    Field::optional("contextId", Shape::Name, ""),
+    Field::optional("contextGeneration", Shape::Count, ""),
+    Field::optional("continuation", Shape::Name, ""),
 ];
 const LOG: &[Field] = &[
     Field::required("summary", Shape::Text(MAX_SUMMARY_CHARS), ""),
@@ -63,8 +68,9 @@ const RECALL: &[Field] = &[
     CURSOR,
     Field::optional("entryId", Shape::Name, ""),
     Field::optional("offset", Shape::Count, ""),
-    Field::optional("memoryKind", Shape::Word(&["note"]), ""),
+    Field::optional("memoryKind", Shape::Word(&["note", "decision"]), ""),
     Field::optional("memoryId", Shape::Name, ""),
+    Field::optional("revision", Shape::Count, ""),
 ];
 const TASKS: &[Field] = &[Field::optional("closed", Shape::Flag, "Closed ones instead"), CURSOR];
 const CREATE_TASK: &[Field] = &[
@@ -82,7 +88,7 @@ impl Tool {
             }
             Self::Log => "Record finished work, a decision or a blocker for later agents.",
             Self::Remember => "Propose a lasting rule. It counts only once the owner approves it.",
-            Self::Recall => "Search approved notes and the journal, or read one by id.",
+            Self::Recall => "Search notes, decisions and the journal, or read one by id.",
             Self::Tasks => "List a project's unfinished tasks.",
             Self::CreateTask => "Add a task for later.",
             Self::ClaimTask => "Take a task before you work on it.",
@@ -115,12 +121,12 @@ impl Tool {
         given: Map<String, Value>,
     ) -> ApiResult<String> {
         let given = Arguments::check(&self.fields(), given)?;
-        let mut call = Call { db: server.database.connection().await?, agent, given };
+        let mut call = Call { server, db: server.database.connection().await?, agent, given };
         let answer = match self {
-            Self::Context => context::brief(&call).await,
+            Self::Context => context::brief(&mut call).await,
             Self::Log => write::log(&mut call).await,
             Self::Remember => write::remember(&mut call).await,
-            Self::Recall => recall::recall(&call).await,
+            Self::Recall => recall::recall(&mut call).await,
             Self::Tasks => tasks::list(&call).await,
             Self::CreateTask => tasks::create(&mut call).await,
             Self::ClaimTask => tasks::claim(&mut call).await,
@@ -135,6 +141,7 @@ impl Tool {
 }
 
 struct Call<'a> {
+    server: &'a Server,
     db: Object,
     agent: &'a AgentCaller,
     given: Arguments,
@@ -143,6 +150,21 @@ struct Call<'a> {
 impl Call<'_> {
     async fn project(&self) -> ApiResult<Located> {
         project::locate(&self.db, self.agent, &self.given).await
+    }
+
+    /// The text of a contract that is stored, and on its way. Nothing that can fail may follow.
+    async fn offer(&mut self, located: &Located, wanted: Wanted<'_>) -> ApiResult<String> {
+        let Self { server, db, agent, given } = self;
+        let Located { family, slug, .. } = located;
+        let (id, generation) = (given.text("contextId"), given.count("contextGeneration"));
+        let addressee =
+            Addressee::Key(agent, offers::named_context(db, agent, family, id, generation).await?);
+        let audience = &format!("agent:{}", agent.id);
+        let occasion = Occasion { family, slug, road: Road::Mcp, program: None, audience };
+        let made = offers::make(server, db, occasion, addressee, wanted).await?;
+        let made = made.ok_or_else(|| ApiError::internal("only an edit goes without an offer"))?;
+        made.outgoing.sent();
+        Ok(made.contract.presentation.text)
     }
 }
 

@@ -1,86 +1,101 @@
-//! `hangar_recall`: a search, an entry or a note.
+//! `hangar_recall`: a search, an entry, a note or a decision.
 
-use hangar_api::notes::Note;
-use hangar_api::refusal::RefusalCode;
+use hangar_memory::limit::MESSAGE_BYTES;
 use hangar_memory::search::Search;
+use hangar_memory::unit::Unit;
 use hangar_memory::untrusted::WARNING;
-use hangar_memory::{rules, work};
+use hangar_memory::work;
 
 use super::Call;
 use crate::authorship::Family;
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::mcp::arguments::refused;
-use crate::{journal, notes};
+use crate::mcp::project::Located;
+use crate::offers::Wanted;
+use crate::{decisions, journal, notes};
 
 const PAGE_SIZE: usize = 12;
+/// Kept free for the warning and the line with the cursor.
+const FRAME_BYTES: usize = 512;
 
-pub async fn recall(call: &Call<'_>) -> ApiResult<String> {
-    let Call { db, given, .. } = call;
-    let family = call.project().await?.family;
-    match ["query", "entryId", "memoryId"].map(|name| given.text(name)) {
+pub async fn recall(call: &mut Call<'_>) -> ApiResult<String> {
+    let located = call.project().await?;
+    let given = &call.given;
+    match ["query", "entryId", "memoryId"].map(|name| given.text(name).map(str::to_owned)) {
         [Some(query), None, None] => {
-            let search = journal::parse_search("query", query)?;
-            page(db, &family, &search, given.text("cursor")).await
+            page(call, &located, &journal::parse_search("query", &query)?).await
         }
         [None, Some(id), None] => {
-            let entry = journal::find(db, &family, id).await?.ok_or_else(not_found)?;
+            let entry = journal::find(&call.db, &located.family, &id).await?;
+            let entry = entry.ok_or_else(ApiError::not_in_project)?;
             let segment = work::entry_segment(&entry, given.count("offset").unwrap_or(0));
             let past_end =
                 |length| refused("offset", &format!("the entry has {length} characters"));
             Ok(format!("{WARNING}\n{}", segment.map_err(past_end)?))
         }
         [None, None, Some(id)] => {
-            let notes = notes::in_force(db, Some(&family)).await?;
-            Ok(rules::block(&[notes.iter().find(|note| note.id == id).ok_or_else(not_found)?]))
+            let revision = given.count("revision").map(|it| it.try_into().unwrap_or(u32::MAX));
+            // Some models send a zero for each number that they do not mean.
+            let revision = revision.filter(|revision| *revision > 0);
+            call.offer(&located, Wanted::One { id: &id, revision }).await
         }
         _ => Err(refused("query", "give exactly one of `query`, `entryId` and `memoryId`")),
     }
 }
 
-fn not_found() -> ApiError {
-    let hint = "Search with `query`, and take the id from there";
-    ApiError::new(RefusalCode::NotFound, "Nothing in this project has that id", hint)
+/// The ids of the notes that match, then of the decisions. Each kind has its newest first.
+async fn matching_units(db: &impl Sql, family: &Family, search: &Search) -> ApiResult<Vec<String>> {
+    let (notes, decisions) = tokio::try_join!(
+        notes::in_force(db, Some(family)),
+        decisions::active(db, family, Some(search.query()), Vec::new()),
+    )?;
+    let notes = notes.iter().rev().filter_map(Unit::of_note);
+    let notes = notes.filter(|note| search.matches(&note.words().collect::<Vec<_>>().join(" ")));
+    let units = notes.chain(decisions.iter().filter_map(Unit::of_decision));
+    Ok(units.map(|unit| unit.reference.id).collect())
 }
 
-/// Notes come before entries, or a long journal would bury them. A cursor is the last id shown.
-async fn page(
-    db: &impl Sql,
-    family: &Family,
-    search: &Search,
-    cursor: Option<&str>,
-) -> ApiResult<String> {
-    let in_force = notes::in_force(db, Some(family)).await?;
-    let matches = |note: &&Note| {
-        search.matches(&format!("{} {}", note.text, note.place.as_deref().unwrap_or_default()))
-    };
-    let mut notes: Vec<&Note> = in_force.iter().rev().filter(matches).collect();
+/// Units come before entries, or a long journal would bury them. A cursor is the last id shown.
+async fn page(call: &mut Call<'_>, located: &Located, search: &Search) -> ApiResult<String> {
+    let (db, family) = (&call.db, &located.family);
+    let matching = matching_units(db, family, search).await?;
+    let mut units: Vec<&str> = matching.iter().map(String::as_str).collect();
     let mut conditions = Family::conditions(Some(family), "journal");
-    if let Some(cursor) = cursor {
-        match notes.iter().position(|note| note.id == cursor) {
-            Some(last) => drop(notes.drain(..=last)),
+    if let Some(cursor) = call.given.text("cursor") {
+        match units.iter().position(|id| *id == cursor) {
+            Some(last) => drop(units.drain(..=last)),
             None => {
-                notes.clear();
+                units.clear();
                 conditions
                     .add_if("serial < ?", Some(journal::serial(db, Some(family), cursor).await?));
             }
         }
     }
-    let mut entries = journal::newest(db, conditions, Some(search), PAGE_SIZE + 1).await?;
-    let has_more = notes.len() + entries.len() > PAGE_SIZE;
-    notes.truncate(PAGE_SIZE);
-    entries.truncate(PAGE_SIZE - notes.len());
+    let entries = journal::newest(db, conditions, Some(search), PAGE_SIZE + 1).await?;
+    let found = units.len() + entries.len();
+    units.truncate(PAGE_SIZE);
 
-    let last = entries.last().map(|entry| &entry.id).or(notes.last().map(|note| &note.id));
+    let mut parts = Vec::new();
+    if !units.is_empty() {
+        parts.push(call.offer(located, Wanted::Found(&units)).await?);
+    }
+    let mut room = MESSAGE_BYTES.saturating_sub(FRAME_BYTES + parts.concat().len());
+    let told = entries.iter().take(PAGE_SIZE - units.len()).map(|it| work::entry(it, Some(search)));
+    let told = told.map_while(|text| {
+        room = room.checked_sub(text.len() + 1)?;
+        Some(text)
+    });
+    let told: Vec<String> = told.collect();
+    let last = entries[..told.len()].last().map(|entry| &*entry.id).or(units.last().copied());
     let Some(last) = last else {
         return Ok(
             "Nothing matches. Words are matched whole, and all must occur: try fewer.".into()
         );
     };
-    let mut parts = Vec::new();
-    parts.extend((!notes.is_empty()).then(|| rules::block(&notes)));
-    parts.extend((!entries.is_empty()).then(|| WARNING.to_owned()));
-    parts.extend(entries.iter().map(|entry| work::entry(entry, Some(search))));
+    let has_more = found > units.len() + told.len();
+    parts.extend((!told.is_empty()).then(|| WARNING.to_owned()));
+    parts.extend(told);
     parts.extend(has_more.then(|| format!("More match: call again with cursor \"{last}\".")));
     Ok(parts.join("\n"))
 }

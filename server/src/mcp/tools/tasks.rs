@@ -37,7 +37,7 @@ pub async fn list(call: &Call<'_>) -> ApiResult<String> {
 
 pub async fn create(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
-    let Call { db, agent, given } = call;
+    let Call { db, agent, given, .. } = call;
     let (title, description) = (given.required("title"), given.text("description"));
     let id = tasks::add(db, &project.family, Some(agent.id), title, description).await?;
     Ok(format!("Created task {id} in {}.", inline(&project.slug)))
@@ -52,7 +52,7 @@ fn task_id(given: &Arguments) -> ApiResult<&str> {
     Ok(id)
 }
 
-pub async fn claim(Call { db, agent, given }: &mut Call<'_>) -> ApiResult<String> {
+pub async fn claim(Call { db, agent, given, .. }: &mut Call<'_>) -> ApiResult<String> {
     let task = tasks::claim(db, agent, task_id(given)?).await?;
     Ok(format!(
         "Claimed. Close it with hangar_complete_task. The claim lapses after a day without a \
@@ -61,7 +61,7 @@ pub async fn claim(Call { db, agent, given }: &mut Call<'_>) -> ApiResult<String
     ))
 }
 
-pub async fn complete(Call { db, agent, given }: &mut Call<'_>) -> ApiResult<String> {
+pub async fn complete(Call { db, agent, given, .. }: &mut Call<'_>) -> ApiResult<String> {
     let id = task_id(given)?;
     tasks::complete(db, agent, id, given.text("result")).await?;
     Ok(format!("Closed task {id} as done."))

@@ -18,7 +18,7 @@ const MAX_FILE_CHARS: usize = 500;
 
 pub async fn log(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
-    let Call { db, agent, given } = call;
+    let Call { db, agent, given, .. } = call;
     // Written from the project's top, a path means the same on every machine.
     let file = |typed: &str| {
         let inside = paths::below(&project.folder, typed).filter(|rest| !rest.is_empty());
@@ -48,7 +48,7 @@ pub async fn log(call: &mut Call<'_>) -> ApiResult<String> {
 /// The answer never repeats the note: no agent reads it before it is approved.
 pub async fn remember(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
-    let Call { db, agent, given } = call;
+    let Call { db, agent, given, .. } = call;
     let (text, place) = (given.required("note"), given.text("where"));
     let proposed =
         notes::propose(db, &project.family, agent.id, text, place, given.flag("everywhere"));

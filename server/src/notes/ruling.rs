@@ -4,7 +4,6 @@ use deadpool_postgres::Transaction;
 use hangar_api::audit::AuditRow;
 use hangar_api::notes::{Authority, Note, NoteChange, NoteState};
 use hangar_api::refusal::RefusalCode;
-use jiff::civil::Date;
 
 use super::propose::{checked_place, checked_text, draft};
 use super::stored::{self, StoredNote};
@@ -12,11 +11,12 @@ use super::{caps, list};
 use crate::Server;
 use crate::access::Approver;
 use crate::audit::{self, chain};
-use crate::authorship::Family;
+use crate::authorship::{Family, checked_day};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
+use crate::offers::generation;
 
-pub struct Decision<'a> {
+pub struct Ruling<'a> {
     db: Transaction<'a>,
     actor: &'a str,
     /// The notes that it has read in order to change them, as they were.
@@ -29,15 +29,15 @@ pub struct Decision<'a> {
 pub async fn make(
     server: &Server,
     Approver(actor): &Approver,
-    steps: impl AsyncFnOnce(&mut Decision<'_>) -> ApiResult<()>,
+    steps: impl AsyncFnOnce(&mut Ruling<'_>) -> ApiResult<()>,
 ) -> ApiResult<Vec<Note>> {
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
-    db.lock(Lock::Notes).await?;
+    db.lock(Lock::Memory).await?;
     let (changed, last_row) = {
-        let mut decision = Decision { db, actor, before: vec![], after: vec![], rows: vec![] };
-        steps(&mut decision).await?;
-        commit(decision).await?
+        let mut ruling = Ruling { db, actor, before: vec![], after: vec![], rows: vec![] };
+        steps(&mut ruling).await?;
+        commit(ruling).await?
     };
     if let Some(row) = last_row {
         audit::anchor(server, &mut connection, &row).await;
@@ -46,8 +46,11 @@ pub async fn make(
 }
 
 /// The caps are measured last, so that a note may take the room of one that it replaces.
-async fn commit(decision: Decision<'_>) -> ApiResult<(Vec<Note>, Option<AuditRow>)> {
-    let Decision { db, before, after, mut rows, .. } = decision;
+async fn commit(ruling: Ruling<'_>) -> ApiResult<(Vec<Note>, Option<AuditRow>)> {
+    let Ruling { db, before, after, mut rows, .. } = ruling;
+    for served in before.iter().chain(&after).filter(|it| it.note.state == NoteState::Approved) {
+        generation::advance(&db, served.scope()).await?;
+    }
     let mut changed = Vec::new();
     for StoredNote { note, .. } in after {
         let saved = stored::find(&db, &note.id).await?;
@@ -68,7 +71,7 @@ fn conflict(error: String) -> ApiError {
     ApiError::new(RefusalCode::Conflict, error, "`hangar notes show ID` has its history")
 }
 
-impl Decision<'_> {
+impl Ruling<'_> {
     /// The note, if it is as the owner saw it.
     pub async fn take(&mut self, id: &str, seen: Option<u32>) -> ApiResult<StoredNote> {
         let stored = stored::find(&self.db, id).await?;
@@ -215,17 +218,5 @@ impl Decision<'_> {
             self.record("note.undo", stored).await?;
         }
         Ok(())
-    }
-}
-
-/// None if it is empty. A day in the past is refused, unless the note had it already.
-fn checked_day(typed: &str, current: Option<Date>) -> ApiResult<Option<Date>> {
-    if typed.trim().is_empty() {
-        return Ok(None);
-    }
-    match Date::strptime("%Y-%m-%d", typed.trim()) {
-        Ok(day) if Some(day) == current || !stored::is_past(day) => Ok(Some(day)),
-        Ok(_) => Err(ApiError::invalid("valid_until", "that day has passed, in UTC")),
-        Err(_) => Err(ApiError::invalid("valid_until", "write it like 2027-03-31")),
     }
 }

@@ -1,0 +1,170 @@
+use hangar_api::consent::{
+    ConsentAction, ConsentChange, ConsentList, FACTS_NOTICE, Grant, RECEIPTS_NOTICE, SourceConsent,
+};
+use hangar_api::programs::AgentProgram;
+use hangar_client::Client;
+
+use crate::commands::one_of;
+use crate::commands::project::optional_slug;
+use crate::context::Context;
+use crate::failure::{Exit, Failure, Outcome};
+use crate::terminal::{self, Tone, printable};
+
+#[derive(clap::Args)]
+struct Scope {
+    /// In all projects that have no setting of their own
+    #[arg(long, conflicts_with = "project")]
+    all: bool,
+    /// In this project, whatever holds for all
+    #[arg(long)]
+    project: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct AllowArgs {
+    /// claude-code, codex, gemini or opencode
+    #[arg(value_parser = super::agent)]
+    agent: AgentProgram,
+    /// `source` lets its history be opened; `capture` lets it be read, and allows the source too
+    #[arg(value_parser = one_of::<Grant>())]
+    grant: Grant,
+    #[command(flatten)]
+    scope: Scope,
+    /// For capture: 1 is receipts, 2 also typed facts [default: as it is, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
+    notice: Option<u8>,
+}
+
+#[derive(clap::Args)]
+pub struct RevokeArgs {
+    /// claude-code, codex, gemini or opencode
+    #[arg(value_parser = super::agent)]
+    agent: AgentProgram,
+    /// Revoking `source` ends every grant of that agent, in every project
+    #[arg(value_parser = one_of::<Grant>(), default_value = "source")]
+    grant: Grant,
+    #[command(flatten)]
+    scope: Scope,
+    /// Remove the project's own setting, so that it follows the one for all
+    #[arg(long, requires = "project")]
+    inherit: bool,
+}
+
+async fn change(
+    action: ConsentAction,
+    (agent, grant): (AgentProgram, Grant),
+    Scope { all, project }: Scope,
+    client: &Client,
+) -> Result<ConsentChange, Failure> {
+    let refused = |error, hint| Err(Failure::new(Exit::Refused, error, hint));
+    match (grant, all, &project) {
+        (Grant::Capture, false, None) => {
+            return refused(
+                "Capture is set for all projects or for one",
+                "Add --all or --project PROJECT",
+            );
+        }
+        (Grant::Source, _, Some(_)) => {
+            return refused(
+                "A source is not set by project",
+                "Name the grant `capture` after the agent",
+            );
+        }
+        _ => {}
+    }
+    let project = optional_slug(project, client).await?;
+    Ok(ConsentChange { action, agent, grant, project, all, notice: None })
+}
+
+async fn current(agent: AgentProgram, client: &Client) -> Result<Option<SourceConsent>, Failure> {
+    Ok(client.consent().await?.items.into_iter().find(|source| source.agent == agent))
+}
+
+pub async fn allow(args: AllowArgs, client: &Client, context: &Context) -> Outcome {
+    let mut change =
+        change(ConsentAction::Allow, (args.agent, args.grant), args.scope, client).await?;
+    if change.grant == Grant::Capture {
+        let as_it_is =
+            current(change.agent, client).await?.map_or(0, |source| match &change.project {
+                Some(slug) => source.capture_in(slug),
+                None => source.capture,
+            });
+        change.notice = Some(args.notice.unwrap_or(as_it_is.max(RECEIPTS_NOTICE)));
+    }
+    agree(&change, context)?;
+    apply(&change, client, context).await
+}
+
+pub async fn revoke(args: RevokeArgs, client: &Client, context: &Context) -> Outcome {
+    let action = if args.inherit { ConsentAction::Inherit } else { ConsentAction::Revoke };
+    let change = change(action, (args.agent, args.grant), args.scope, client).await?;
+    // Following the setting for all may allow more than the project's own did.
+    if let (true, Some(slug)) = (args.inherit, &change.project)
+        && let Some(source) = current(change.agent, client).await?
+        && source.capture > source.capture_in(slug)
+    {
+        agree(&ConsentChange { notice: Some(source.capture), ..change.clone() }, context)?;
+    }
+    apply(&change, client, context).await
+}
+
+fn agree(change: &ConsentChange, context: &Context) -> Result<(), Failure> {
+    terminal::note(&notice(change));
+    context.require("Allow it?")
+}
+
+async fn apply(change: &ConsentChange, client: &Client, context: &Context) -> Outcome {
+    context.report(&client.change_consent(change).await?, |ConsentList { items }| {
+        items.iter().filter(|source| source.agent == change.agent).map(standing).collect()
+    })
+}
+
+/// Its number is stored as what the owner agreed to, so a notice may be reworded but never widened.
+fn notice(ConsentChange { agent, project, notice, .. }: &ConsentChange) -> String {
+    let (name, place) = (agent.name(), project.as_deref().unwrap_or("all projects"));
+    let revoke =
+        format!("Revoke  `hangar memory revoke {agent}` stops it at once. Approved memory stays.");
+    let Some(notice) = *notice else {
+        return format!(
+            "{}\nRead    Nothing yet. It lets you allow `capture`, which has its own notice.\n\
+             Sent    The number and size of its files, as before.\n{revoke}\n",
+            Tone::Strong.paint(&format!("The history of {name}, on each machine with a worker"))
+        );
+    };
+    let (title, facts) = match notice {
+        FACTS_NOTICE => (
+            "receipts and activity",
+            "\n        The paths of the project's files that were read or edited.\
+             \n        The kind of each command, such as build or test, but never the command.\
+             \n        Test results as counts, tool failures, and the ids of commits.",
+        ),
+        _ => ("receipts only", ""),
+    };
+    format!(
+        "{}\n\
+         Read    The worker on each machine opens the agent's history there, read-only, from now on.\n\
+         Sent    To your server: each session's id, the agent's version, and when it starts and ends.\
+         \n        The ids and hashes of the Hangar memory that is found in it.{facts}\n\
+         Never   Any text: prompts, replies, code or output.\n\
+         Kept    Facts for 90 days. Receipts, and which agent made a commit, have no end date.\n\
+         Cost    None. No model is called.\n{revoke}\n",
+        Tone::Strong.paint(&format!("Notice {notice}, {title}: {name} in {place}"))
+    )
+}
+
+pub fn standing(source: &SourceConsent) -> String {
+    let level = |notice| match notice {
+        0 => "nothing",
+        RECEIPTS_NOTICE => "receipts",
+        _ => "receipts and activity",
+    };
+    let name = source.agent.name();
+    if source.allowed_at.is_none() {
+        return format!("{name}: its history may not be read");
+    }
+    let own = source.projects.iter();
+    let own =
+        own.map(|own| format!("; {} in {}", level(own.capture), printable(&own.project.slug)));
+    let rest = if source.projects.is_empty() { "all projects" } else { "other projects" };
+    format!("{name}: reads {} in {rest}{}", level(source.capture), String::from_iter(own))
+}

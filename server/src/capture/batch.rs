@@ -1,0 +1,130 @@
+//! Stores what a worker read of one session, if it is still allowed.
+
+use axum::Extension;
+use axum::extract::State;
+use axum::http::StatusCode;
+use deadpool_postgres::Transaction;
+use hangar_api::capture::CaptureBatch;
+use hangar_api::facts::Happening;
+use hangar_api::refusal::RefusalCode;
+use jiff::Timestamp;
+use tokio_postgres::types::Json;
+
+use super::checked::checked;
+use super::consents::{Consents, consent_required};
+use super::{credits, receipts};
+use crate::access::OwnMachine;
+use crate::catalog::listing;
+use crate::catalog::stored::{self, IS_ADMITTED};
+use crate::changes::Changed;
+use crate::database::sql::{Lock, Param, Sql};
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::Body;
+use crate::{Server, authorship};
+
+/// Send what was read of a session
+///
+/// Sending it again adds nothing.
+#[utoipa::path(post, path = "/api/worker/capture", tag = "worker", security(("token" = ["machine"])),
+    request_body = CaptureBatch, responses((status = NO_CONTENT)))]
+pub async fn send_capture(
+    machine: OwnMachine,
+    State(server): State<Server>,
+    Body(batch): Body<CaptureBatch>,
+) -> ApiResult<(StatusCode, Extension<Changed>)> {
+    let batch = checked(batch)?;
+    let mut connection = server.database.connection().await?;
+    let db = connection.transaction().await?;
+    db.share(Lock::Memory).await?;
+    let consents = Consents::load(&db).await?;
+    let project_id = allowed_project(&db, &consents, &machine, &batch).await?;
+    let has_claims = store_facts(&db, &machine, project_id, &batch).await?;
+    receipts::record(&db, &consents, &machine, &batch).await?;
+    db.commit().await?;
+
+    // Apart, so that no offer waits behind this wait for a project's lock.
+    let mut changed = Changed::Machines;
+    if has_claims {
+        let db = connection.transaction().await?;
+        stored::lock(&db, project_id).await?;
+        if credits::settle(&db, project_id).await? {
+            listing::refresh(&db, project_id).await?;
+            changed = Changed::Everything;
+        }
+        db.commit().await?;
+    }
+    Ok((StatusCode::NO_CONTENT, Extension(changed)))
+}
+
+/// The checkout's project, if what the batch was read under still holds there.
+async fn allowed_project(
+    db: &impl Sql,
+    consents: &Consents,
+    machine: &OwnMachine,
+    batch: &CaptureBatch,
+) -> ApiResult<i64> {
+    let select = format!(
+        "SELECT project_id, {IS_ADMITTED} FROM checkouts WHERE id = $1 AND machine_id = $2"
+    );
+    let row = db.row(&select, &[&batch.checkout, &machine.id]).await?.ok_or_else(|| {
+        let error = format!("This machine has no checkout with the id {}", batch.checkout);
+        ApiError::new(RefusalCode::NotFound, error, "Take it from GET /api/worker/capture")
+    })?;
+    let (project_id, is_admitted): (i64, bool) = (row.try_get(0)?, row.try_get(1)?);
+    let periods = consents.allowed(batch.agent, project_id).periods;
+    let is_running = "
+        SELECT $1 IS NULL OR EXISTS (SELECT FROM jobs WHERE id = $1 AND machine_id = $2 AND kind = 'backfill'
+                                     AND state = 'running' AND NOT is_cancelling AND task->>'plan' IS NOT NULL)";
+    let is_allowed = is_admitted
+        && periods == batch.periods
+        && periods.receipts.is_some()
+        && (periods.facts.is_some()
+            || batch.facts.iter().all(|fact| fact.what.is_about_receipts()))
+        && db.value(is_running, &[&batch.backfill, &machine.id]).await?;
+    if is_allowed { Ok(project_id) } else { Err(consent_required(batch.agent)) }
+}
+
+/// Returns whether any of them names a commit.
+async fn store_facts(
+    db: &Transaction<'_>,
+    machine: &OwnMachine,
+    project_id: i64,
+    batch: &CaptureBatch,
+) -> ApiResult<bool> {
+    if batch.facts.is_empty() {
+        return Ok(false);
+    }
+    let times = || batch.facts.iter().filter_map(|fact| fact.at);
+    let upsert = "
+        INSERT INTO captured_sessions AS known (id, machine_id, agent, session, project_id, version, first_at, last_at)
+        VALUES ($1, $2, $3, $4, $5, $6, coalesce($7, $9), coalesce($8, $9))
+        ON CONFLICT (machine_id, agent, session, project_id) DO UPDATE
+        SET version = coalesce($6, known.version), first_at = least(known.first_at, $7), last_at = greatest(known.last_at, $8)
+        RETURNING serial";
+    let params: &[&dyn Param] = &[
+        &authorship::new_id('s')?,
+        &machine.id,
+        &batch.agent.to_string(),
+        &batch.session,
+        &project_id,
+        &batch.version,
+        &times().min(),
+        &times().max(),
+        &Timestamp::now(),
+    ];
+    let session: i64 = db.value(upsert, params).await?;
+    let insert = "
+        INSERT INTO facts (session, record, index, at, happening)
+        SELECT $1, fact->>'record', (fact->'index')::integer, (fact->>'at')::timestamptz, fact - '{record,index,at}'::text[]
+        FROM jsonb_array_elements($2) AS fact ON CONFLICT DO NOTHING";
+    db.run(insert, &[&session, &Json(&batch.facts)]).await?;
+
+    let commits = batch.facts.iter().filter_map(|fact| match &fact.what {
+        Happening::Commit { id } => Some(&**id),
+        _ => None,
+    });
+    let commits: Vec<&str> = commits.collect();
+    let claim = "INSERT INTO commit_claims SELECT $1, unnest($2) ON CONFLICT DO NOTHING";
+    db.run(claim, &[&session, &commits]).await?;
+    Ok(!commits.is_empty())
+}

@@ -1,0 +1,143 @@
+//! The owner allows and revokes.
+
+use axum::Json;
+use axum::extract::State;
+use hangar_api::consent::{
+    ConsentAction, ConsentChange, ConsentList, FACTS_NOTICE, Grant, ProjectConsent,
+    RECEIPTS_NOTICE, SourceConsent,
+};
+use hangar_api::programs::AgentProgram;
+use jiff::Timestamp;
+use serde_json::json;
+use strum::VariantArray;
+
+use super::consents::Consents;
+use crate::Server;
+use crate::access::{Approver, Reader};
+use crate::audit::{self, chain};
+use crate::authorship::{self, PROJECT_COLUMNS};
+use crate::catalog::slugs;
+use crate::database::sql::{Lock, Sql};
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::input::Body;
+use crate::offers::generation;
+
+/// Read what may be read of each agent's history
+#[utoipa::path(get, path = "/api/memory/consent", tag = "memory", security(("token" = ["operator", "viewer"])),
+    responses((status = OK, body = ConsentList)))]
+pub async fn get_consent(_: Reader, State(server): State<Server>) -> ApiResult<Json<ConsentList>> {
+    list(&server.database.connection().await?).await.map(Json)
+}
+
+async fn list(db: &impl Sql) -> ApiResult<ConsentList> {
+    let consents = Consents::load(db).await?;
+    let homes = format!(
+        "SELECT {PROJECT_COLUMNS} FROM projects AS home JOIN listings ON project_id = id WHERE id = ANY ($1) ORDER BY name_key"
+    );
+    let homes = db.rows(&homes, &[&Vec::from_iter(consents.homes())]).await?;
+    let source = |&agent: &AgentProgram| {
+        let mut projects = Vec::new();
+        for row in &homes {
+            let allowed = consents.allowed(agent, row.try_get("home_id")?);
+            let project = authorship::project_name(row)?;
+            projects.extend(
+                allowed.is_own.then_some(ProjectConsent { project, capture: allowed.notice }),
+            );
+        }
+        let allowed_at = consents.sources.get(&agent).copied();
+        Ok(SourceConsent {
+            agent,
+            allowed_at,
+            capture: consents.everywhere(agent).notice,
+            projects,
+        })
+    };
+    Ok(ConsentList { items: AgentProgram::VARIANTS.iter().map(source).collect::<ApiResult<_>>()? })
+}
+
+/// Allow or revoke the reading of an agent's history
+///
+/// What was captured stays. What a worker has read and not yet sent is refused from now on.
+#[utoipa::path(post, path = "/api/memory/consent", tag = "memory", security(("token" = ["operator"])),
+    request_body = ConsentChange, responses((status = OK, body = ConsentList)))]
+pub async fn change_consent(
+    Approver(actor): Approver,
+    State(server): State<Server>,
+    Body(change): Body<ConsentChange>,
+) -> ApiResult<Json<ConsentList>> {
+    let notice = checked_notice(&change)?;
+    let mut connection = server.database.connection().await?;
+    let db = connection.transaction().await?;
+    db.lock(Lock::Memory).await?;
+    let project_id = match &change.project {
+        Some(slug) => Some(slugs::follow(&db, slug).await?),
+        None => None,
+    };
+    let (agent, now) = (change.agent.to_string(), Timestamp::now());
+    let consents = Consents::load(&db).await?;
+    for (project_id, notice) in settings(&consents, &change, project_id, notice) {
+        let insert = "INSERT INTO grant_settings (agent, purpose, project_id, notice, at) VALUES ($1, 'capture', $2, $3, $4)";
+        db.run(insert, &[&agent, &project_id, &notice.map(i16::from), &now]).await?;
+    }
+    match (change.action, change.grant) {
+        (ConsentAction::Allow, _) => {
+            db.run("INSERT INTO sources VALUES ($1, $2) ON CONFLICT DO NOTHING", &[&agent, &now])
+                .await?
+        }
+        (_, Grant::Source) => db.run("DELETE FROM sources WHERE agent = $1", &[&agent]).await?,
+        _ => 0,
+    };
+    generation::advance(&db, project_id).await?;
+    let details = json!({ "grant": change.grant, "notice": notice, "project": project_id });
+    let operation = format!("consent.{}", change.action);
+    let row = chain::append(&db, &actor, &operation, &agent, &details).await?;
+    db.commit().await?;
+    audit::anchor(&server, &mut connection, &row).await;
+    list(&connection).await.map(Json)
+}
+
+/// The notice that the change sets: 0 for off, and none for no setting.
+fn checked_notice(change: &ConsentChange) -> ApiResult<Option<u8>> {
+    use ConsentAction::{Allow, Inherit, Revoke};
+    let has_project = change.project.is_some();
+    match (change.grant, change.action, change.notice) {
+        (Grant::Source, ..) if has_project => {
+            Err(ApiError::invalid("project", "a source is allowed for all projects or for none")
+                .with_hint("Allow or revoke `capture` for the project"))
+        }
+        (Grant::Capture, ..) if has_project == change.all => {
+            Err(ApiError::invalid("project", "give either this or `all`"))
+        }
+        (_, Inherit, _) if !has_project => {
+            Err(ApiError::invalid("project", "only a project can follow the setting for all"))
+        }
+        (Grant::Source, ..) | (_, Inherit, _) => Ok(None),
+        (_, Revoke, _) => Ok(Some(0)),
+        (_, Allow, Some(notice @ RECEIPTS_NOTICE..=FACTS_NOTICE)) => Ok(Some(notice)),
+        (_, Allow, _) => Err(ApiError::invalid("notice", "give the one that was read: 1 or 2")),
+    }
+}
+
+/// The rows that a change adds: a project, or none for all, and its notice.
+fn settings(
+    consents: &Consents,
+    change: &ConsentChange,
+    project_id: Option<i64>,
+    notice: Option<u8>,
+) -> Vec<(Option<i64>, Option<u8>)> {
+    match (change.grant, change.action, project_id) {
+        (Grant::Capture, _, None) => vec![(None, notice)],
+        // Also for the projects merged into it, since the strictest of their settings holds.
+        (Grant::Capture, _, Some(home)) => {
+            let merged = consents.members(home).into_iter().filter(|id| *id != home);
+            merged.chain([home]).map(|id| (Some(id), notice)).collect()
+        }
+        // Every grant ends with its source. A project's own "off" stays.
+        (Grant::Source, ConsentAction::Revoke, _) => {
+            let own =
+                consents.granted_projects(change.agent).into_iter().map(|id| (Some(id), None));
+            own.chain([(None, Some(0))]).collect()
+        }
+        (Grant::Source, ..) => Vec::new(),
+    }
+}

@@ -1,0 +1,80 @@
+//! All that the owner has ever allowed and revoked. It is little, so it is read whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hangar_api::programs::AgentProgram;
+use hangar_api::refusal::RefusalCode;
+use hangar_memory::consent::{self, Allowed, Setting};
+use jiff::Timestamp;
+
+use crate::database::sql::Sql;
+use crate::http::error::{ApiError, ApiResult};
+
+#[derive(Default)]
+pub struct Consents {
+    /// Since when each source has been allowed.
+    pub sources: BTreeMap<AgentProgram, Timestamp>,
+    settings: BTreeMap<AgentProgram, Vec<Setting>>,
+    /// The project that each one with a setting is part of today.
+    homes: BTreeMap<i64, i64>,
+}
+
+impl Consents {
+    pub async fn load(db: &impl Sql) -> ApiResult<Self> {
+        let settings = "
+            SELECT agent, project_id, coalesce(merged_into, id) AS home_id, notice, at
+            FROM grant_settings LEFT JOIN projects ON id = project_id WHERE purpose = 'capture' ORDER BY serial";
+        let (sources, settings) =
+            tokio::try_join!(db.rows("SELECT * FROM sources", &[]), db.rows(settings, &[]))?;
+        let mut consents = Self::default();
+        for row in sources {
+            let agent = row.try_get::<_, &str>("agent")?.parse()?;
+            consents.sources.insert(agent, row.try_get("allowed_at")?);
+        }
+        for row in settings {
+            let project: Option<i64> = row.try_get("project_id")?;
+            let notice =
+                row.try_get::<_, Option<i16>>("notice")?.map(|it| it.try_into().unwrap_or(0));
+            let agent = row.try_get::<_, &str>("agent")?.parse()?;
+            let setting = Setting { project, notice, at: row.try_get("at")? };
+            consents.settings.entry(agent).or_default().push(setting);
+            consents.homes.extend(project.zip(row.try_get("home_id")?));
+        }
+        Ok(consents)
+    }
+
+    /// The projects in `home` that have ever had a setting.
+    pub fn members(&self, home: i64) -> Vec<i64> {
+        self.homes.iter().filter(|(_, it)| **it == home).map(|(id, _)| *id).collect()
+    }
+
+    pub fn homes(&self) -> BTreeSet<i64> {
+        self.homes.values().copied().collect()
+    }
+
+    pub fn allowed(&self, agent: AgentProgram, project_id: i64) -> Allowed {
+        self.among(agent, &self.members(project_id))
+    }
+
+    pub fn everywhere(&self, agent: AgentProgram) -> Allowed {
+        self.among(agent, &[])
+    }
+
+    /// Those whose own setting allows something, each taken apart from any merge.
+    pub fn granted_projects(&self, agent: AgentProgram) -> Vec<i64> {
+        let is_granted = |allowed: Allowed| allowed.is_own && allowed.notice > 0;
+        self.homes.keys().copied().filter(|id| is_granted(self.among(agent, &[*id]))).collect()
+    }
+
+    fn among(&self, agent: AgentProgram, projects: &[i64]) -> Allowed {
+        consent::allowed(self.settings.get(&agent).map_or(&[], Vec::as_slice), projects)
+    }
+}
+
+pub fn consent_required(agent: AgentProgram) -> ApiError {
+    ApiError::new(
+        RefusalCode::ConsentRequired,
+        format!("Reading the history of {} is not allowed there", agent.name()),
+        format!("`hangar memory allow {agent} capture` shows the notice, and allows it"),
+    )
+}

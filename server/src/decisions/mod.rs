@@ -1,0 +1,20 @@
+//! Decisions: what the owner chose, and why. Only the owner writes them.
+
+mod list;
+mod stored;
+mod write;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub use self::stored::{Tally, active, tally, unverified, was_active};
+use crate::Server;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new()
+        .routes(routes!(list::list_decisions, write::write_decision))
+        .routes(routes!(list::get_decision))
+        .routes(routes!(write::revise_decision))
+        .routes(routes!(write::dismiss_decision))
+        .routes(routes!(write::restore_decision))
+}

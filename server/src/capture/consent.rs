@@ -7,11 +7,12 @@ use hangar_api::consent::{
     RECEIPTS_NOTICE, SourceConsent,
 };
 use hangar_api::programs::AgentProgram;
+use hangar_memory::consent::Setting;
 use jiff::Timestamp;
 use serde_json::json;
 use strum::VariantArray;
 
-use super::consents::Consents;
+use super::consents::{self, Consents};
 use crate::Server;
 use crate::access::{Approver, Reader};
 use crate::audit::{self, chain};
@@ -75,9 +76,8 @@ pub async fn change_consent(
     };
     let (agent, now) = (change.agent.to_string(), Timestamp::now());
     let consents = Consents::load(&db).await?;
-    for (project_id, notice) in settings(&consents, &change, project_id, notice) {
-        let insert = "INSERT INTO grant_settings (agent, purpose, project_id, notice, at) VALUES ($1, 'capture', $2, $3, $4)";
-        db.run(insert, &[&agent, &project_id, &notice.map(i16::from), &now]).await?;
+    for (project, notice) in settings(&consents, &change, project_id, notice) {
+        consents::add(&db, change.agent, Setting { project, notice, at: now }).await?;
     }
     match (change.action, change.grant) {
         (ConsentAction::Allow, _) => {

@@ -66,9 +66,28 @@ impl Consents {
         self.homes.keys().copied().filter(|id| is_granted(self.among(agent, &[*id]))).collect()
     }
 
+    /// Gives a project that was split from `old` the setting that it had there, if that is stricter.
+    pub async fn hand_down(&self, db: &impl Sql, old: i64, new: i64) -> ApiResult<()> {
+        for &agent in self.settings.keys() {
+            let had = self.allowed(agent, old).notice;
+            if had < self.among(agent, &[new]).notice {
+                let setting =
+                    Setting { project: Some(new), notice: Some(had), at: Timestamp::now() };
+                add(db, agent, setting).await?;
+            }
+        }
+        Ok(())
+    }
+
     fn among(&self, agent: AgentProgram, projects: &[i64]) -> Allowed {
         consent::allowed(self.settings.get(&agent).map_or(&[], Vec::as_slice), projects)
     }
+}
+
+pub async fn add(db: &impl Sql, agent: AgentProgram, setting: Setting) -> ApiResult<()> {
+    let insert = "INSERT INTO grant_settings (agent, purpose, project_id, notice, at) VALUES ($1, 'capture', $2, $3, $4)";
+    let (agent, notice) = (agent.to_string(), setting.notice.map(i16::from));
+    Ok(db.run(insert, &[&agent, &setting.project, &notice, &setting.at]).await.map(drop)?)
 }
 
 pub fn consent_required(agent: AgentProgram) -> ApiError {

@@ -10,6 +10,7 @@ use hangar_api::refusal::RefusalCode;
 use super::belongings;
 use crate::Server;
 use crate::access::Operator;
+use crate::capture::Consents;
 use crate::catalog::{listing, project, slugs};
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
@@ -119,6 +120,7 @@ async fn move_to(
     old: i64,
     new: i64,
 ) -> ApiResult<()> {
+    Consents::load(transaction).await?.hand_down(transaction, old, new).await?;
     let is_merged = "SELECT merged_into IS NOT NULL FROM projects WHERE id = $1";
     if transaction.value(is_merged, &[&new]).await? {
         belongings::hand_back(transaction, old, new).await?;

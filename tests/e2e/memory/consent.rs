@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::desk::text;
-use super::{says, two_projects};
-use crate::documents::column;
+use super::{KESTREL, says, two_projects};
+use crate::documents::{checkout, column};
 
 fn command() -> (&'static str, Value) {
     (
@@ -57,6 +57,18 @@ async fn nothing_is_taken_beyond_the_grant_that_it_was_read_under() {
     let range = json!({ "agent": "codex", "from": "2026-01-01", "until": "2026-01-02" });
     let backfill = json!({ "machine": "desk", "task": { "kind": "backfill", "range": range } });
     catalog.api.post("/api/jobs", &backfill).await.refused(409, "consent_required");
+}
+
+#[tokio::test]
+async fn a_clone_that_is_split_off_keeps_its_projects_off() {
+    let (catalog, _) = two_projects().await;
+    catalog.ingest([checkout(KESTREL), checkout("/code/old/kestrel")]).await;
+    catalog.consent("allow", None, 2).await;
+    catalog.consent("revoke", Some("kestrel"), 0).await;
+    let clone = catalog.get("/api/projects/kestrel").await["checkouts"][1]["id"].clone();
+    catalog.api.post("/api/projects/kestrel/split", &json!({ "checkout": clone })).await.ok();
+    let own = catalog.get("/api/memory/consent").await["items"][1]["projects"].clone();
+    assert_eq!([&own[0]["capture"], &own[1]["capture"]], [0, 0]);
 }
 
 #[tokio::test]

@@ -1,7 +1,9 @@
 //! All nine registries, deps.dev and OSV in their published formats, on one loopback port.
+//! [`histories`] writes what coding agents record.
 //!
 //! It shares no code with the client that it tests, and no product code depends on it.
 
+pub mod histories;
 mod osv;
 mod package;
 mod registries;

@@ -1,0 +1,39 @@
+//! Readers of the coding agents' histories, and the typed facts in them.
+//!
+//! [`Stores`] lists transcripts, a [`Transcript`] is read into [`Event`]s that are alike for every
+//! agent, and a [`Harvest`] keeps of those only what may leave the machine.
+//!
+//! Nothing here writes to a history, uses the network or decides what may be read.
+
+mod agents;
+mod cursor;
+mod event;
+mod facts;
+mod json;
+mod log;
+mod store;
+#[cfg(test)]
+mod tests;
+mod transcript;
+
+use std::path::PathBuf;
+
+pub use cursor::Cursor;
+pub use event::{Call, Ending, Event, EventKind, RecordId, ToolUse};
+pub use facts::{Gathered, Harvest, Locate};
+pub use json::Text;
+pub use store::Stores;
+pub use transcript::{Head, Limit, Mark, Reading, Stop, Transcript};
+
+/// A longer record is skipped, and leaves a gap.
+pub const LONGEST_RECORD: usize = 512 << 10;
+/// The most that a read passes its limit by, in order to end on a whole record.
+pub const OVERSHOOT: u64 = 2 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("`{}` cannot be read: {cause}", path.display())]
+    File { path: PathBuf, cause: std::io::Error },
+    #[error("`{}` cannot be read as OpenCode's database: {cause}", path.display())]
+    Database { path: PathBuf, cause: rusqlite::Error },
+}

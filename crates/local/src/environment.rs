@@ -10,8 +10,8 @@ pub const CA_VARIABLE: &str = "HANGAR_CA_CERT";
 /// Tells a worker that a service started it.
 const SERVICE_VARIABLE: &str = "HANGAR_SERVICE";
 
-/// What decides which programs it finds, how it reaches its server, how git is set up, and which
-/// packages are private.
+/// What decides which programs it finds, how it reaches its server, how git is set up, which
+/// packages are private, and where agents keep their files.
 #[rustfmt::skip]
 pub const KEPT: &[&str] = &[
     "PATH", "SHELL", "LANG", "LC_ALL", "VISUAL", "EDITOR", "TERMINAL", "DISPLAY", "WAYLAND_DISPLAY",
@@ -22,6 +22,7 @@ pub const KEPT: &[&str] = &[
     "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM",
     MIRRORS_VARIABLE, PRIVATE_VARIABLE, DERIVED_VARIABLE, "NPM_CONFIG_USERCONFIG",
     "PIP_CONFIG_FILE", "UV_CONFIG_FILE", "GOENV", "CARGO_HOME", "GRADLE_USER_HOME", "COMPOSER_HOME",
+    "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB",
 ];
 
 /// Those that name one file, which a worker in another folder must still find.

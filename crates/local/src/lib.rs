@@ -5,6 +5,7 @@
 
 mod config;
 mod connected;
+mod cursors;
 mod dismissals;
 mod environment;
 mod error;

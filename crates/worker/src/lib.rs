@@ -7,6 +7,7 @@
 
 mod agenda;
 mod backoff;
+mod capture;
 mod checkouts;
 mod drives;
 mod jobs;
@@ -65,6 +66,7 @@ struct Worker<'a> {
     checkouts: RefCell<Checkouts>,
     agenda: RefCell<Agenda>,
     watches: RefCell<Watches>,
+    history_budget: capture::Budget,
 }
 
 /// Works until `stop`, and then hands back its jobs and says that it has gone.
@@ -84,6 +86,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
         checkouts: RefCell::default(),
         agenda: RefCell::default(),
         watches: watches.into(),
+        history_budget: capture::Budget::default(),
         home,
     };
     let (announce_stop, stopping) = watch::channel(false);
@@ -92,6 +95,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
         tokio::join!(
             roots::follow_home(&worker),
             roots::follow_disk(&worker),
+            capture::run(&worker),
             report::keep_in_touch(&worker),
             watcher::run(&worker, signals),
             watcher::poll(&worker),

@@ -2,6 +2,7 @@
 //!
 //! A new kind needs a module beside these and an arm in [`perform`].
 
+mod backfill;
 mod examine;
 mod guard;
 mod lease;
@@ -66,7 +67,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
     match task {
         Task::Rescan => rescan::run(job).await,
         Task::Open { with } => open::run(job, *with).await,
-        Task::Backfill { .. } => Err(guard::unknown_kind().into()),
+        Task::Backfill { range, plan } => backfill::run(job, range, plan.as_deref()).await,
         Task::Search => examine::search(job).await,
         Task::Secrets { history } => examine::secrets(job, *history).await,
         Task::Disk => examine::in_turn(job, Work::Disk).await,

@@ -10,6 +10,7 @@ mod connect;
 mod curation;
 mod documents;
 mod fleet;
+mod histories;
 mod ingest;
 mod instructions;
 mod lifecycle;

@@ -9,6 +9,7 @@ mod generated;
 mod memory;
 mod portfolio;
 mod races;
+mod reader;
 mod runner;
 mod watch;
 
@@ -43,7 +44,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    let outcome = memory::serve().unwrap_or_else(|| run(Args::parse()));
+    let outcome = memory::serve().or_else(reader::serve).unwrap_or_else(|| run(Args::parse()));
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::from(2)

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{agents, enrich, generated, memory, portfolio, watch};
+use crate::{agents, enrich, generated, memory, portfolio, reader, watch};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -25,6 +25,8 @@ pub enum Race {
     Rescan,
     /// A search against `rg`
     Search,
+    /// Reading generated histories of each coding agent, and the memory that it takes
+    Reader,
     /// Measuring against `du -s`
     Disk,
     /// A search of all history for keys against `git log --all -p`
@@ -97,6 +99,7 @@ impl Track {
                 Ok(vec![self.ratio("Rescan / git status", 2.0, rescan, || self.status())?])
             }
             Race::Search => Ok(vec![portfolio::search(self)?]),
+            Race::Reader => reader::run(&self.runner, self.rounds),
             Race::Disk => Ok(vec![portfolio::disk(self)?]),
             Race::History => Ok(vec![portfolio::history(self)?]),
             Race::Peers => {
@@ -214,7 +217,7 @@ impl Track {
     }
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }

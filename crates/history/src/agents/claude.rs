@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::CARRIED;
 use crate::event::Emit;
-use crate::json::{Content, Object, Raw};
+use crate::json::{self, Content, Object, Raw};
 use crate::log::{Calls, Dialect, Sieve};
 use crate::{Call, Ending, Event, EventKind, Head, RecordId, ToolUse};
 
@@ -89,7 +89,7 @@ struct Report<'a> {
 
 impl Dialect for Claude {
     fn read_head(&self, _: &Path, line: &str, head: &mut Head) -> bool {
-        let Ok(record) = serde_json::from_str::<Record>(line) else { return false };
+        let Some(record) = json::parse::<Record>(line) else { return false };
         head.started_at = head.started_at.or(record.timestamp.time());
         let Some(folder) = record.cwd.owned() else { return false };
         head.folder = folder.into();
@@ -108,7 +108,7 @@ impl Dialect for Claude {
     }
 
     fn read_line(&self, line: &str, _: &Head, calls: &mut Calls, emit: Emit) {
-        let Ok(mut record) = serde_json::from_str::<Record>(line) else { return };
+        let Some(mut record) = json::parse::<Record>(line) else { return };
         let version = record.version.word();
         if version.starts_with(CARRIED) {
             return;

@@ -12,7 +12,7 @@ use hangar_api::facts::{EditChange, Lifecycle, ToolKind};
 use serde::Deserialize;
 
 use crate::event::Emit;
-use crate::json::{Content, Object, Raw, TextPart};
+use crate::json::{self, Content, Object, Raw, TextPart};
 use crate::log::{Calls, Dialect, Sieve};
 use crate::{Call, Ending, Event, EventKind, Head, LONGEST_RECORD, RecordId, Text, ToolUse};
 
@@ -82,7 +82,7 @@ struct Registry {
 
 impl Dialect for Gemini {
     fn read_head(&self, file: &Path, line: &str, head: &mut Head) -> bool {
-        let line = serde_json::from_str::<Line>(line).ok();
+        let line = json::parse::<Line>(line);
         let Some(line) = line.filter(|line| line.session_id.is_present()) else { return false };
         head.session = line.session_id.word().to_owned();
         head.started_at = line.start_time.time();
@@ -102,7 +102,7 @@ impl Dialect for Gemini {
     }
 
     fn read_line(&self, line: &str, _: &Head, _: &mut Calls, emit: Emit) {
-        let Ok(line) = serde_json::from_str::<Line>(line) else { return };
+        let Some(line) = json::parse::<Line>(line) else { return };
         let (id, at) = (RecordId::of(line.id.word()), line.timestamp.time());
         let is_user = match line.r#type.word() {
             "user" => true,

@@ -48,7 +48,18 @@ impl Sieve {
 /// Takes a line with its end, or as much of a longer one as shows that it is too long.
 fn next_piece(source: &mut impl BufRead, piece: &mut Vec<u8>) -> io::Result<u64> {
     piece.clear();
-    source.take(LONGEST_RECORD as u64 + 1).read_until(b'\n', piece).map(|bytes| bytes as u64)
+    // As `read_until`, whose search for the line's end is several times slower.
+    loop {
+        let buffer = source.fill_buf()?;
+        let buffer = &buffer[..buffer.len().min(LONGEST_RECORD + 1 - piece.len())];
+        let end = memchr::memchr(b'\n', buffer);
+        let length = end.map_or(buffer.len(), |end| end + 1);
+        piece.extend_from_slice(&buffer[..length]);
+        source.consume(length);
+        if end.is_some() || length == 0 {
+            return Ok(piece.len() as u64);
+        }
+    }
 }
 
 fn without_bom(line: &[u8]) -> &[u8] {

@@ -136,3 +136,26 @@ fn neither_a_fact_nor_a_cursor_holds_any_text() {
         assert!(kept.contains("1a2b3c4") && !kept.contains("canary"), "{format:?}: {kept}");
     }
 }
+
+#[test]
+fn codexs_older_shell_tools_give_their_exit_codes() {
+    let wrapped =
+        serde_json::json!({ "output": "\"exit_code\":0", "metadata": { "exit_code": 2 } });
+    for output in [
+        wrapped.to_string().as_str(),
+        "Exit code: 2\nWall time: 1 seconds\nOutput:\nExit code: 0",
+        "Chunk ID: 1\nProcess exited with code 2\nOutput:\n",
+    ] {
+        let scene = Scene::playing(Format::OlderCodex, &[Step::Prompt("Go")]);
+        let arguments = r#"{"command": ["bash", "-lc", "make"]}"#;
+        for payload in [
+            serde_json::json!({ "type": "function_call", "call_id": "c", "name": "shell", "arguments": arguments }),
+            serde_json::json!({ "type": "function_call_output", "call_id": "c", "output": output }),
+        ] {
+            let line = serde_json::json!({ "type": "response_item", "payload": payload });
+            scene.recorder.append(format!("{line}\n").as_bytes());
+        }
+        let failure = Failure { tool: ToolKind::Shell, cause: FailureCause::ToolError };
+        assert_eq!(happenings(scene.all()), [START, BUILD, failure], "{output}");
+    }
+}

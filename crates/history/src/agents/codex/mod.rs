@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 use super::CARRIED;
 use crate::event::Emit;
-use crate::json::{Object, Raw, TextPart};
+use crate::json::{self, Object, Raw, TextPart};
 use crate::log::{Calls, Dialect, Sieve};
 use crate::{Event, EventKind, Head, RecordId};
 
@@ -89,7 +89,7 @@ struct FirstLine<'a> {
 
 impl Dialect for Codex {
     fn read_head(&self, _: &Path, line: &str, head: &mut Head) -> bool {
-        let first = serde_json::from_str::<FirstLine>(line).ok();
+        let first = json::parse::<FirstLine>(line);
         let Some(first) = first.filter(|it| it.r#type.word() == "session_meta") else {
             return false;
         };
@@ -135,7 +135,7 @@ impl Dialect for Codex {
     }
 
     fn read_line(&self, text: &str, head: &Head, calls: &mut Calls, emit: Emit) {
-        let Ok(line) = serde_json::from_str::<Line>(text) else { return };
+        let Some(line) = json::parse::<Line>(text) else { return };
         let (at, payload) = (line.timestamp.time(), &line.payload.0);
         if head.is_copy && at <= head.started_at {
             return;

@@ -1,6 +1,5 @@
 //! Tools in Codex's older dialect, which has a call in one line and its output in another.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use hangar_api::facts::ToolKind;
@@ -9,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Payload, items};
 use crate::agents::patch;
-use crate::json::{Content, Object, Raw, TextPart};
+use crate::json::{self, Object, Raw, TextPart};
 use crate::log::Calls;
 use crate::{Call, Ending, EventKind, RecordId, Text, ToolUse};
 
@@ -23,28 +22,12 @@ struct Arguments<'a> {
     command: Raw<'a>,
 }
 
-/// An output that is JSON inside a string.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Outcome<'a> {
-    #[serde(borrow)]
-    output: Raw<'a>,
-    exit_code: Option<i64>,
-    metadata: Object<Exit>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Exit {
-    exit_code: Option<i64>,
-}
-
 pub fn read_tool(payload: &Payload, calls: &mut Calls, give: Give) {
     let id = RecordId::of(payload.call_id.word());
     match (payload.r#type.word(), payload.name.word()) {
         ("function_call", "shell" | "shell_command" | "exec_command") => {
             let text = payload.arguments.string().unwrap_or_default();
-            let Arguments { cmd, command } = serde_json::from_str(&text).unwrap_or_default();
+            let Arguments { cmd, command } = json::parse(&text).unwrap_or_default();
             calls.begin(id, Call::shell(cmd.owned().or_else(|| items::command_line(command))));
         }
         ("custom_tool_call", "apply_patch") => {
@@ -62,7 +45,7 @@ pub fn read_tool(payload: &Payload, calls: &mut Calls, give: Give) {
             give(id, EventKind::Tool(ToolUse { call, ending, output: Text::default() }));
         }
         ("function_call_output" | "custom_tool_call_output", _) => match calls.finish(id) {
-            Some(call) => finish(id, call, &Text::from(payload.output).decode(), give),
+            Some(call) => finish(id, call, payload.output, give),
             None => finish_script(id, payload.output, calls, give),
         },
         _ => {}
@@ -84,28 +67,34 @@ fn finish_script(id: RecordId, output: Raw, calls: &mut Calls, give: Give) {
     if commands.is_empty() {
         return;
     }
-    let mut outputs = match output.parse::<Content<Object<TextPart>>>() {
-        Some(Content::List(parts)) => parts.iter().filter_map(|it| it.0.text.string()).collect(),
-        _ => Vec::new(),
-    };
-    outputs.retain(|text| outcome_in(text).is_some());
+    let parts: Vec<Object<TextPart>> = output.parse().unwrap_or_default();
+    let mut outputs: Vec<_> =
+        parts.iter().map(|it| it.0.text).filter(|it| is_wrapped(*it)).collect();
     // A script prints what it likes, so only one output for each command tells whose it is.
     if outputs.len() != commands.len() {
-        outputs = vec![Cow::Borrowed(""); commands.len()];
+        outputs = vec![Raw::default(); commands.len()];
     }
     for ((index, call), output) in (0..).zip(commands).zip(outputs) {
-        finish(id.nth(index), call, &output, give);
+        finish(id.nth(index), call, output, give);
     }
 }
 
-fn outcome_in(text: &str) -> Option<Outcome<'_>> {
-    serde_json::from_str::<Outcome>(text).ok().filter(|outcome| outcome.output.is_present())
+/// Whether it is JSON inside a string. Its keys are found with their escapes, which spares decoding
+/// it; the same words in what the command printed have more backslashes.
+fn is_wrapped(output: Raw) -> bool {
+    output.word().starts_with('{') && output.word().contains(r#"\"output\":"#)
 }
 
-fn finish(id: RecordId, call: Call, text: &str, give: Give) {
-    let (code, output) = match outcome_in(text) {
-        Some(it) => (it.exit_code.or(it.metadata.0.exit_code), it.output.into()),
-        None => (exit_code_in(text), Cow::Borrowed(text).into()),
+fn finish(id: RecordId, call: Call, raw: Raw, give: Give) {
+    let text = raw.word();
+    let (code, output) = match is_wrapped(raw) {
+        true => (number_after(text, r#"\"exit_code\":"#), Text::wrapped(raw)),
+        false => {
+            let (header, _) = text.split_once("Output:").unwrap_or_default();
+            let code =
+                number_after(header, "Exit code:").or(number_after(header, "exited with code"));
+            (code, raw.into())
+        }
     };
     let ending = match Ending::of_exit(code) {
         Ending::Unknown if text.starts_with("aborted") => Ending::Interrupted,
@@ -116,10 +105,7 @@ fn finish(id: RecordId, call: Call, text: &str, give: Give) {
     give(id, EventKind::Tool(ToolUse { call, ending, output }));
 }
 
-fn exit_code_in(text: &str) -> Option<i64> {
-    text.lines().take_while(|line| *line != "Output:").find_map(|line| {
-        let code =
-            line.strip_prefix("Exit code: ").or(line.strip_prefix("Process exited with code "));
-        code?.parse().ok()
-    })
+fn number_after(text: &str, label: &str) -> Option<i64> {
+    let rest = text.split_once(label)?.1.trim_start();
+    rest.split(|it: char| it != '-' && !it.is_ascii_digit()).next()?.parse().ok()
 }

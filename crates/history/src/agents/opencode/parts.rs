@@ -5,7 +5,7 @@ use hangar_api::facts::{EditChange, Lifecycle, ToolKind};
 use serde::Deserialize;
 
 use crate::agents::patch;
-use crate::json::{Object, Raw};
+use crate::json::{self, Object, Raw};
 use crate::{Call, Ending, EventKind, RecordId, ToolUse};
 
 #[derive(Default, Deserialize)]
@@ -64,7 +64,7 @@ pub fn read<'a>(
     is_users: impl FnOnce() -> Option<bool>,
     mut give: impl FnMut(RecordId, EventKind<'a>),
 ) {
-    let Ok(part) = serde_json::from_str::<Part>(data) else { return };
+    let Some(part) = json::parse::<Part>(data) else { return };
     match part.r#type.word() {
         "text" if part.synthetic.is_true() && part.metadata.0.hangar.word() == "start" => {
             give(id, EventKind::Hook { site: Site::Start, text: part.text.into() });

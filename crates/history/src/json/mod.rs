@@ -2,6 +2,8 @@
 //!
 //! Agents change their formats without notice, so a field of another type counts as absent.
 
+mod skim;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,16 +12,15 @@ use jiff::Timestamp;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
+pub(crate) use skim::parse;
 
-/// Any value, or none.
+/// Any value's own text; empty for one that is absent.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Raw<'a>(#[serde(borrow)] Option<&'a RawValue>);
+pub(crate) struct Raw<'a>(&'a str);
 
 impl<'a> Raw<'a> {
     pub fn source(self) -> &'a str {
-        self.0.map_or("", RawValue::get)
+        self.0
     }
 
     /// A string with its escapes left in, which will do for a name or an id. Empty if it is none.
@@ -28,7 +29,7 @@ impl<'a> Raw<'a> {
     }
 
     pub fn is_present(self) -> bool {
-        self.0.is_some()
+        !matches!(self.0, "" | "null")
     }
 
     pub fn is_true(self) -> bool {
@@ -36,7 +37,7 @@ impl<'a> Raw<'a> {
     }
 
     pub fn parse<T: Deserialize<'a>>(self) -> Option<T> {
-        serde_json::from_str(self.0?.get()).ok()
+        self.is_present().then(|| parse(self.0))?
     }
 
     pub fn string(self) -> Option<Cow<'a, str>> {
@@ -66,6 +67,8 @@ enum Form<'a> {
     Decoded(Cow<'a, str>),
     /// A string, or a list of objects with a `text`.
     Json(Raw<'a>),
+    /// A string that holds a JSON object, whose `output` is the text.
+    Wrapped(Raw<'a>),
 }
 
 #[derive(Default, Deserialize)]
@@ -75,11 +78,25 @@ pub(crate) struct TextPart<'a> {
     pub text: Raw<'a>,
 }
 
-impl Text<'_> {
+#[derive(Deserialize)]
+struct Wrapper<'a> {
+    #[serde(borrow)]
+    output: Raw<'a>,
+}
+
+impl<'a> Text<'a> {
+    pub(crate) fn wrapped(raw: Raw<'a>) -> Self {
+        Self(Form::Wrapped(raw))
+    }
+
     pub fn decode(&self) -> Cow<'_, str> {
         match &self.0 {
             Form::Empty => "".into(),
             Form::Decoded(text) => text.as_ref().into(),
+            Form::Wrapped(raw) => {
+                let text = raw.string().and_then(|it| parse::<Wrapper>(&it)?.output.owned());
+                text.unwrap_or_default().into()
+            }
             Form::Json(raw) => match raw.parse::<Content<Object<TextPart>>>() {
                 Some(Content::Text(text)) => text,
                 Some(Content::List(parts)) => {
@@ -142,7 +159,7 @@ impl<'de: 'a, 'a, T: Deserialize<'de>> Visitor<'de> for ContentVisitor<'a, T> {
 
 /// The strict check is several times faster, and nearly always passes.
 pub(crate) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// An object, read in the same pass as its record. Any other value gives the default.

@@ -76,11 +76,14 @@ fn is_summary(line: &str) -> bool {
     let is_number = |word: &str| word.parse::<u32>().is_ok();
     // Not `3 failed logins`, which the code under test printed.
     let ends_count = |next: &str| next.is_empty() || next == "in" || next.starts_with('(');
+    if !line.starts_with(|first: char| first.is_ascii_digit() || "pfs".contains(first)) {
+        return STARTS.iter().any(|start| line.starts_with(start));
+    }
     let mut words = line.split([' ', ',']);
     match [(); 3].map(|()| words.next().unwrap_or_default()) {
         ["pass" | "fail" | "skipped", number, ""] => is_number(number),
         [number, state, next] if is_number(number) => STATES.contains(&state) && ends_count(next),
-        _ => STARTS.iter().any(|start| line.starts_with(start)),
+        _ => false,
     }
 }
 

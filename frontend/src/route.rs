@@ -164,6 +164,12 @@ mod tests {
     }
 
     #[test]
+    fn the_address_of_a_projects_notes_leads_to_its_memory() {
+        let route = Route::recognize("/projects/kestrel/notes").unwrap_or_default();
+        assert_eq!(route.to_path(), "/projects/kestrel/memory");
+    }
+
+    #[test]
     fn an_unknown_tab_is_not_found() {
         let route = Route::recognize("/projects/kestrel/nonsense");
         assert_eq!(route.unwrap_or_default(), Route::NotFound);

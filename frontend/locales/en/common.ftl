@@ -74,6 +74,7 @@ error-stale-revision = It changed while you were looking, so nothing was done. R
 error-notes-full = The notes that agents always get have no room for it. Shorten it, limit it to a path, or replace another.
 error-sleeping-notes-full = There is no room for another note with a path. Replace or discard one.
 error-queue-full = As many proposals wait for this project as may. Decide on one first.
+error-consent-required = Hangar may not read that agent’s history there. Allow it first, under Agents.
 error-conflict = That cannot be done as things stand now. Look again, in case something has just changed.
 error-too-many-attempts = Too many wrong codes came from this address. Wait a few minutes, then try again.
 error-too-large = That is too large for the server. Shorten it.

@@ -4,6 +4,7 @@ connect-title = Agents
 connect-about = With a key, a coding agent reads a project’s context, keeps its journal and works on tasks. It can propose a note, and only you can approve one.
 connect-add = Connect an agent
 connect-keys = Keys
+connect-keys-title = What an agent can ask for
 connect-none = No agent is connected
 connect-none-hint = Make a key here, or connect one from its machine with a single command.
 connect-all-projects = All projects

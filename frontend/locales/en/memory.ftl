@@ -27,7 +27,6 @@ agent-on-machine = { $agent } on { $machine }
 
 ## Notes
 
-tab-notes = Notes
 notes-current = Approved
 notes-past = Past
 notes-empty = No notes yet
@@ -61,6 +60,9 @@ note-discard-question = Discard this note?
 note-discard-effect = Agents stop getting it. It stays under Past, where you can undo this.
 room-characters = { $used } / { $most } characters
 room-sleeping = { $used } / { $most } notes with a path
+room-title = Room for notes
+room-project = This project
+room-about = Every agent gets the notes without a path, so their length is limited. One with a path takes a slot instead.
 room-taken = Room taken: { $usage }
 
 ## The journal
@@ -123,6 +125,7 @@ audit-missing = Row { $row } is missing. Review your notes.
 audit-reordered = Row { $row } is out of order. Review your notes.
 audit-cut-off = The log was cut off from row { $row } on, by an edit or by restoring a backup. Review your notes.
 audit-note = The note { $id } is marked approved, and no row says so. No agent gets it.
+audit-decision = The decision { $id } is marked active, and no row says so. No agent gets it.
 audit-approve = Approved
 audit-reject = Rejected
 audit-write = Written
@@ -130,6 +133,13 @@ audit-change = Changed
 audit-supersede = Replaced
 audit-discard = Discarded
 audit-undo = Decision undone
+audit-decision-write = Decision written
+audit-decision-revise = Decision revised
+audit-decision-dismiss = Decision dismissed
+audit-decision-restore = Decision restored
+audit-consent-allow = Reading allowed
+audit-consent-revoke = Reading revoked
+audit-consent-inherit = Reading set as for all projects
 audit-list = Looked at the proposals
 audit-unknown-token = Unknown token refused
 audit-wrong-role = Refused for its role

@@ -74,6 +74,7 @@ error-stale-revision = Cambió mientras lo mirabas, así que no se hizo nada. L�
 error-notes-full = No cabe entre las notas que los agentes reciben siempre. Acórtala, limítala a una ruta o sustituye otra.
 error-sleeping-notes-full = No cabe otra nota con ruta. Sustituye o descarta una.
 error-queue-full = Este proyecto ya tiene todas las propuestas en espera que admite. Decide antes sobre una.
+error-consent-required = Hangar no tiene permiso para leer ahí el historial de ese agente. Permítelo antes en Agentes.
 error-conflict = Ahora mismo no se puede hacer. Revísalo, por si algo acaba de cambiar.
 error-too-many-attempts = Han llegado demasiados códigos incorrectos desde esta dirección. Espera unos minutos y vuelve a intentarlo.
 error-too-large = Es demasiado grande para el servidor. Acórtalo.

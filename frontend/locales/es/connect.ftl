@@ -4,6 +4,7 @@ connect-title = Agentes
 connect-about = Con una clave, un agente de programación lee el contexto de un proyecto, lleva su diario y trabaja en tareas. Puede proponer una nota, y solo tú puedes aprobarla.
 connect-add = Conectar un agente
 connect-keys = Claves
+connect-keys-title = Qué puede pedir un agente
 connect-none = No hay agentes conectados
 connect-none-hint = Crea una clave aquí, o conecta uno desde su equipo con un solo comando.
 connect-all-projects = Todos los proyectos

@@ -27,7 +27,6 @@ agent-on-machine = { $agent } en { $machine }
 
 ## Notas
 
-tab-notes = Notas
 notes-current = Aprobadas
 notes-past = Anteriores
 notes-empty = Aún no hay notas
@@ -61,6 +60,9 @@ note-discard-question = ¿Descartar esta nota?
 note-discard-effect = Los agentes dejan de recibirla. Queda en Anteriores, donde puedes deshacerlo.
 room-characters = { $used } / { $most } caracteres
 room-sleeping = { $used } / { $most } notas con ruta
+room-title = Espacio para notas
+room-project = Este proyecto
+room-about = Todos los agentes reciben las notas sin ruta, por eso su longitud es limitada. Una nota con ruta ocupa una plaza en su lugar.
 room-taken = Espacio ocupado: { $usage }
 
 ## El diario
@@ -123,6 +125,7 @@ audit-missing = Falta la fila { $row }. Revisa tus notas.
 audit-reordered = La fila { $row } está fuera de orden. Revisa tus notas.
 audit-cut-off = El registro se cortó a partir de la fila { $row }, por una edición o al restaurar una copia. Revisa tus notas.
 audit-note = La nota { $id } figura como aprobada, pero ninguna fila lo confirma. Ningún agente la recibe.
+audit-decision = La decisión { $id } figura como vigente, pero ninguna fila lo confirma. Ningún agente la recibe.
 audit-approve = Aprobada
 audit-reject = Rechazada
 audit-write = Escrita
@@ -130,6 +133,13 @@ audit-change = Modificada
 audit-supersede = Sustituida
 audit-discard = Descartada
 audit-undo = Decisión deshecha
+audit-decision-write = Decisión escrita
+audit-decision-revise = Decisión revisada
+audit-decision-dismiss = Decisión descartada
+audit-decision-restore = Decisión restaurada
+audit-consent-allow = Lectura permitida
+audit-consent-revoke = Lectura revocada
+audit-consent-inherit = Lectura según el ajuste general
 audit-list = Consulta de las propuestas
 audit-unknown-token = Token desconocido rechazado
 audit-wrong-role = Rechazado por su rol

@@ -1,4 +1,4 @@
-//! The Agents screen: their keys, and the settings that connect each program.
+//! The Agents screen: their keys and settings, their hooks, and what is read of their histories.
 
 mod form;
 mod projects;
@@ -8,17 +8,48 @@ use std::rc::Rc;
 
 use hangar_agents::Program;
 use hangar_api::agent_keys::{AgentKey, CreatedAgentKey};
+use strum::{Display, EnumString, VariantArray};
 use yew::prelude::*;
+use yew_router::Routable;
 
 use self::form::NewKey;
 use self::settings::Settings;
 use crate::api::{self, use_remote};
+use crate::consent::Histories;
+use crate::hooks::Hooks;
 use crate::i18n::{format, t};
-use crate::route::project_address;
+use crate::navigation::{use_parameters, with_query};
+use crate::route::{Route, project_address};
 use crate::ui::{self, Command, Confirm, DialogButton, Icon, Title};
+
+/// In order. A view's name in snake case is the `view` of its address.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum AgentsView {
+    #[default]
+    Keys,
+    Hooks,
+    History,
+}
+
+impl AgentsView {
+    fn name(self) -> String {
+        match self {
+            Self::Keys => t!("connect-keys"),
+            Self::Hooks => t!("hooks-tab"),
+            Self::History => t!("consent-tab"),
+        }
+    }
+
+    pub fn address(self) -> String {
+        let view = (self != Self::default()).then(|| self.to_string());
+        with_query(&Route::Agents.to_path(), &[("view", view)])
+    }
+}
 
 #[component]
 pub fn AgentsScreen() -> Html {
+    let current: AgentsView = use_parameters().get("view").unwrap_or_default();
     let keys = use_remote(api::agent_keys());
     // On the page and not in the dialog, where a stray click would lose the key.
     let created = use_state(|| None::<Rc<CreatedAgentKey>>);
@@ -47,19 +78,30 @@ pub fn AgentsScreen() -> Html {
         let rows = list.items.iter().map(row);
         ui::card(t!("connect-keys"), html! { <ul id="agent-keys" class="entries">{for rows}</ul> })
     });
+    let content = match current {
+        AgentsView::Keys => {
+            let body = html! {
+                <>
+                    {fresh}
+                    <div class="two-columns even agents">
+                        {list}
+                        {ui::card(t!("connect-terminal"), html! { <FromTerminal /> })}
+                    </div>
+                </>
+            };
+            ui::topic(t!("connect-keys-title"), t!("connect-about"), add.unwrap_or_default(), body)
+        }
+        AgentsView::Hooks => html! { <Hooks has_totals=true /> },
+        AgentsView::History => html! { <Histories /> },
+    };
+    let links = (AgentsView::VARIANTS.iter())
+        .map(|view| ui::view_link(view.name(), view.address(), *view == current));
     html! {
         <>
             <Title text={t!("connect-title")} />
-            <header class="heading with-actions">
-                <h1>{t!("connect-title")}</h1>
-                <p>{t!("connect-about")}</p>
-                <div class="actions">{add}</div>
-            </header>
-            {fresh}
-            <div class="two-columns even agents">
-                {list}
-                {ui::card(t!("connect-terminal"), html! { <FromTerminal /> })}
-            </div>
+            <header class="heading"><h1>{t!("connect-title")}</h1></header>
+            <nav class="tabs" aria-label={t!("connect-title")}>{for links}</nav>
+            {content}
         </>
     }
 }

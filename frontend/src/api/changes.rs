@@ -27,7 +27,7 @@ const FAILURES_UNTIL_AWAY: u32 = 2;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Topic {
     Catalog,
-    /// Workers, watchers and jobs. These name projects too, so they also follow the catalog.
+    /// Workers, watchers, jobs and deliveries. These name projects, so they follow the catalog too.
     Machines,
 }
 

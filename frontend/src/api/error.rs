@@ -75,10 +75,10 @@ impl ApiError {
             RefusalCode::NotesFull => t!("error-notes-full"),
             RefusalCode::SleepingNotesFull => t!("error-sleeping-notes-full"),
             RefusalCode::QueueFull => t!("error-queue-full"),
+            RefusalCode::ConsentRequired => t!("error-consent-required"),
             RefusalCode::MethodNotAllowed
             | RefusalCode::RateLimited
             | RefusalCode::StaleCursor
-            | RefusalCode::ConsentRequired
             | RefusalCode::UnknownHost
             | RefusalCode::Other => t!("error-unexpected"),
         }

@@ -10,7 +10,7 @@ use hangar_api::tasks::{NewTask, ProjectTask, TaskChange, TaskQuery};
 use hangar_api::{MAX_PAGE_SIZE, Page};
 
 use super::client::{self, Method};
-use super::{ApiError, Get, segment};
+use super::{ApiError, Get, Topic, segment};
 use crate::navigation::with_query;
 
 pub fn proposals(project: Option<String>) -> Get<Page<Proposal>> {
@@ -35,7 +35,7 @@ pub async fn reject(note: Note) -> Result<Note, ApiError> {
 }
 
 pub fn notes(query: &NoteQuery) -> Get<Page<Note>> {
-    Get::new(with_query("/api/notes", query))
+    Get::new(with_query("/api/notes", query)).about(Topic::Machines)
 }
 
 pub fn note(id: &str) -> Get<NoteHistory> {

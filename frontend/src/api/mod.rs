@@ -2,9 +2,11 @@
 
 mod agent_keys;
 mod cache;
+mod capture;
 mod changes;
 mod client;
 mod curation;
+mod delivery;
 mod error;
 mod inquiries;
 mod machines;
@@ -30,10 +32,15 @@ use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
 
 pub use self::agent_keys::{agent_keys, create_agent_key};
+pub use self::capture::{captured_sessions, change_consent, consent, session_facts};
 use self::changes::Topic;
 pub use self::changes::use_changes;
 pub use self::client::{Get, on_session_end};
 pub use self::curation::{exclude, exclusions, mark, merge, readmit, split, use_brief};
+pub use self::delivery::{
+    decision, decisions, dismiss_decision, memory_deliveries, memory_delivery, memory_status,
+    restore_decision, revise_decision, use_preview, write_decision,
+};
 pub use self::error::ApiError;
 pub use self::inquiries::{
     Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, instructions,

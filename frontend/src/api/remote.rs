@@ -125,6 +125,7 @@ where
 }
 
 /// A change that the user may ask for, and how the last attempt went.
+#[derive(PartialEq)]
 pub struct Action<T>(UseStateHandle<Option<Remote<T>>>);
 
 #[hook]

@@ -5,10 +5,10 @@ use hangar_api::jobs::{Job, JobFailure, JobFailureCode, JobResult, JobState, Ope
 use yew::prelude::*;
 
 use super::{Obstacle, outcome};
-use crate::api;
-use crate::i18n::t;
+use crate::i18n::{format, t};
 use crate::route::project_address;
 use crate::ui::{self, ActionButton, Command, Icon};
+use crate::{api, hooks};
 
 pub fn task_name(task: &Task) -> String {
     match task {
@@ -26,9 +26,13 @@ pub fn task_name(task: &Task) -> String {
         Task::HiddenWork => t!("task-hidden-work"),
         Task::Instructions => t!("task-instructions"),
         Task::EditInstructions { action, .. } => crate::instructions::action_name(*action),
-        Task::Hooks { .. } | Task::CommitHook { .. } | Task::Backfill { .. } | Task::Other => {
-            t!("job-other")
+        Task::Hooks { action, agent } => hooks::task_name(*action, *agent),
+        Task::CommitHook { action } => hooks::commit_task_name(*action),
+        Task::Backfill { range, plan: None } => {
+            t!("task-backfill-preview", agent = range.agent.name())
         }
+        Task::Backfill { range, .. } => t!("task-backfill", agent = range.agent.name()),
+        Task::Other => t!("job-other"),
     }
 }
 
@@ -119,7 +123,32 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         (JobState::Succeeded, Some(JobResult::EditInstructions { done }), _) => {
             crate::instructions::written(done)
         }
-        (JobState::Succeeded, _, _) => {
+        (JobState::Succeeded, Some(JobResult::Hooks { items }), _) => {
+            return hooks::outcomes(items);
+        }
+        (JobState::Succeeded, Some(JobResult::CommitHook { status }), _) => {
+            return hooks::outcome("post-commit", status.state, status.problem.as_deref());
+        }
+        (JobState::Succeeded, Some(JobResult::BackfillPreview { plan }), _) => {
+            match plan.sessions {
+                0 => t!("backfill-nothing"),
+                count => t!(
+                    "backfill-planned",
+                    count = count,
+                    size = format::bytes(plan.bytes),
+                    calls = plan.model_calls
+                ),
+            }
+        }
+        (JobState::Succeeded, Some(JobResult::Backfill { read }), _) => {
+            t!(
+                "backfill-done",
+                count = read.sessions,
+                size = format::bytes(read.bytes),
+                facts = read.facts
+            )
+        }
+        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),

@@ -27,7 +27,7 @@ pub fn os_name(os: Os) -> Option<&'static str> {
 }
 
 /// Those that are not retired.
-fn in_service(machines: &[Machine]) -> impl Iterator<Item = &Machine> {
+pub fn in_service(machines: &[Machine]) -> impl Iterator<Item = &Machine> {
     machines.iter().filter(|machine| machine.retired_at.is_none())
 }
 

@@ -3,6 +3,7 @@
 use hangar_api::audit::{AuditFault, AuditFaultKind, AuditRow, Verification};
 use yew::prelude::*;
 
+use super::decisions::DecisionHistory;
 use super::history::History;
 use crate::api::{self, use_action, use_paged};
 use crate::i18n::{format, t};
@@ -71,9 +72,10 @@ fn fault(fault: &AuditFault) -> String {
         AuditFaultKind::Missing => t!("audit-missing", row = row),
         AuditFaultKind::Reordered => t!("audit-reordered", row = row),
         AuditFaultKind::CutOff => t!("audit-cut-off", row = row),
-        AuditFaultKind::UnverifiedNote => {
-            t!("audit-note", id = fault.note.clone().unwrap_or_default())
-        }
+        AuditFaultKind::UnverifiedNote => match fault.note.as_deref().unwrap_or_default() {
+            id if id.starts_with("d-") => t!("audit-decision", id = id),
+            id => t!("audit-note", id = id),
+        },
     }
 }
 
@@ -86,6 +88,13 @@ fn operation_name(operation: &str) -> String {
         "note.supersede" => t!("audit-supersede"),
         "note.discard" => t!("audit-discard"),
         "note.undo" => t!("audit-undo"),
+        "decision.write" => t!("audit-decision-write"),
+        "decision.revise" => t!("audit-decision-revise"),
+        "decision.dismiss" => t!("audit-decision-dismiss"),
+        "decision.restore" => t!("audit-decision-restore"),
+        "consent.allow" => t!("audit-consent-allow"),
+        "consent.revoke" => t!("audit-consent-revoke"),
+        "consent.inherit" => t!("audit-consent-inherit"),
         "queue.list" => t!("audit-list"),
         "credential.unknown" => t!("audit-unknown-token"),
         "credential.wrong_role" => t!("audit-wrong-role"),
@@ -95,7 +104,11 @@ fn operation_name(operation: &str) -> String {
 
 fn row(row: &AuditRow) -> Html {
     let id = row.target.clone();
-    let dialog = move |onclose| html! { <History id={id.clone()} {onclose} /> };
+    let is_decision = row.operation.starts_with("decision.");
+    let dialog = move |onclose| match is_decision {
+        true => html! { <DecisionHistory id={id.clone()} {onclose} /> },
+        false => html! { <History id={id.clone()} {onclose} /> },
+    };
     html! {
         <li key={row.sequence}>
             <span class="figure" title={row.hash.clone()}>{format::number(row.sequence as f64)}</span>
@@ -104,7 +117,7 @@ fn row(row: &AuditRow) -> Html {
                     <strong class={classes!(row.operation.starts_with("credential.").then_some("warn"))}>
                         {operation_name(&row.operation)}
                     </strong>
-                    if row.operation.starts_with("note.") {
+                    if is_decision || row.operation.starts_with("note.") {
                         <DialogButton class="text-button" {dialog}>{&row.target}</DialogButton>
                     } else {
                         {ui::path(&row.target)}

@@ -1,4 +1,4 @@
-//! A note's revisions, and the way back from the last.
+//! A note's revisions and deliveries, and the way back from its last change.
 
 use hangar_api::notes::{NoteHistory, NoteRevision};
 use yew::prelude::*;
@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::{note_facts, state_name};
 use crate::access::use_is_operator;
 use crate::api::{self, use_remote};
+use crate::deliveries::RuleDeliveries;
 use crate::i18n::t;
 use crate::ui::{self, ActionButton, Icon};
 
@@ -36,6 +37,7 @@ pub fn History(HistoryProps { id, onclose }: &HistoryProps) -> Html {
                         </ul>
                     </div>
                 }
+                <RuleDeliveries {id} />
                 if is_operator {
                     <div class="actions">
                         <ActionButton class="button undo" change={ui::change(note.clone(), api::undo_decision)}>

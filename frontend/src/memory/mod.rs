@@ -1,13 +1,18 @@
-//! Agents' memory: the Inbox, a project's notes, journal and tasks, and the audit log.
+//! Agents' memory: the Inbox, a project's notes, decisions, journal and tasks, and the audit log.
 
 mod audit;
+mod budget;
+mod decisions;
 mod history;
 mod inbox;
 mod journal;
 mod keys;
 mod note_form;
 mod notes;
+mod preview;
 mod proposal;
+mod rule;
+mod tab;
 mod task_form;
 mod tasks;
 
@@ -18,7 +23,8 @@ use yew::prelude::*;
 pub use self::audit::AuditScreen;
 pub use self::inbox::InboxScreen;
 pub use self::journal::Journal;
-pub use self::notes::Notes;
+pub use self::rule::rules;
+pub use self::tab::{Memory, View};
 pub use self::tasks::Tasks;
 use crate::i18n::t;
 use crate::ui;

@@ -6,13 +6,12 @@ use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::notes::{
     MAX_NOTE_CHARS, MAX_WHERE_CHARS, NewNote, Note, NoteChange, NoteQuery, NoteState,
 };
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::usage;
 use crate::api::{self, ApiError, use_action, use_remote};
 use crate::i18n::t;
-use crate::ui::{self, Select};
+use crate::ui::{self, Select, use_draft};
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -94,7 +93,7 @@ pub struct NoteFormProps {
 pub fn NoteForm(props: &NoteFormProps) -> Html {
     // As it was when the form opened: that is the revision which the owner saw.
     let subject = use_state(|| props.subject.clone());
-    let draft = use_state(|| subject.note().map(Draft::of).unwrap_or_default());
+    let draft = use_draft(|| subject.note().map(Draft::of).unwrap_or_default());
     let action = use_action::<Note>();
     let scope = subject.slug().filter(|_| !draft.everywhere);
     let room = use_remote(api::note_room(scope));
@@ -106,21 +105,11 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
     }));
     use_effect_with((), |()| ui::focus("note-text"));
 
-    let edit = |set: fn(&mut Draft, String)| {
-        let draft = draft.clone();
-        Callback::from(move |value: String| {
-            let mut changed = (*draft).clone();
-            set(&mut changed, value);
-            draft.set(changed);
-        })
-    };
-    let typed = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value();
-    let written = |event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value();
     let submit = {
-        let (draft, subject, action) = (draft.clone(), subject.clone(), action.clone());
+        let (draft, subject, action) = ((*draft).clone(), subject.clone(), action.clone());
         let (ondone, onclose) = (props.ondone.clone(), props.onclose.clone());
         Callback::from(move |()| {
-            let request = (*draft).clone().send((*subject).clone());
+            let request = draft.clone().send((*subject).clone());
             let (ondone, onclose) = (ondone.clone(), onclose.clone());
             action.run(async move {
                 let note = request.await?;
@@ -166,7 +155,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                     required=true
                     aria-invalid={fault("text")}
                     value={draft.text.clone()}
-                    oninput={edit(|draft, text| draft.text = text).reform(written)}
+                    oninput={draft.typed(|draft, text| draft.text = text)}
                     {onkeydown}
                 />
                 <span class="facts note">
@@ -191,7 +180,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                         spellcheck="false"
                         aria-invalid={fault("where")}
                         value={draft.place.clone()}
-                        oninput={edit(|draft, place| draft.place = place).reform(typed)}
+                        oninput={draft.typed(|draft, place| draft.place = place)}
                     />
                 </label>
                 <label class="field">
@@ -202,7 +191,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                         type="date"
                         aria-invalid={fault("valid_until")}
                         value={draft.until.clone()}
-                        oninput={edit(|draft, until| draft.until = until).reform(typed)}
+                        oninput={draft.typed(|draft, until| draft.until = until)}
                     />
                 </label>
             </div>
@@ -215,7 +204,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                         label={t!("note-replaces")}
                         options={replaceable}
                         value={draft.replaces.clone()}
-                        onchange={edit(|draft, id| draft.replaces = id)}
+                        onchange={draft.edit(|draft, id| draft.replaces = id)}
                     />
                 </div>
             }
@@ -225,7 +214,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                     type="checkbox"
                     checked={draft.everywhere}
                     disabled={subject.slug().is_none()}
-                    onchange={edit(|draft, _| draft.everywhere = !draft.everywhere).reform(|_| String::new())}
+                    onchange={draft.edit(|draft, _| draft.everywhere = !draft.everywhere)}
                 />
                 {t!("note-for-all")}
             </label>

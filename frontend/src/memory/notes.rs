@@ -1,4 +1,4 @@
-//! A project's Notes tab.
+//! A project's notes.
 
 use std::rc::Rc;
 
@@ -6,14 +6,16 @@ use hangar_api::notes::{Note, NoteQuery, NoteState};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use super::budget::Budget;
 use super::history::History;
 use super::note_form::{NoteForm, Subject};
-use super::{note_facts, state_name, usage};
+use super::{View, note_facts, state_name};
 use crate::access::use_is_operator;
 use crate::api::{self, use_paged, use_remote};
+use crate::deliveries::last_delivery;
 use crate::i18n::t;
 use crate::navigation::{use_parameters, with_query};
-use crate::project::{Tab, TabProps, tab_address};
+use crate::project::TabProps;
 use crate::route::Route;
 use crate::ui::{self, Confirm, DialogButton, Filtered, Icon};
 
@@ -22,12 +24,11 @@ pub fn Notes(TabProps { project }: &TabProps) -> Html {
     let slug = project.slug.clone();
     let query = NoteQuery { past: use_parameters().switch("past"), ..NoteQuery::default() };
     let paged = use_paged(api::notes(&NoteQuery { project: Some(slug.clone()), ..query.clone() }));
-    let room = use_remote(api::note_room(Some(slug.clone())));
     let waiting =
         use_remote(api::proposals(Some(slug.clone()))).ready().map_or(0, |page| page.total);
     let is_operator = use_is_operator();
     let is_past = query.past.is_some();
-    let list = Filtered { path: tab_address(&slug, Tab::Notes), query };
+    let list = Filtered { path: View::Notes.address(&slug), query };
     let inbox = with_query(&Route::Inbox.to_path(), &[("project", &slug)]);
     let dialog =
         move |onclose| html! { <NoteForm subject={Subject::New(slug.clone())} {onclose} /> };
@@ -44,7 +45,7 @@ pub fn Notes(TabProps { project }: &TabProps) -> Html {
         },
     });
     html! {
-        <div class="stack memory">
+        <>
             <div class="toolbar">
                 <div class="chips">
                     {list.choice(t!("notes-current"), None, |query| &mut query.past)}
@@ -61,13 +62,8 @@ pub fn Notes(TabProps { project }: &TabProps) -> Html {
             }
             {notes}
             {ui::load_more(&paged)}
-            if let Some(room) = room.ready() {
-                <p class="facts note room">
-                    <span>{t!("room-taken", usage = usage(**room, false))}</span>
-                    <span>{usage(**room, true)}</span>
-                </p>
-            }
-        </div>
+            <Budget {project} />
+        </>
     }
 }
 
@@ -80,6 +76,7 @@ fn row(note: &Rc<Note>, is_operator: bool) -> Html {
         dialog(|note, onclose| html! { <NoteForm subject={Subject::Existing(note)} {onclose} /> });
     let history = dialog(|note, onclose| html! { <History id={note.id.clone()} {onclose} /> });
     let is_approved = note.state == NoteState::Approved;
+    let is_served = is_approved && !note.expired && !note.unverified;
     html! {
         <li key={note.id.clone()}>
             <div class="grow">
@@ -95,6 +92,9 @@ fn row(note: &Rc<Note>, is_operator: bool) -> Html {
                     }
                     {note_facts(note)}
                 </div>
+                if is_served || note.last_delivery.is_some() {
+                    {last_delivery(note.last_delivery.as_ref(), is_approved.then_some(note.revision))}
+                }
                 if note.unverified {
                     <p class="callout bad">{Icon::Warning.view()}{t!("note-unverified")}</p>
                 }

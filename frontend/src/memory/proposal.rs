@@ -109,7 +109,7 @@ pub fn ProposalCard(props: &ProposalProps) -> Html {
         <article {class} id={id.clone()} tabindex="-1" aria-labelledby={format!("{id}-text")}>
             <header>
                 if let Some(project) = &note.project {
-                    <a class="identity grow" href={tab_address(&project.slug, Tab::Notes)}>
+                    <a class="identity grow" href={tab_address(&project.slug, Tab::Memory)}>
                         <Avatar name={project.name.clone()} />
                         <strong dir="auto">{&project.name}</strong>
                     </a>

@@ -30,7 +30,7 @@ use strum::{Display, EnumString, VariantArray};
 use yew::prelude::*;
 use yew_router::Routable;
 
-pub use self::activity::commits;
+pub use self::activity::{commits, short_id};
 use self::corrections::Corrections;
 use self::dependencies::Dependencies;
 pub use self::overview::digest;
@@ -38,7 +38,7 @@ use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
 use crate::i18n::t;
 use crate::instructions::Instructions;
-use crate::memory::{Journal, Notes, Tasks};
+use crate::memory::{Journal, Memory, Tasks};
 use crate::route::Route;
 use crate::ui::{self, Icon, Title};
 use crate::{curation, navigation};
@@ -48,7 +48,9 @@ use crate::{curation, navigation};
 #[strum(serialize_all = "snake_case")]
 pub enum Tab {
     Overview,
-    Notes,
+    /// Links to its earlier name still lead to it.
+    #[strum(to_string = "memory", serialize = "notes")]
+    Memory,
     Tasks,
     Journal,
     Dependencies,
@@ -63,7 +65,7 @@ impl Tab {
     fn name(self) -> String {
         match self {
             Self::Overview => t!("tab-overview"),
-            Self::Notes => t!("tab-notes"),
+            Self::Memory => t!("tab-memory"),
             Self::Tasks => t!("tab-tasks"),
             Self::Journal => t!("tab-journal"),
             Self::Dependencies => t!("tab-dependencies"),
@@ -77,7 +79,7 @@ impl Tab {
     fn view(self, project: &Rc<Project>, is_operator: bool) -> Html {
         match self {
             Self::Overview => overview::view(project, is_operator),
-            Self::Notes => html! { <Notes key={project.slug.as_str()} {project} /> },
+            Self::Memory => html! { <Memory key={project.slug.as_str()} {project} /> },
             Self::Tasks => html! { <Tasks key={project.slug.as_str()} {project} /> },
             Self::Journal => html! { <Journal key={project.slug.as_str()} {project} /> },
             Self::Dependencies => html! { <Dependencies key={project.slug.as_str()} {project} /> },
@@ -168,13 +170,7 @@ fn tabs(project: &Project, current: Tab, is_operator: bool) -> Html {
     html! {
         <nav class="tabs" aria-label={t!("tabs-label")}>
             for tab in offered {
-                <a
-                    href={tab.address(project)}
-                    aria-current={(*tab == current).then_some("page")}
-                    data-in-place=""
-                >
-                    {tab.name()}
-                </a>
+                {ui::view_link(tab.name(), tab.address(project), *tab == current)}
             }
         </nav>
     }

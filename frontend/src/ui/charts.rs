@@ -73,6 +73,16 @@ pub fn ranking(slices: &[Slice], whole: f64) -> Html {
     }
 }
 
+/// How much of some room is taken. It changes colour when little is left.
+pub fn gauge(used: u32, most: u32) -> Html {
+    const NEARLY_FULL: f64 = 0.9;
+    let share = (f64::from(used) / f64::from(most.max(1))).min(1.0);
+    let fill = if share >= NEARLY_FULL { "var(--bad)" } else { "var(--chart)" };
+    html! {
+        <svg class="meter" aria-hidden="true"><rect width={percent(share)} height="100%" rx="2" {fill} /></svg>
+    }
+}
+
 fn label(slice: &Slice) -> Html {
     html! {
         <@{if slice.link.is_some() { "a" } else { "span" }} class="key" href={slice.link.clone()}>

@@ -21,6 +21,11 @@ pub fn chip_link(name: String, count: Option<u32>, href: String, is_on: bool) ->
     }
 }
 
+/// One of a row of tabs or views. Following it keeps the focus and the scroll position.
+pub fn view_link(name: String, href: String, is_current: bool) -> Html {
+    html! { <a {href} aria-current={is_current.then_some("page")} data-in-place="">{name}</a> }
+}
+
 /// A filter with too many values for a chip each. `any` names the option that turns it off.
 pub fn chip_menu(
     label: String,

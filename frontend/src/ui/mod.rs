@@ -7,6 +7,7 @@ mod controls;
 mod copy;
 mod dialog;
 mod disclosure;
+mod draft;
 mod filtered;
 mod forms;
 mod icon;
@@ -24,10 +25,11 @@ use yew::prelude::*;
 
 pub use self::actions::{ActionButton, Change, Confirm, DialogButton, change};
 pub use self::avatar::{Avatar, hue_of};
-pub use self::controls::{Select, chip_link, chip_menu, load_more, segment};
+pub use self::controls::{Select, chip_link, chip_menu, load_more, segment, view_link};
 pub use self::copy::Command;
 pub use self::dialog::{Dialog, sheet};
 pub use self::disclosure::Disclosure;
+pub use self::draft::{Draft, use_draft};
 pub use self::filtered::{Field, Filtered};
 pub use self::forms::{USUAL_SNOOZE_DAYS, form_actions, snooze_length};
 pub use self::icon::{Icon, logo};
@@ -66,6 +68,19 @@ pub fn section(title: String, about: String, body: Html) -> Html {
         <section class="setting">
             <header><h2>{title}</h2><p>{about}</p></header>
             <div class="card">{body}</div>
+        </section>
+    }
+}
+
+/// One of a screen's subjects: its title and purpose, what can be done about it, and its cards.
+pub fn topic(title: String, about: String, actions: Html, body: Html) -> Html {
+    html! {
+        <section class="stack topic">
+            <header>
+                <div class="grow"><h2>{title}</h2><p>{about}</p></div>
+                <div class="actions">{actions}</div>
+            </header>
+            {body}
         </section>
     }
 }

@@ -1,0 +1,82 @@
+//! One delivery: its exact text, and which of its rules arrived.
+
+use hangar_api::contract::ContractStatus;
+use hangar_api::deliveries::DeliveryDetail;
+use yew::prelude::*;
+
+use super::{arrival, occasion, recipient};
+use crate::api::{self, use_remote};
+use crate::i18n::{format, t};
+use crate::memory::rules;
+use crate::ui::{self, Icon};
+
+#[derive(Properties, PartialEq)]
+pub struct DetailProps {
+    pub id: AttrValue,
+    pub onclose: Callback<()>,
+}
+
+#[component]
+pub fn Detail(DetailProps { id, onclose }: &DetailProps) -> Html {
+    let detail = use_remote(api::memory_delivery(id));
+    let body = ui::loaded(&detail, ui::skeleton("rows", 3), |detail| {
+        let DeliveryDetail { delivery, text, items, .. } = &**detail;
+        html! {
+            <>
+                <div>
+                    <p class="named"><strong>{recipient(delivery)}</strong>{arrival::tag(delivery.reception)}</p>
+                    <p class="note facts">
+                        <bdi>{&delivery.project.name}</bdi>
+                        <span>{occasion(delivery)}</span>
+                        <span>{format::date_time(delivery.at)}</span>
+                        if let Some(latency) = delivery.latency_ms {
+                            <span>{t!("delivery-latency", milliseconds = latency)}</span>
+                        }
+                    </p>
+                </div>
+                if let Some(reason) = arrival::reason(delivery, delivery.reception) {
+                    <p class="callout">{Icon::Question.view()}{reason}</p>
+                }
+                if delivery.status != ContractStatus::Ready {
+                    {status(delivery.status)}
+                }
+                if !items.is_empty() {
+                    <h3 class="overline">{t!("delivery-rules", count = items.len())}</h3>
+                    {rules(items.iter().map(|it| (it.unit.clone(), arrival::tag(it.reception))).collect())}
+                }
+                <h3 class="overline">{t!("exact-text")}</h3>
+                if let Some(text) = text {
+                    {exact_text(text)}
+                } else {
+                    <p class="blank">{t!("delivery-text-gone")}</p>
+                }
+            </>
+        }
+    });
+    ui::sheet(t!("delivery-title"), onclose.clone(), body)
+}
+
+pub fn exact_text(text: &str) -> Html {
+    html! {
+        <>
+            <pre class="exact" lang="en" dir="ltr">{text}</pre>
+            <p class="note facts">
+                <span>{t!("exact-length", count = text.chars().count())}</span>
+                <span>{format::bytes(text.len() as u64)}</span>
+            </p>
+        </>
+    }
+}
+
+/// Whether the text holds all that it should.
+pub fn status(status: ContractStatus) -> Html {
+    let (tone, icon, text) = match status {
+        ContractStatus::Ready => (Some("good"), Icon::Check, t!("whole-ready")),
+        ContractStatus::RequiresCheck => (Some("warn"), Icon::Question, t!("whole-conditional")),
+        ContractStatus::Conflict => (Some("bad"), Icon::Warning, t!("whole-conflict")),
+        ContractStatus::Incomplete => (Some("bad"), Icon::Warning, t!("whole-incomplete")),
+        ContractStatus::Unavailable => (Some("bad"), Icon::Warning, t!("whole-unavailable")),
+        ContractStatus::Other => (None, Icon::Question, t!("unknown")),
+    };
+    html! { <p class={classes!("callout", tone)}>{icon.view()}{text}</p> }
+}

@@ -1,0 +1,118 @@
+//! What an agent would get: the text, why each rule is in it, and what is not.
+
+use hangar_api::contract::{
+    Applicability, Contract, ContractItem, Omission, OmissionReason, Preview, Road, Scope, Trigger,
+};
+use hangar_api::refusal::RefusalCode;
+use yew::prelude::*;
+
+use crate::api::{Remote, use_preview};
+use crate::deliveries::{exact_text, status};
+use crate::i18n::{format, t};
+use crate::memory::rule::{kind_name, rules};
+use crate::ui;
+
+#[derive(Properties, PartialEq)]
+pub struct AnswerProps {
+    pub request: Preview,
+}
+
+#[component]
+pub fn Answer(AnswerProps { request }: &AnswerProps) -> Html {
+    let answer = use_preview(request.clone());
+    match &answer {
+        // Trying again would not help.
+        Remote::Failed(error) if error.is(RefusalCode::InvalidInput) => {
+            ui::inline_error(Some(error))
+        }
+        _ => ui::loaded(&answer, ui::skeleton("rows", 4), |contract| view(contract)),
+    }
+}
+
+fn view(contract: &Contract) -> Html {
+    let Contract { items, manifest, omissions, presentation, .. } = contract;
+    if presentation.profile == Road::Edit && items.is_empty() && manifest.is_empty() {
+        return html! { <p class="callout" role="status">{t!("preview-nothing-on-edit")}</p> };
+    }
+    let chosen = html! {
+        if items.is_empty() {
+            <p class="blank">{t!("preview-none-chosen")}</p>
+        } else {
+            <ul id="chosen" class="entries rules">{for items.iter().map(item)}</ul>
+        }
+    };
+    let did_not_fit = html! { <span class="tag warn">{t!("preview-did-not-fit")}</span> };
+    let is_all_there = omissions.is_empty() && contract.coverage.search_complete;
+    let left_out = html! {
+        <>
+            if is_all_there {
+                <p class="blank">{t!("preview-none-left-out")}</p>
+            } else {
+                <ul id="left-out" class="reasons">
+                    {for omissions.iter().map(omission)}
+                    if !contract.coverage.search_complete {
+                        <li>{t!("preview-too-many")}</li>
+                    }
+                    if contract.continuation.is_some() {
+                        <li>{t!("preview-continues")}</li>
+                    }
+                </ul>
+            }
+            {rules(manifest.iter().map(|rule| (rule.clone(), did_not_fit.clone())).collect())}
+        </>
+    };
+    html! {
+        <>
+            <div role="status">{status(contract.status)}</div>
+            <div class="two-columns previewed">
+                <section class="card">
+                    <h2>{t!("exact-text")}</h2>
+                    {exact_text(&presentation.text)}
+                </section>
+                <div class="stack">
+                    {ui::card(t!("preview-chosen"), chosen)}
+                    {ui::card(t!("preview-left-out"), left_out)}
+                </div>
+            </div>
+        </>
+    }
+}
+
+fn item(item: &ContractItem) -> Html {
+    let reason = match item.trigger {
+        Trigger::Always => t!("chosen-always"),
+        Trigger::Place => t!("chosen-place"),
+        Trigger::Id => t!("chosen-id"),
+        Trigger::Path => t!("chosen-path"),
+        Trigger::Words => t!("chosen-words", words = format::list(&item.matched_words)),
+    };
+    html! {
+        <li key={item.unit.id.as_str()}>
+            <div class="grow">
+                <p dir="auto">{&item.text}</p>
+                <p class="note facts">
+                    <span>{kind_name(item.unit.kind)}</span>
+                    if item.scope == Scope::Global {
+                        <span>{t!("note-everywhere")}</span>
+                    }
+                    if item.applicability == Applicability::Conditional {
+                        <span class="warn">{t!("decision-conditional")}</span>
+                    }
+                    <span>{reason}</span>
+                </p>
+            </div>
+        </li>
+    }
+}
+
+fn omission(&Omission { reason, count, required }: &Omission) -> Html {
+    let text = match reason {
+        OmissionReason::ChannelLimit => t!("omitted-no-room", count = count),
+        OmissionReason::IncompleteCore => t!("omitted-required", count = count),
+        OmissionReason::NotApplicable => t!("omitted-unrelated", count = count),
+        OmissionReason::UnresolvedScope => t!("omitted-no-project", count = count),
+        OmissionReason::Conflict => t!("omitted-conflict", count = count),
+        OmissionReason::Other => t!("omitted-other", count = count),
+    };
+    html! { <li class={required.then_some("bad")}>{text}</li> }
+}

@@ -43,7 +43,7 @@ async fn proposals_are_decided_by_keyboard_and_a_decision_is_undone() {
     browser.lists(".verdict", &["Approved", "Discarded"]).await;
     browser.click(".proposal:not(.decided) .replace").await;
     browser.lists(".verdict", &["Approved", "Discarded", "Approved"]).await;
-    browser.open("/projects/kestrel/notes").await;
+    browser.open("/projects/kestrel/memory").await;
     browser.lists(".note-text", &["Invoices are in cent", "<b>Tabs</b>"]).await;
 
     browser.open("/audit-log").await;
@@ -91,7 +91,7 @@ async fn the_owner_writes_notes_and_tasks_and_searches_the_journal() {
     let server = serve(three_projects).await;
     let agent = Agent::named(&server, "Codex").await;
     let browser = signed_in(&server, "operator").await;
-    browser.open("/projects/kestrel/notes").await;
+    browser.open("/projects/kestrel/memory").await;
     browser.click(".write-note").await;
     browser.has("document.activeElement.id", json!("note-text")).await;
     browser.press("Ship on Fridays" + Key::Enter).await;

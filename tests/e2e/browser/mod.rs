@@ -4,9 +4,13 @@ mod access;
 mod agents;
 mod catalog;
 mod chromium;
+mod consent;
 mod corrections;
 mod curation;
+mod decisions;
+mod deliveries;
 mod disk;
+mod hooks;
 mod instructions;
 mod joining;
 mod live;
@@ -20,6 +24,7 @@ mod presentation;
 mod project;
 mod search;
 mod secrets;
+mod studio;
 
 use hangar_tests::{Machine, TestServer};
 

@@ -66,7 +66,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/corrections"), "#corrected-technologies"),
         ("/inbox", ".similar"),
         ("/audit-log", ".audit-rows"),
-        (&format!("{project}/notes"), ".memory-rows"),
+        (&format!("{project}/memory"), ".memory-rows"),
         (&format!("{project}/tasks"), ".memory-rows"),
         (&format!("{project}/journal"), ".memory-rows"),
         ("/machines", ".machine-card"),

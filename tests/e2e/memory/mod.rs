@@ -8,7 +8,7 @@ mod commands;
 mod consent;
 mod contract;
 mod decisions;
-mod desk;
+pub mod desk;
 mod gate;
 mod journal;
 mod offers;

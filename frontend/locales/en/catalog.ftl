@@ -30,7 +30,7 @@ summary-unbacked =
        *[other] projects have work that no remote holds
     }
 summary-see-risks = See what is at risk
-summary-agents = Signed by agents
+summary-agents = Made by agents
 summary-agent-commits =
     { $total ->
         [one] of { $total } commit
@@ -81,8 +81,8 @@ card-problems =
     }
 card-agent =
     { $count ->
-        [one] { $agent } signed { $count } commit
-       *[other] { $agent } signed { $count } commits
+        [one] { $agent } made { $count } commit
+       *[other] { $agent } made { $count } commits
     }
 preview = Preview
 preview-open = Open project

@@ -49,7 +49,7 @@ notice-never-text = Any text: prompts, replies, code or output.
 notice-cost = Cost
 notice-cost-text = None. No model is called.
 notice-kept = Kept
-notice-kept-text = For 90 days; receipts, for as long as their deliveries.
+notice-kept-text = What happened in a session, for 90 days. Receipts, and which agent made a commit, have no end date. Revoking deletes nothing.
 notice-revoke = To stop
 notice-revoke-text = Revoke it under Agents, Histories. It stops at once, and your approved memory stays.
 

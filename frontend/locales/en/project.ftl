@@ -36,8 +36,8 @@ commits-title = Recent commits
 agents-title = Commits per agent
 agents-share =
     { $total ->
-        [one] Agents signed { $share } of { $total } commit
-       *[other] Agents signed { $share } of { $total } commits
+        [one] Agents made { $share } of { $total } commit
+       *[other] Agents made { $share } of { $total } commits
     }
 agents-none =
     { $total ->
@@ -45,7 +45,9 @@ agents-none =
        *[other] No agent signed any of its { $total } commits.
     }
 agents-unsigned = Unsigned
-agents-unsigned-note = Unsigned does not mean human: an agent may leave no signature.
+agents-unsigned-note = An agent is known by its signature or from its history. Unsigned does not mean human: it may leave neither.
+commit-credited = { $agent }, from its history
+commit-credited-about = It is unsigned, but the agent’s own history shows that it made it.
 authors-title = Authors
 authors-note = Up to 50 authors, of the last 2,000 commits.
 history-title = Scan history

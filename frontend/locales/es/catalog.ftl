@@ -30,7 +30,7 @@ summary-unbacked =
        *[other] proyectos tienen trabajo que no está en ningún remoto
     }
 summary-see-risks = Ver qué está en riesgo
-summary-agents = Firmados por agentes
+summary-agents = Hechos por agentes
 summary-agent-commits =
     { $total ->
         [one] de { $total } commit
@@ -81,8 +81,8 @@ card-problems =
     }
 card-agent =
     { $count ->
-        [one] { $agent } firmó { $count } commit
-       *[other] { $agent } firmó { $count } commits
+        [one] { $agent } hizo { $count } commit
+       *[other] { $agent } hizo { $count } commits
     }
 preview = Vista previa
 preview-open = Abrir proyecto

@@ -49,7 +49,7 @@ notice-never-text = Ningún texto: ni peticiones, ni respuestas, ni código, ni 
 notice-cost = Coste
 notice-cost-text = Ninguno. No se llama a ningún modelo.
 notice-kept = Se guarda
-notice-kept-text = 90 días; los acuses, tanto como sus entregas.
+notice-kept-text = Lo ocurrido en una sesión, 90 días. Los acuses, y qué agente hizo un commit, no caducan. Revocar no borra nada.
 notice-revoke = Para pararlo
 notice-revoke-text = Revócalo en Agentes, Historiales. Se detiene al instante y tu memoria aprobada se conserva.
 

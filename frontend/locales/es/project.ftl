@@ -36,8 +36,8 @@ commits-title = Commits recientes
 agents-title = Commits por agente
 agents-share =
     { $total ->
-        [one] Los agentes firmaron el { $share } de { $total } commit
-       *[other] Los agentes firmaron el { $share } de { $total } commits
+        [one] Los agentes hicieron el { $share } de { $total } commit
+       *[other] Los agentes hicieron el { $share } de { $total } commits
     }
 agents-none =
     { $total ->
@@ -45,7 +45,9 @@ agents-none =
        *[other] Ningún agente firmó ninguno de sus { $total } commits.
     }
 agents-unsigned = Sin firma
-agents-unsigned-note = Sin firma no significa humano: un agente puede no dejar firma.
+agents-unsigned-note = A un agente se le reconoce por su firma o por su historial. Sin firma no significa humano: puede no dejar rastro.
+commit-credited = { $agent }, según su historial
+commit-credited-about = No lleva firma, pero el historial del agente muestra que lo hizo él.
 authors-title = Autores
 authors-note = Hasta 50 autores, de los últimos 2000 commits.
 history-title = Historial de análisis

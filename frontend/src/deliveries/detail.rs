@@ -4,6 +4,7 @@ use hangar_api::contract::ContractStatus;
 use hangar_api::deliveries::DeliveryDetail;
 use yew::prelude::*;
 
+use super::text::{exact_text, left_out, status};
 use super::{arrival, occasion, recipient};
 use crate::api::{self, use_remote};
 use crate::i18n::{format, t};
@@ -20,7 +21,7 @@ pub struct DetailProps {
 pub fn Detail(DetailProps { id, onclose }: &DetailProps) -> Html {
     let detail = use_remote(api::memory_delivery(id));
     let body = ui::loaded(&detail, ui::skeleton("rows", 3), |detail| {
-        let DeliveryDetail { delivery, text, items, .. } = &**detail;
+        let DeliveryDetail { delivery, text, items, account, .. } = &**detail;
         html! {
             <>
                 <div>
@@ -44,6 +45,10 @@ pub fn Detail(DetailProps { id, onclose }: &DetailProps) -> Html {
                     <h3 class="overline">{t!("delivery-rules", count = items.len())}</h3>
                     {rules(items.iter().map(|it| (it.unit.clone(), arrival::tag(it.reception))).collect())}
                 }
+                if !account.omissions.is_empty() {
+                    <h3 class="overline">{t!("preview-left-out")}</h3>
+                    {left_out(&account.omissions, &account.coverage, &account.manifest)}
+                }
                 <h3 class="overline">{t!("exact-text")}</h3>
                 if let Some(text) = text {
                     {exact_text(text)}
@@ -54,29 +59,4 @@ pub fn Detail(DetailProps { id, onclose }: &DetailProps) -> Html {
         }
     });
     ui::sheet(t!("delivery-title"), onclose.clone(), body)
-}
-
-pub fn exact_text(text: &str) -> Html {
-    html! {
-        <>
-            <pre class="exact" lang="en" dir="ltr">{text}</pre>
-            <p class="note facts">
-                <span>{t!("exact-length", count = text.chars().count())}</span>
-                <span>{format::bytes(text.len() as u64)}</span>
-            </p>
-        </>
-    }
-}
-
-/// Whether the text holds all that it should.
-pub fn status(status: ContractStatus) -> Html {
-    let (tone, icon, text) = match status {
-        ContractStatus::Ready => (Some("good"), Icon::Check, t!("whole-ready")),
-        ContractStatus::RequiresCheck => (Some("warn"), Icon::Question, t!("whole-conditional")),
-        ContractStatus::Conflict => (Some("bad"), Icon::Warning, t!("whole-conflict")),
-        ContractStatus::Incomplete => (Some("bad"), Icon::Warning, t!("whole-incomplete")),
-        ContractStatus::Unavailable => (Some("bad"), Icon::Warning, t!("whole-unavailable")),
-        ContractStatus::Other => (None, Icon::Question, t!("unknown")),
-    };
-    html! { <p class={classes!("callout", tone)}>{icon.view()}{text}</p> }
 }

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod detail;
+mod text;
 
 use hangar_api::contract::Road;
 use hangar_api::deliveries::{Delivery, DeliveryQuery};
@@ -10,7 +11,7 @@ use yew::prelude::*;
 
 pub use self::arrival::{last_delivery, receipts};
 use self::detail::Detail;
-pub use self::detail::{exact_text, status};
+pub use self::text::{exact_text, left_out, status};
 use crate::api::{self, use_paged, use_remote};
 use crate::i18n::{format, t};
 use crate::memory::View;

@@ -94,18 +94,26 @@ pub fn commits(commits: &[Commit], most: usize) -> Html {
                         <p class="note facts">
                             <bdi title={commit.email.clone()}>{&commit.author}</bdi>
                             {ui::time(commit.at)}
-                            for agent in &commit.agents {
-                                <span class="signature">
-                                    {Icon::Spark.view()}
-                                    {agent_name(agent)}
-                                </span>
-                            }
+                            {for commit.agents.iter().map(|agent| maker(agent, commit.credited))}
                         </p>
                     </div>
                     <code class="note" title={commit.id.clone()}>{short_id(&commit.id)}</code>
                 </li>
             }
         </ul>
+    }
+}
+
+fn maker(agent: &str, is_credited: bool) -> Html {
+    let name = agent_name(agent);
+    html! {
+        if is_credited {
+            <span class="signature credited" title={t!("commit-credited-about")}>
+                {Icon::Terminal.view()}{t!("commit-credited", agent = name)}
+            </span>
+        } else {
+            <span class="signature">{Icon::Spark.view()}{name}</span>
+        }
     }
 }
 

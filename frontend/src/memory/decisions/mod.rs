@@ -113,20 +113,23 @@ fn row(decision: &Rc<Decision>, write: Option<&Callback<Option<Writing>>>) -> Ht
                 }
                 if decision.unverified {
                     <p class="callout bad">{Icon::Warning.view()}{t!("decision-unverified-about")}</p>
-                } else if decision.conflict {
+                }
+                if decision.conflict {
                     <p class="callout bad">{Icon::Warning.view()}{t!("decision-conflict-about")}</p>
                 }
             </div>
             <div class="actions">
                 if let Some(write) = write.filter(|_| is_active) {
-                    <button
-                        type="button"
-                        class="button small revise"
-                        aria-haspopup="dialog"
-                        onclick={write.reform(move |_| Some(Writing::Successor(revised.clone())))}
-                    >
-                        {t!("decision-revise")}
-                    </button>
+                    if !decision.conflict {
+                        <button
+                            type="button"
+                            class="button small revise"
+                            aria-haspopup="dialog"
+                            onclick={write.reform(move |_| Some(Writing::Successor(revised.clone())))}
+                        >
+                            {t!("decision-revise")}
+                        </button>
+                    }
                     <DialogButton class="button small dismiss" dialog={dismiss}>{t!("decision-dismiss")}</DialogButton>
                 } else if write.is_some() && decision.successor.is_none() {
                     {restore(decision.clone(), classes!("small"))}

@@ -1,15 +1,13 @@
 //! What an agent would get: the text, why each rule is in it, and what is not.
 
-use hangar_api::contract::{
-    Applicability, Contract, ContractItem, Omission, OmissionReason, Preview, Road, Scope, Trigger,
-};
+use hangar_api::contract::{Applicability, Contract, ContractItem, Preview, Road, Scope, Trigger};
 use hangar_api::refusal::RefusalCode;
 use yew::prelude::*;
 
 use crate::api::{Remote, use_preview};
-use crate::deliveries::{exact_text, status};
+use crate::deliveries::{exact_text, left_out, status};
 use crate::i18n::{format, t};
-use crate::memory::rule::{kind_name, rules};
+use crate::memory::rule::kind_name;
 use crate::ui;
 
 #[derive(Properties, PartialEq)]
@@ -41,24 +39,12 @@ fn view(contract: &Contract) -> Html {
             <ul id="chosen" class="entries rules">{for items.iter().map(item)}</ul>
         }
     };
-    let did_not_fit = html! { <span class="tag warn">{t!("preview-did-not-fit")}</span> };
-    let is_all_there = omissions.is_empty() && contract.coverage.search_complete;
     let left_out = html! {
         <>
-            if is_all_there {
-                <p class="blank">{t!("preview-none-left-out")}</p>
-            } else {
-                <ul id="left-out" class="reasons">
-                    {for omissions.iter().map(omission)}
-                    if !contract.coverage.search_complete {
-                        <li>{t!("preview-too-many")}</li>
-                    }
-                    if contract.continuation.is_some() {
-                        <li>{t!("preview-continues")}</li>
-                    }
-                </ul>
+            {left_out(omissions, &contract.coverage, manifest)}
+            if contract.continuation.is_some() {
+                <p class="note">{t!("preview-continues")}</p>
             }
-            {rules(manifest.iter().map(|rule| (rule.clone(), did_not_fit.clone())).collect())}
         </>
     };
     html! {
@@ -103,16 +89,4 @@ fn item(item: &ContractItem) -> Html {
             </div>
         </li>
     }
-}
-
-fn omission(&Omission { reason, count, required }: &Omission) -> Html {
-    let text = match reason {
-        OmissionReason::ChannelLimit => t!("omitted-no-room", count = count),
-        OmissionReason::IncompleteCore => t!("omitted-required", count = count),
-        OmissionReason::NotApplicable => t!("omitted-unrelated", count = count),
-        OmissionReason::UnresolvedScope => t!("omitted-no-project", count = count),
-        OmissionReason::Conflict => t!("omitted-conflict", count = count),
-        OmissionReason::Other => t!("omitted-other", count = count),
-    };
-    html! { <li class={required.then_some("bad")}>{text}</li> }
 }

@@ -22,6 +22,7 @@ chosen-always = always given
 chosen-place = limited to this path
 chosen-id = the task names it
 chosen-path = it names this file
+chosen-word = “{ $word }”
 chosen-words = matches { $words }
 omitted-no-room =
     { $count ->
@@ -30,8 +31,8 @@ omitted-no-room =
     }
 omitted-required =
     { $count ->
-        [one] { $count } rule that must be there did not fit.
-       *[other] { $count } rules that must be there did not fit.
+        [one] { $count } required rule did not fit.
+       *[other] { $count } required rules did not fit.
     }
 omitted-unrelated =
     { $count ->
@@ -59,10 +60,10 @@ exact-length =
         [one] { $count } character
        *[other] { $count } characters
     }
-whole-ready = Complete: every rule that must be there is.
+whole-ready = Complete: no required rule is missing.
 whole-conditional = Complete, but some of it holds only under conditions, which the agent is told to check.
 whole-conflict = Decisions that contradict each other were withheld. Dismiss one of them under Decisions.
-whole-incomplete = Incomplete: a rule that must be there did not fit. Shorten or discard some notes.
+whole-incomplete = Incomplete: a required rule did not fit. Shorten or discard some notes.
 whole-unavailable = No memory could be given at that moment, and the text says so.
 
 ## Deliveries
@@ -84,21 +85,21 @@ occasion-resume = Session resumed
 occasion-clear = Session cleared
 occasion-compact = After compaction
 occasion-edit = On an edit
-occasion-asked = It asked
+occasion-asked = At its request
 
 ## Whether it arrived
 
 arrival-full = Arrived whole
 arrival-partial = Arrived in part
 arrival-not-found = Not in its record
-arrival-unknown = Cannot be checked
+arrival-unknown = Unconfirmed
 receipts-about = Deliveries, by what each agent’s own record shows. That a rule arrived does not prove that it was followed.
 delivered-never = Not delivered yet.
 delivered-last = Last delivered to { $agent } { $when }, { $arrival }.
 delivered-earlier = An earlier version was delivered to { $agent } { $when }, { $arrival }.
 delivered-full = arrived whole
 delivered-not-found = not found in its record
-delivered-unknown = arrival cannot be checked
+delivered-unknown = arrival unconfirmed
 doubt-not-allowed = Hangar may not read its history.
 doubt-not-read = That part of its history has not been read.
 doubt-no-site = Its record does not tell memory from typed text.

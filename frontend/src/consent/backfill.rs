@@ -78,10 +78,10 @@ pub fn Backfill(BackfillProps { agents, onclose }: &BackfillProps) -> Html {
     let obstacle =
         portfolio.machine(&draft.machine).and_then(|it| Obstacle::on(it, JobKind::Backfill));
     let onsubmit = {
-        let create = create.clone();
+        let (create, draft) = (create.clone(), draft.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            if let Some(job) = preview.clone() {
+            if let Some(job) = draft.preview() {
                 create.run(api::create_job(job));
             }
         }

@@ -22,7 +22,10 @@ pub fn view(notice: u8) -> Html {
     };
     html! {
         <>
-            <p>{t!("notice-title", number = notice, level = level_name(notice))}</p>
+            // With the focus on its buttons, a small screen would open on the notice's end.
+            <p class="notice-title" tabindex="-1" autofocus=true>
+                {t!("notice-title", number = notice, level = level_name(notice))}
+            </p>
             <dl class="details consent-notice">
                 {ui::fact(t!("notice-read"), t!("notice-read-text").into())}
                 {ui::fact(t!("notice-sent"), sent)}

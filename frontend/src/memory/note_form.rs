@@ -106,10 +106,10 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
     use_effect_with((), |()| ui::focus("note-text"));
 
     let submit = {
-        let (draft, subject, action) = ((*draft).clone(), subject.clone(), action.clone());
+        let (draft, subject, action) = (draft.clone(), subject.clone(), action.clone());
         let (ondone, onclose) = (props.ondone.clone(), props.onclose.clone());
         Callback::from(move |()| {
-            let request = draft.clone().send((*subject).clone());
+            let request = (*draft).clone().send((*subject).clone());
             let (ondone, onclose) = (ondone.clone(), onclose.clone());
             action.run(async move {
                 let note = request.await?;

@@ -5,6 +5,8 @@ use std::ops::Deref;
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+/// Read it in the callback that sends it: a key can come before the last one has been rendered.
+#[derive(Clone)]
 pub struct Draft<T>(UseStateHandle<T>);
 
 #[hook]

@@ -195,6 +195,15 @@ impl Browser {
         self.driver.active_element().await.unwrap().send_keys(keys).await.unwrap();
     }
 
+    /// Fills a field and sends its form before the page is drawn again, as on a busy device.
+    pub async fn submit_at_once(&self, selector: &str, text: &str) {
+        let script = "const [field, text] = arguments; field.value = text; \
+                      field.dispatchEvent(new Event('input', { bubbles: true })); \
+                      field.form.requestSubmit()";
+        let field = self.find(selector).await.to_json().unwrap();
+        self.driver.execute(script, vec![field, json!(text)]).await.unwrap();
+    }
+
     /// Fails on a panic, a script error or a breach of the content security policy.
     pub async fn finish(self) {
         let mut errors = self.driver.browser_log().await.unwrap();

@@ -68,12 +68,11 @@ async fn what_was_typed_survives_a_revision_made_elsewhere() {
     let browser = signed_in(&server, "operator").await;
     browser.open(DECISIONS).await;
     browser.click(".revise").await;
-    browser.click("#part-rationale").await;
-    browser.press("Reviews take days").await;
+    browser.find("#part-rationale").await;
 
     let change = json!({ "parts": { "decision": "Deploy daily" } });
     server.operator().post(&format!("/api/decisions/{id}/revise"), &change).await.ok();
-    browser.click("dialog [type=submit]").await;
+    browser.submit_at_once("#part-rationale", "Reviews take days").await;
     browser.sees(".overtaken", "It now says “Deploy daily”").await;
     browser.click(".overtaken button").await;
     browser.lists(".overtaken", &[]).await;

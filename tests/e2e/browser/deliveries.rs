@@ -29,7 +29,7 @@ async fn a_note_follows_its_delivery_until_the_agents_record_shows_it_whole() {
     browser.sees(".delivered.good", "arrived whole.").await;
 
     browser.click(".show-history").await;
-    browser.lists(".rule-deliveries .tag", &["Arrived whole", "Cannot be checked"]).await;
+    browser.lists(".rule-deliveries .tag", &["Arrived whole", "Unconfirmed"]).await;
     browser.click(".rule-deliveries .show-delivery").await;
     browser.lists(".exact", &[offer["text"].as_str().unwrap()]).await;
     // Only the upper dialog closes.
@@ -83,9 +83,8 @@ async fn the_preview_shows_a_start_an_edit_and_a_task_and_records_nothing() {
     chosen(&["Never edit a migration"]).await;
 
     browser.click("#when-mcp").await;
-    browser.click("#preview-task").await;
-    browser.press("Add refunds" + Key::Enter).await;
-    browser.sees("#chosen li", "matches refunds").await;
+    browser.submit_at_once("#preview-task", "Add refunds").await;
+    browser.sees("#chosen li", "matches “refunds”").await;
     browser.sees(".exact", "Refunds are credit notes").await;
     assert_eq!(server.operator().get("/api/memory/deliveries").await.ok()["total"], 0);
     browser.finish().await;
@@ -167,9 +166,14 @@ async fn no_view_of_memory_is_wider_than_a_small_phone() {
         ("/agents?view=history".into(), ".backfill", "#backfill-from"),
     ] {
         browser.open(&address).await;
+        // Clear of the bar at the bottom.
+        browser.find(button).await.scroll_into_view().await.unwrap();
         browser.click(button).await;
         browser.find(content).await;
         assert_eq!(browser.evaluate(overflow).await, false, "{address}");
+        if button == "#codex-1" {
+            browser.has("document.querySelector('dialog')?.scrollTop", json!(0)).await;
+        }
     }
     browser.finish().await;
 }

@@ -47,7 +47,7 @@ async fn proposals_are_decided_by_keyboard_and_a_decision_is_undone() {
     browser.lists(".note-text", &["Invoices are in cent", "<b>Tabs</b>"]).await;
 
     browser.open("/audit-log").await;
-    browser.sees(".audit-rows", "Decision undone").await;
+    browser.sees(".audit-rows", "Undone").await;
     browser.click("#verify").await;
     browser.sees("#verdict", "The chain is sound").await;
     browser.finish().await;

@@ -86,12 +86,12 @@ pub fn DecisionForm(props: &DecisionFormProps) -> Html {
     use_effect_with((), |()| ui::focus("part-decision"));
 
     let onsubmit = {
-        let (draft, original, action) = ((*draft).clone(), (*original).clone(), action.clone());
+        let (draft, original, action) = (draft.clone(), original.clone(), action.clone());
         let (slug, onclose) = (props.slug.clone(), props.onclose.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
             let (request, onclose) =
-                (draft.clone().send(slug.clone(), original.clone()), onclose.clone());
+                ((*draft).clone().send(slug.clone(), (*original).clone()), onclose.clone());
             action.run(async move { request.await.map(|_| onclose.emit(())) });
         }
     };

@@ -70,12 +70,15 @@ fn item(item: &ContractItem) -> Html {
         Trigger::Place => t!("chosen-place"),
         Trigger::Id => t!("chosen-id"),
         Trigger::Path => t!("chosen-path"),
-        Trigger::Words => t!("chosen-words", words = format::list(&item.matched_words)),
+        Trigger::Words => {
+            let words = item.matched_words.iter().map(|word| t!("chosen-word", word = word));
+            t!("chosen-words", words = format::list(words))
+        }
     };
     html! {
         <li key={item.unit.id.as_str()}>
             <div class="grow">
-                <p dir="auto">{&item.text}</p>
+                <p dir="auto">{item.text.lines().next()}</p>
                 <p class="note facts">
                     <span>{kind_name(item.unit.kind)}</span>
                     if item.scope == Scope::Global {

@@ -53,10 +53,10 @@ pub fn Preview(TabProps { project }: &TabProps) -> Html {
     let (path, task) = (*sent).clone();
     let request = Question { path, task, ..(*draft).clone() }.request(&project.slug);
     let onsubmit = {
-        let typed = (draft.path.clone(), draft.task.clone());
+        let draft = draft.clone();
         move |event: SubmitEvent| {
             event.prevent_default();
-            sent.set(typed.clone());
+            sent.set((draft.path.clone(), draft.task.clone()));
         }
     };
     let occasions = [

@@ -35,8 +35,12 @@ pub fn NewKey(NewKeyProps { existing, oncreated, onclose }: &NewKeyProps) -> Htm
     let projects = use_state(|| None::<BTreeSet<String>>);
     let create = use_action::<()>();
 
+    let name = {
+        let (program, other_name) = (program.clone(), other_name.clone());
+        move || program.map_or(other_name.trim(), |program| program.name()).to_owned()
+    };
     let wanted = NewAgentKey {
-        name: program.map_or(other_name.trim(), |program| program.name()).to_owned(),
+        name: name(),
         machine: (!machine.is_empty()).then(|| (*machine).clone()),
         projects: projects.iter().flatten().cloned().collect(),
     };
@@ -50,7 +54,8 @@ pub fn NewKey(NewKeyProps { existing, oncreated, onclose }: &NewKeyProps) -> Htm
             if lacks_project {
                 return ui::focus(super::projects::SEARCH);
             }
-            let (wanted, oncreated, onclose) = (wanted.clone(), oncreated.clone(), onclose.clone());
+            let wanted = NewAgentKey { name: name(), ..wanted.clone() };
+            let (oncreated, onclose) = (oncreated.clone(), onclose.clone());
             create.run(async move {
                 let created = api::create_agent_key(wanted).await?;
                 onclose.emit(());

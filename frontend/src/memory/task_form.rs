@@ -28,12 +28,13 @@ pub fn TaskForm(TaskFormProps { project, task, onclose }: &TaskFormProps) -> Htm
     let action = use_action::<ProjectTask>();
     use_effect_with((), |()| ui::focus("task-title"));
     let onsubmit = {
-        let (title, description) = ((*title).clone(), Some((*description).clone()));
-        let new = NewTask { project: project.to_string(), title, description };
+        let (project, title, description) = (project.clone(), title.clone(), description.clone());
         let (seen, action, onclose) = ((*seen).clone(), action.clone(), onclose.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let (new, seen, onclose) = (new.clone(), seen.clone(), onclose.clone());
+            let (title, description) = ((*title).clone(), Some((*description).clone()));
+            let new = NewTask { project: project.to_string(), title, description };
+            let (seen, onclose) = (seen.clone(), onclose.clone());
             action.run(async move {
                 let saved = match seen {
                     None => api::add_task(new).await,

@@ -89,10 +89,10 @@ pub fn SearchScreen() -> Html {
     });
 
     let onsubmit = {
-        let (text, submitted) = ((*typed).clone(), submitted.setter());
+        let (typed, submitted) = (typed.clone(), submitted.setter());
         move |event: SubmitEvent| {
             event.prevent_default();
-            submitted.set(Some((text.clone(), round.wrapping_add(1))));
+            submitted.set(Some(((*typed).clone(), round.wrapping_add(1))));
         }
     };
     let oninput = {

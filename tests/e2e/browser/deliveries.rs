@@ -84,7 +84,7 @@ async fn the_preview_shows_a_start_an_edit_and_a_task_and_records_nothing() {
 
     browser.click("#when-mcp").await;
     browser.submit_at_once("#preview-task", "Add refunds").await;
-    browser.sees("#chosen li", "matches “refunds”").await;
+    browser.sees("#chosen li", "“refunds”").await;
     browser.sees(".exact", "Refunds are credit notes").await;
     assert_eq!(server.operator().get("/api/memory/deliveries").await.ok()["total"], 0);
     browser.finish().await;

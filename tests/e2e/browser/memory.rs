@@ -108,7 +108,7 @@ async fn the_owner_writes_notes_and_tasks_and_searches_the_journal() {
     browser.click(".tabs a[href$='/tasks']").await;
     browser.click(".add-task").await;
     browser.has("document.activeElement.id", json!("task-title")).await;
-    browser.press("Fix the tides" + Key::Enter).await;
+    browser.submit_at_once("#task-title", "Fix the tides").await;
     browser.lists(".summary-line", &["Fix the tides"]).await;
     let id = id_in(&agent.call("tasks", json!({ "project": "kestrel" })).await, "t-");
     agent.call("claim_task", json!({ "taskId": id })).await;

@@ -1,9 +1,11 @@
 //! The programs that reach Hangar over MCP, and what their settings must say.
 //!
-//! Nothing here uses the network. All but [`settings`] builds for wasm, so that the web app shows
-//! the very entry that an install writes.
+//! Nothing here uses the network. All but [`settings`] and [`hooks`] builds for wasm, so that the
+//! web app shows the very entry that an install writes.
 
 mod connection;
+#[cfg(not(target_family = "wasm"))]
+pub mod hooks;
 mod program;
 #[cfg(not(target_family = "wasm"))]
 pub mod settings;

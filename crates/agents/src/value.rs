@@ -6,8 +6,13 @@ use serde::Serialize;
 #[serde(untagged)]
 pub enum Value {
     Flag(bool),
+    #[cfg(not(target_family = "wasm"))]
+    Number(u32),
     Text(String),
     List(Vec<String>),
+    /// A list of anything.
+    #[cfg(not(target_family = "wasm"))]
+    Items(Vec<Value>),
     #[serde(serialize_with = "in_order")]
     Table(Vec<(String, Value)>),
 }
@@ -34,6 +39,12 @@ impl Value {
             |text: &str| serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f");
         match self {
             Self::Flag(flag) => flag.to_string(),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Number(number) => number.to_string(),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Items(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(Self::to_toml)).join(", "))
+            }
             Self::Text(text) => quoted(text),
             Self::List(items) => {
                 format!("[{}]", Vec::from_iter(items.iter().map(|it| quoted(it))).join(", "))

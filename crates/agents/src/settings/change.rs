@@ -21,6 +21,32 @@ pub enum Action {
     Include(String),
     /// Takes out of a list.
     Exclude(String),
+    /// Adds to the end of a list.
+    Append(Value),
+    /// Changes the element of a list that has this index.
+    At(usize, Element),
+}
+
+#[derive(Debug, Clone)]
+pub enum Element {
+    Replace(Value),
+    Remove,
+    /// Takes the element with this index out of the list that it has under this name.
+    RemoveFrom(&'static str, usize),
+}
+
+impl Element {
+    fn apply(&self, list: &mut Vec<Json>, index: usize) -> Option<()> {
+        let element = list.get_mut(index)?;
+        match self {
+            Self::Replace(value) => *element = json!(value),
+            Self::Remove => drop(list.remove(index)),
+            Self::RemoveFrom(name, inner) => {
+                return Self::Remove.apply(element.get_mut(name)?.as_array_mut()?, *inner);
+            }
+        }
+        Some(())
+    }
 }
 
 impl Change {
@@ -40,6 +66,7 @@ impl Change {
             Action::Remove => present.is_some(),
             Action::Include(item) => !lists(item),
             Action::Exclude(item) => lists(item),
+            Action::Append(_) | Action::At(..) => true,
         };
         if !is_needed {
             return Ok(false);
@@ -50,6 +77,10 @@ impl Change {
             Action::Remove => drop(table.remove(&self.name)),
             Action::Include(item) => self.list_in(table)?.push(json!(item)),
             Action::Exclude(item) => self.list_in(table)?.retain(|it| it != item),
+            Action::Append(value) => self.list_in(table)?.push(json!(value)),
+            Action::At(index, change) => {
+                change.apply(self.list_in(table)?, *index).ok_or(Fault::Entangled)?;
+            }
         }
         Ok(true)
     }

@@ -58,14 +58,14 @@ impl Error {
                  on its first line, in place of any `sandbox_mode`, then run `hangar connect \
                  --protect codex`"
                 .into(),
-            Self::File { fault, .. } => fault.hint(),
+            Self::File { fault, .. } => format!("{}. {BY_HAND}", fault.step()),
         }
     }
 }
 
 impl Fault {
-    fn hint(&self) -> String {
-        let step = match self {
+    pub(crate) fn step(&self) -> &'static str {
+        match self {
             Self::Unreadable(_) | Self::Unwritable(_) | Self::ReadOnly => {
                 "Check its permissions, its folder's and the free space, and run this again"
             }
@@ -74,7 +74,6 @@ impl Fault {
             Self::Invalid { .. } | Self::Shape { .. } => "Correct it, and run this again",
             Self::Entangled => "Look for a name that stands twice, or a table that is split up",
             Self::Moving => "Close the agent, and run this again",
-        };
-        format!("{step}. {BY_HAND}")
+        }
     }
 }

@@ -101,7 +101,7 @@ pub fn save_all(draft: impl Fn() -> Result<Vec<Draft>, Error>) -> Result<(), Err
     (0..3).map(|_| attempt()).find(|outcome| !has_moved(outcome)).unwrap_or_else(attempt)
 }
 
-fn at(path: &Path) -> impl FnOnce(Fault) -> Error {
+pub fn at(path: &Path) -> impl FnOnce(Fault) -> Error {
     move |fault| Error::File { file: path.into(), fault }
 }
 

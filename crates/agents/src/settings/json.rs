@@ -1,10 +1,10 @@
 //! JSON settings, with the comments and trailing commas that some programs allow.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use serde_json::{Value as Json, json};
 
-use super::change::{Action, Change};
+use super::change::{Action, Change, Element};
 use super::error::Fault;
 use crate::value::Value;
 
@@ -76,12 +76,34 @@ fn apply(root: &CstRootNode, Change { tables, name, action }: &Change) {
                 }
             }
         }
+        (Action::Append(value), _) => {
+            let list = table.array_value_or_set(name);
+            list.ensure_multiline();
+            list.append(input(value));
+        }
+        (Action::At(index, change), _) => {
+            let element = table.array_value_or_set(name).elements().into_iter().nth(*index);
+            element.and_then(|element| change_element(element, change));
+        }
     }
+}
+
+fn change_element(element: CstNode, change: &Element) -> Option<()> {
+    match change {
+        Element::Replace(value) => drop(element.as_object()?.replace_with(input(value))),
+        Element::Remove => element.remove(),
+        Element::RemoveFrom(name, index) => {
+            element.as_object()?.array_value(name)?.elements().into_iter().nth(*index)?.remove();
+        }
+    }
+    Some(())
 }
 
 fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Flag(flag) => (*flag).into(),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::Items(items) => CstInputValue::Array(items.iter().map(input).collect()),
         Value::Text(text) => text.as_str().into(),
         Value::List(items) => items.clone().into(),
         Value::Table(fields) => CstInputValue::Object(

@@ -2,12 +2,12 @@
 //!
 //! A change leaves the rest of its file as it was, or is refused and writes nothing.
 
-mod change;
+pub(crate) mod change;
 mod deny_rules;
-mod disk;
+pub(crate) mod disk;
 mod entry;
-mod error;
-mod file;
+pub(crate) mod error;
+pub(crate) mod file;
 mod git;
 mod json;
 mod places;

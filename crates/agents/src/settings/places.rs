@@ -3,6 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use hangar_api::programs::AgentProgram;
+
 use super::{Error, Target, disk};
 use crate::{ENTRY, Program};
 
@@ -86,6 +88,28 @@ impl Places {
             Program::Gemini => Ok(self.gemini.join("policies").join("hangar.toml")),
             Program::Cursor => Ok(self.cursor_cli.join("cli-config.json")),
             Program::ClaudeDesktop => Err(Error::NoDenyRules(program)),
+        }
+    }
+
+    /// Whether the program has run in this account, as its folder shows.
+    pub fn has(&self, program: Program) -> bool {
+        let folder = match program {
+            Program::ClaudeCode => &self.claude,
+            Program::Codex => &self.codex,
+            Program::Gemini => &self.gemini,
+            Program::OpenCode => &self.opencode,
+            Program::Cursor => &self.cursor,
+            Program::ClaudeDesktop => &self.desktop,
+        };
+        folder.is_dir() || self.for_user(program).file.is_file()
+    }
+
+    pub(crate) fn hooks_file(&self, agent: AgentProgram) -> PathBuf {
+        match agent {
+            AgentProgram::ClaudeCode => self.claude_settings(),
+            AgentProgram::Codex => self.codex.join("hooks.json"),
+            AgentProgram::Gemini => self.gemini.join("settings.json"),
+            AgentProgram::Opencode => self.opencode.join("plugins").join("hangar.js"),
         }
     }
 

@@ -69,7 +69,9 @@ fn act(table: &mut dyn TableLike, name: &str, action: &Action) -> Option<()> {
         (Action::Set(value), _) => drop(table.insert(name, Item::Value(input(value)))),
         (Action::Remove, _) => drop(table.remove(name)),
         // No program keeps such a list in TOML.
-        (Action::Include(_) | Action::Exclude(_), _) => return None,
+        (Action::Include(_) | Action::Exclude(_) | Action::Append(_) | Action::At(..), _) => {
+            return None;
+        }
     }
     Some(())
 }
@@ -77,6 +79,8 @@ fn act(table: &mut dyn TableLike, name: &str, action: &Action) -> Option<()> {
 fn input(value: &Value) -> toml_edit::Value {
     match value {
         Value::Flag(flag) => (*flag).into(),
+        Value::Number(number) => i64::from(*number).into(),
+        Value::Items(items) => items.iter().map(input).collect(),
         Value::Text(text) => text.into(),
         Value::List(items) => items.iter().collect(),
         Value::Table(fields) => fields.iter().map(|(name, it)| (name, input(it))).collect(),

@@ -111,6 +111,7 @@ fn no_operator_token(server: &ServerUrl) -> Failure {
     )
 }
 
+#[derive(Clone)]
 pub struct Context {
     pub json: bool,
     /// Whether every question is answered with yes.

@@ -23,6 +23,7 @@ pub mod secrets;
 pub mod signs;
 pub mod survey;
 mod walk;
+mod whereabouts;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -41,6 +42,7 @@ pub use crate::git::may_hide_work;
 pub use crate::path_text::of_path as path_text;
 use crate::rounds::Reader;
 pub use crate::scope::Scope;
+pub use crate::whereabouts::Whereabouts;
 
 #[derive(Debug, Clone)]
 pub struct Options {

@@ -1,4 +1,5 @@
 mod agents;
+mod hooks;
 mod joined;
 mod worker;
 
@@ -71,6 +72,7 @@ pub async fn run(context: &Context) -> Outcome {
         report.examine(&context.home()?).await?;
     }
     report.examine_agents(context).await;
+    report.examine_hooks(context);
     context.report(&report, text)?;
     let has_failed = report.checks.iter().any(|check| check.finding.result == Verdict::Failed);
     Ok(if has_failed { Exit::Failed } else { Exit::Success })

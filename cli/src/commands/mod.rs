@@ -8,6 +8,8 @@ mod curate;
 mod doctor;
 mod down;
 mod fleet;
+pub mod hook;
+mod hooks;
 mod instructions;
 mod list;
 mod machine;
@@ -76,6 +78,10 @@ pub enum Command {
     Fleet(fleet::Command),
     #[command(flatten)]
     Connect(connect::Command),
+    /// Install, remove or show the hooks that give agents their memory unasked
+    Hooks(hooks::Args),
+    /// Answer an agent's or git's hook; `hooks --install` has them run this
+    Hook(hook::Args),
     #[command(flatten)]
     Notify(notify::Command),
     #[command(flatten)]
@@ -110,6 +116,8 @@ impl Command {
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
             Self::Connect(command) => command.run(context).await,
+            Self::Hooks(args) => hooks::run(args, context).await,
+            Self::Hook(args) => Ok(hook::run(args, context)),
             Self::Notify(command) => command.run(context).await,
             Self::Memory(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,

@@ -1,5 +1,6 @@
 //! Roles, tokens and browser sign-in.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::Timestamp;
@@ -158,6 +159,9 @@ pub struct Login {
     /// The machine token from an earlier login here. The machine keeps its name, and the token is revoked.
     #[serde(default)]
     pub previous_token: Option<Secret>,
+    /// The names of up to ten agents on this machine, each to get a key for all projects.
+    #[serde(default)]
+    pub agents: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -167,6 +171,9 @@ pub struct LoggedIn {
     pub machine_token: Secret,
     /// Only for an operator's code.
     pub operator_token: Option<Secret>,
+    /// By the names in `agents`. They revoke no earlier key.
+    #[serde(default)]
+    pub agent_keys: BTreeMap<String, Secret>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -91,6 +91,12 @@ impl ServerUrl {
     }
 }
 
+/// Whether even plain HTTP may go through a proxy that speaks TLS.
+fn has_tls_proxy() -> bool {
+    let mut proxies = ["http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"].into_iter();
+    proxies.any(|name| std::env::var(name).is_ok_and(|it| it.to_lowercase().contains("https:")))
+}
+
 #[derive(Debug, Clone)]
 pub struct Client {
     http: reqwest::Client,
@@ -118,7 +124,7 @@ impl Client {
         if server.is_loopback() {
             http = http.no_proxy();
         }
-        if server.0.scheme() == "http" && server.is_loopback() {
+        if server.0.scheme() == "http" && (server.is_loopback() || !has_tls_proxy()) {
             // Loading the system's certificates is slow, and fails in an image that has none.
             http = http.tls_certs_only([]);
         } else {

@@ -32,6 +32,8 @@ pub struct Config {
     pub editor: Option<String>,
     /// Where a `rescue` job writes.
     pub rescue_folder: Option<PathBuf>,
+    /// For how many days the start hook serves its copy, if the owner has said.
+    pub copy_days: Option<u8>,
     /// What a newer release wrote, so that saving does not lose it.
     #[serde(flatten, deserialize_with = "without_format")]
     pub unknown: Map<String, Value>,
@@ -72,6 +74,7 @@ impl Default for Config {
             classes: BTreeMap::new(),
             editor: None,
             rescue_folder: None,
+            copy_days: None,
             unknown: Map::new(),
         }
     }

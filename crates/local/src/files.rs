@@ -1,5 +1,6 @@
 //! Small files that are private to their owner and never half-written.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -55,8 +56,16 @@ pub fn read_replaceable_json<T: DeserializeOwned>(path: &Path) -> Result<Option<
 }
 
 pub fn write_json(path: &Path, content: &impl Serialize) -> io::Result<()> {
-    let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, content })?;
-    write_line(path, &text)
+    write_line(path, &json_text(content)?)
+}
+
+/// Does not wait for the disk, so a power cut may lose it.
+pub fn write_json_in_haste(path: &Path, content: &impl Serialize) -> io::Result<()> {
+    replace(path, json_text(content)?.as_bytes(), |_| Ok(()))
+}
+
+fn json_text(content: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(&Versioned { format: FORMAT, content })?)
 }
 
 pub fn write_line(path: &Path, text: &str) -> io::Result<()> {
@@ -65,10 +74,14 @@ pub fn write_line(path: &Path, text: &str) -> io::Result<()> {
 
 /// Replaces `path` in one step, with mode 0600.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, File::sync_all)
+}
+
+fn replace(path: &Path, bytes: &[u8], settle: fn(&File) -> io::Result<()>) -> io::Result<()> {
     let write = || {
         let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         file.write_all(bytes)?;
-        file.as_file().sync_all()?;
+        settle(file.as_file())?;
         file.persist(path)?;
         Ok(())
     };

@@ -11,6 +11,7 @@ mod environment;
 mod error;
 mod files;
 mod home;
+pub mod hooks;
 mod log;
 mod membership;
 pub mod nudges;
@@ -38,6 +39,12 @@ pub fn machine_name() -> String {
     let host = gethostname::gethostname();
     let host = host.to_string_lossy();
     host.split('.').find(|label| !label.is_empty()).unwrap_or("localhost").to_owned()
+}
+
+/// Whether `folder`, with links resolved, is too high to be one project.
+pub fn is_home_or_above(folder: &std::path::Path) -> bool {
+    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
 }
 
 fn hex(bytes: &[u8]) -> String {

@@ -34,7 +34,7 @@ impl Home {
             }
             self.forget_server(&mut config)?;
         }
-        let LoggedIn { machine, machine_token, operator_token } = admission.granted;
+        let LoggedIn { machine, machine_token, operator_token, .. } = admission.granted;
         config.joined = Some(Joined { server: admission.server.into(), machine: machine.clone() });
         if let Some(ca) = admission.ca {
             files::write_line(&self.ca_path(), ca)?;
@@ -65,6 +65,7 @@ impl Home {
             files::remove_if_present(&path)?;
         }
         files::remove_if_present(&self.ca_path())?;
+        self.forget_hook_files();
         // Consent was given to that server. A refusal holds for the next one too.
         if config.server_url().is_some() {
             config.classes.retain(|_, is_allowed| !*is_allowed);

@@ -74,7 +74,7 @@ impl Home {
             return Ok(());
         }
         let name = crate::hex(&Sha256::digest(nudge.key())[..8]);
-        files::write_json(&folder.join(format!("{name}.json")), nudge)
+        files::write_json_in_haste(&folder.join(format!("{name}.json")), nudge)
     }
 
     /// Each is given once. One that cannot be read is dropped.

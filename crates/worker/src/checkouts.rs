@@ -79,6 +79,7 @@ impl Worker<'_> {
             self.agenda.borrow_mut().read_all(Instant::now());
         }
         if !paths.is_subset(&before) {
+            paths.difference(&before).for_each(|path| self.home.forget_copies_of(path.as_ref()));
             self.checkouts.borrow_mut().suspects.clear(|folder| paths.contains(&path_text(folder)));
             self.unfollow(|folder, _| paths.contains(&path_text(folder)));
         }

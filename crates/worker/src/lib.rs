@@ -10,6 +10,7 @@ mod backoff;
 mod capture;
 mod checkouts;
 mod drives;
+mod hooks;
 mod jobs;
 mod journal;
 mod link;
@@ -32,6 +33,7 @@ use tokio::sync::{mpsc, watch};
 use crate::agenda::Agenda;
 use crate::checkouts::Checkouts;
 pub use crate::drives::note_unplugged_drives;
+pub use crate::hooks::machine::{MachineHooks, own_path};
 pub use crate::jobs::open::{EditorFault, check_editor, open};
 use crate::journal::Journal;
 pub use crate::link::Connect;
@@ -59,6 +61,8 @@ struct Worker<'a> {
     cache: Option<PathBuf>,
     is_watching: bool,
     reader_arguments: &'a [&'a str],
+    /// Made at the start, since an upgrade may later replace the running program's file.
+    hooks: Result<MachineHooks, hangar_agents::hooks::Error>,
     link: Link<'a>,
     journal: Journal,
     policy: RefCell<Policy>,
@@ -79,6 +83,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
         cache: home.cache(),
         is_watching,
         reader_arguments,
+        hooks: MachineHooks::new(&home),
         link: Link::new(client, connect),
         journal: Journal::default(),
         policy: policy.into(),
@@ -98,6 +103,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
             capture::run(&worker),
             report::keep_in_touch(&worker),
             watcher::run(&worker, signals),
+            hooks::run(&worker),
             watcher::poll(&worker),
             sweep::run(&worker),
         )

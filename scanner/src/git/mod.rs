@@ -28,6 +28,8 @@ mod unpushed;
 mod user;
 mod versions;
 
+use std::path::PathBuf;
+
 use hangar_api::git::{GitFacts, Upstream};
 use hangar_api::scan::ProblemCode;
 use hangar_catalog::text;
@@ -115,6 +117,13 @@ pub fn facts(
         agent_commits,
         activity: log.activity,
     }
+}
+
+/// As [`facts`] gives them, without reading any ref but `HEAD`.
+pub fn main_folder_and_remote(repository: &Repository) -> (Option<PathBuf>, Option<String>) {
+    let head = repository.git.head_name().ok().flatten();
+    let remotes = Remotes::read(repository, head.map(|name| name.shorten().to_owned()).as_ref());
+    (repository.main_folder(), remotes.main.map(|main| main.address))
 }
 
 fn count(items: usize) -> u32 {

@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
+use hangar_api::access::Secret;
 use hangar_api::agent_keys::{Agent, AgentKey, AgentKeyList, CreatedAgentKey, NewAgentKey};
 use hangar_catalog::text::shorten;
 use hangar_memory::work::agent_name;
@@ -89,6 +90,24 @@ pub async fn create_agent_key(
         projects if projects.is_empty() => agent_name(&agent),
         projects => format!("{} for {projects}", agent_name(&agent)),
     };
+    let (token, key) = insert(&transaction, &label, agent_id, project_ids).await?;
+    transaction.commit().await?;
+    Ok((StatusCode::CREATED, Json(CreatedAgentKey { token, key, rotated })))
+}
+
+/// A key for all projects, for an agent of a machine that is joining.
+pub(super) async fn issue(db: &impl Sql, name: &str, machine: &str) -> ApiResult<Secret> {
+    let agent = Agent { name: checked_name("agents", name)?.into(), machine: Some(machine.into()) };
+    db.lock(Lock::AgentKeys).await?;
+    Ok(insert(db, &agent_name(&agent), find_or_add(db, &agent).await?, None).await?.0)
+}
+
+async fn insert(
+    db: &impl Sql,
+    label: &str,
+    agent_id: i64,
+    project_ids: Option<Vec<i64>>,
+) -> ApiResult<(Secret, AgentKey)> {
     let token = secret::new_token()?;
     let with_first_free_label = "
         INSERT INTO tokens (label, role, secret_hash, agent_id, project_ids)
@@ -97,12 +116,11 @@ pub async fn create_agent_key(
              concat($1, ' ' || nullif(number, 1)) AS wanted
         WHERE NOT EXISTS (SELECT FROM tokens WHERE label = wanted AND revoked_at IS NULL)
         ORDER BY number LIMIT 1";
-    let (label, hash) = (shorten(&label, LABEL_CHARS), secret::token_hash(token.expose()));
-    transaction.run(with_first_free_label, &[&label, &hash, &agent_id, &project_ids]).await?;
-    let row = transaction.row(&format!("{SELECT} WHERE secret_hash = $1"), &[&hash]).await?;
+    let (label, hash) = (shorten(label, LABEL_CHARS), secret::token_hash(token.expose()));
+    db.run(with_first_free_label, &[&label, &hash, &agent_id, &project_ids]).await?;
+    let row = db.row(&format!("{SELECT} WHERE secret_hash = $1"), &[&hash]).await?;
     let key = key(&row.ok_or_else(|| ApiError::internal("a new key is gone"))?)?;
-    transaction.commit().await?;
-    Ok((StatusCode::CREATED, Json(CreatedAgentKey { token, key, rotated })))
+    Ok((token, key))
 }
 
 pub(super) async fn find_or_add(db: &impl Sql, agent: &Agent) -> ApiResult<i64> {

@@ -1,5 +1,7 @@
 //! One-time codes that join a machine to the catalog, and the tokens that they are traded for.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -12,7 +14,7 @@ use super::address::{LinkBase, is_loopback};
 use super::attempts::Attempt;
 use super::tokens::{self, IN_FORCE};
 use super::visitor::Visitor;
-use super::{Operator, SIGNIN_LINK_LIFETIME, secret};
+use super::{Operator, SIGNIN_LINK_LIFETIME, agent_keys, secret};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, checked_name};
@@ -20,6 +22,7 @@ use crate::{Database, Server, machines};
 
 /// Leaves room for a number after the name, and for the rest of a token's label.
 const MAX_NAME_CHARS: usize = 70;
+const MOST_AGENTS: usize = 10;
 
 impl Database {
     /// A code that joins one machine, once.
@@ -93,9 +96,17 @@ pub async fn log_in(
     } else {
         None
     };
+    if login.agents.len() > MOST_AGENTS {
+        return Err(ApiError::invalid("agents", format!("it takes at most {MOST_AGENTS}")));
+    }
+    let mut agent_keys = BTreeMap::new();
+    for name in BTreeSet::from_iter(login.agents) {
+        let key = agent_keys::issue(&transaction, &name, &machine).await?;
+        agent_keys.insert(name, key);
+    }
     attempt.forgive(&transaction).await?;
     transaction.commit().await?;
-    Ok(Json(LoggedIn { machine, machine_token, operator_token }))
+    Ok(Json(LoggedIn { machine, machine_token, operator_token, agent_keys }))
 }
 
 /// What a code gives.

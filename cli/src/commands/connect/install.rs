@@ -1,6 +1,5 @@
 //! Writing a key into an agent's settings, for `agent-key --install` and `connect`.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use hangar_agents::settings::{Entry, InGit, Places, Target};
@@ -73,14 +72,10 @@ pub fn route(http: Option<&ServerUrl>, context: &Context) -> Result<Route, Failu
     Ok(Route::Bridge { command: text(&own_path()?)?, variables: variables.collect() })
 }
 
-/// The link on PATH if it leads here, since that outlasts an upgrade.
 fn own_path() -> Result<PathBuf, Failure> {
-    let running = env::current_exe().and_then(dunce::canonicalize).map_err(|error| {
+    hangar_worker::own_path().map_err(|error| {
         Failure::new(Exit::Refused, format!("hangar cannot find itself: {error}"), "Add --http")
-    })?;
-    let leads_here =
-        |it: &PathBuf| it.is_absolute() && dunce::canonicalize(it).is_ok_and(|it| it == running);
-    Ok(which::which(ENTRY).ok().filter(leads_here).unwrap_or(running))
+    })
 }
 
 fn text(path: &Path) -> Result<String, Failure> {

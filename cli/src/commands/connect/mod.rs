@@ -2,7 +2,8 @@
 
 mod bridge;
 mod client;
-mod install;
+pub mod everyone;
+pub mod install;
 mod keys;
 mod new_key;
 mod protect;

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use hangar_api::access::{LoggedIn, Login, Secret};
@@ -37,10 +38,12 @@ pub struct Args {
 #[derive(Serialize)]
 pub struct Report {
     url: String,
-    machine: String,
+    pub machine: String,
     home: String,
     /// Whether the home holds an operator's token too.
     pub operator: bool,
+    #[serde(skip)]
+    pub agent_keys: BTreeMap<String, Secret>,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
@@ -73,6 +76,8 @@ pub struct Visit<'a> {
     ca: Option<Authorities>,
     /// Whether the home has already joined this server.
     is_renewal: bool,
+    /// The agents that the code is to give keys for.
+    agents: Vec<String>,
 }
 
 impl<'a> Visit<'a> {
@@ -100,7 +105,20 @@ impl<'a> Visit<'a> {
             notify("HANGAR_SERVER or --server is set, and overrules a login wherever it is");
         }
         let code = code.filter(|code| !code.trim().is_empty()).map(Secret::from);
-        Ok(Self { home, client, version, code, name: args.name, ca, is_renewal })
+        Ok(Self {
+            home,
+            client,
+            version,
+            code,
+            name: args.name,
+            ca,
+            is_renewal,
+            agents: Vec::new(),
+        })
+    }
+
+    pub fn with_agents(self, agents: Vec<String>) -> Self {
+        Self { agents, ..self }
     }
 
     pub async fn log_in(&self) -> Result<Report, Failure> {
@@ -145,7 +163,12 @@ impl<'a> Visit<'a> {
             Err(Error::BadRequest(_)) => None,
             Err(error) => return Err(error.into()),
         };
-        Ok(machine.map(|machine| LoggedIn { machine, machine_token, operator_token: None }))
+        Ok(machine.map(|machine| LoggedIn {
+            machine,
+            machine_token,
+            operator_token: None,
+            agent_keys: BTreeMap::new(),
+        }))
     }
 
     fn code(&self) -> Result<Secret, Failure> {
@@ -173,6 +196,7 @@ impl<'a> Visit<'a> {
             machine: self.name.clone().unwrap_or_else(hangar_local::machine_name),
             exact_name: self.name.is_some(),
             previous_token: self.held_token()?,
+            agents: self.agents.clone(),
         };
         let granted = self.client.login(&login).await;
         if self.is_renewal
@@ -223,6 +247,7 @@ impl<'a> Visit<'a> {
             machine: granted.machine.clone(),
             home: home.path().display().to_string(),
             operator: home.read_token(TokenFile::Operator)?.is_some(),
+            agent_keys: granted.agent_keys.clone(),
         })
     }
 }

@@ -15,7 +15,7 @@ use crate::failure::Outcome;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Join this machine to a server: log in, choose folders and job classes, install the service
+    /// Join this machine to a server: log in, connect agents, choose folders, install the service
     Setup(setup::Args),
     /// Trade a one-time code for this machine's tokens; the first step of `setup`
     Login(login::Args),

@@ -154,7 +154,7 @@ pub fn choose(classes: &[JobClass], is_allowed: bool, home: &Home) -> Result<(),
 pub fn consent_question(config: &Config, classes: &[JobClass]) -> String {
     let power = |class: &JobClass| match class {
         JobClass::Read => "read the projects in its folders",
-        JobClass::Write => "change files in its folders, and write rescues",
+        JobClass::Write => "change files in its folders, write rescues and set hooks",
         JobClass::Model => "call a model with its keys",
         JobClass::Run => "start programs, such as your editor",
     };

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::login::{self, Visit};
 use super::state::{self, MachineState};
 use super::{roots, service, settings};
+use crate::commands::connect::everyone::{Connected, Everyone};
 use crate::commands::up::{self, notify};
 use crate::commands::{one_of, scan};
 use crate::context::{self, Context};
@@ -35,6 +36,9 @@ pub struct Args {
     /// Leave running `hangar watch` to you
     #[arg(long)]
     no_service: bool,
+    /// Leave the agents' settings alone [default: ask; with --yes, connect all that are found]
+    #[arg(long)]
+    no_agents: bool,
 }
 
 #[derive(Serialize)]
@@ -49,13 +53,20 @@ struct Report {
     service: Option<service::Report>,
     /// The line that runs the worker, if nothing else does.
     watch_command: Option<String>,
+    /// Empty unless connecting them was agreed to.
+    agents: Vec<Connected>,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
     scan::check_folders(&args.roots)?;
     let home = context.home()?;
-    let login = Visit::begin(args.login, &home, context).await?.log_in_or_resume().await?;
+    let visit = Visit::begin(args.login, &home, context).await?;
+    // Before the login, since their keys come with the code.
+    let everyone =
+        if args.no_agents { Everyone::default() } else { Everyone::ask(&home, context)? };
+    let login = visit.with_agents(everyone.keyless()).log_in_or_resume().await?;
     terminal::note(&login.text());
+    let agents = everyone.connect(&login.machine, &login.agent_keys, &home, context).await;
     choose_roots(args.roots, &home, context)?;
     choose_classes(&args.allow, &home, context)?;
 
@@ -77,6 +88,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         saved,
         service,
         watch_command: is_unattended.then(|| state::watch_command(&home)),
+        agents,
     };
     context.report(&report, |report| summary(report, document))?;
     scanned.and(started).map(|()| Exit::Success).map_err(|failure| {
@@ -144,6 +156,8 @@ fn summary(report: &Report, scan: Option<&ScanDocument>) -> String {
         let command = Tone::Command.paint(command);
         format!("To keep the catalog current, keep this running:\n\n  {command}")
     });
-    let parts = [Some(format!("\n{}", report.machine.text())), found, service, watch];
+    let agents = Vec::from_iter(report.agents.iter().map(Connected::text)).join("\n");
+    let agents = Some(agents).filter(|lines| !lines.is_empty());
+    let parts = [Some(format!("\n{}", report.machine.text())), found, agents, service, watch];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }

@@ -5,6 +5,7 @@
 mod backfill;
 mod examine;
 mod guard;
+mod hooks;
 mod lease;
 pub mod open;
 mod rescan;
@@ -82,7 +83,8 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
             examine::in_turn(job, Work::EditInstructions { action: *action, plan: plan.clone() })
                 .await
         }
-        Task::Hooks { .. } | Task::CommitHook { .. } => Err(guard::unknown_kind().into()),
+        Task::Hooks { action, agent } => hooks::for_agents(job, *action, *agent).await,
+        Task::CommitHook { action } => hooks::for_commits(job, *action).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -8,13 +8,10 @@ use std::{env, fs};
 /// A desktop app starts its servers in the home folder or the root. A `path` there would only
 /// keep a key with one project from meaning that project.
 pub fn candidates() -> Vec<String> {
-    let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    let is_too_high = |folder: &Path| {
-        folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder))
-    };
     let here = env::current_dir().and_then(dunce::canonicalize).ok();
     let main = here.as_deref().and_then(in_main_checkout);
-    let folders = here.into_iter().chain(main).filter(|folder| !is_too_high(folder));
+    let folders =
+        here.into_iter().chain(main).filter(|folder| !hangar_local::is_home_or_above(folder));
     folders.filter_map(|folder| folder.into_os_string().into_string().ok()).collect()
 }
 

@@ -1,25 +1,19 @@
 //! `hangar_context` and `hangar_recall` in a project with a long journal.
 
-use std::fs;
-use std::net::TcpListener;
-use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use crate::generated;
 use crate::races::{Figure, Track};
+use crate::rig::Rig;
 
 const ENTRIES: u64 = 100_000;
 const WRITERS: u64 = 4;
 const VOCABULARY: f64 = 20_000.0;
 const CALLS: u64 = 1000;
 const TARGET_MS: f64 = 50.0;
-
-/// A running catalog, which stops when it is dropped.
-struct Rig<'a>(&'a Track);
 
 #[derive(Clone)]
 struct Agent {
@@ -30,21 +24,9 @@ struct Agent {
 }
 
 pub fn run(track: &Track) -> Result<Vec<Figure>> {
-    let (rig, runner) = (Rig(track), &track.runner);
-    let folder = runner.home.join("journalled");
-    fs::create_dir_all(&folder)?;
-    generated::projects(runner, &folder, 100)?;
-    let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port().to_string();
-    runner.time([rig.hangar(&["up", "journalled", "--port", &port, "--yes"])])?;
-    let json = |arguments: &[&str]| -> Result<Value> {
-        Ok(serde_json::from_str(
-            &runner.time([rig.hangar(&[arguments, &["--json"]].concat())])?.outputs[0],
-        )?)
-    };
-    let project =
-        json(&["list"])?["items"][0]["slug"].as_str().context("Nothing was scanned")?.to_owned();
-    let path =
-        json(&["show", &project])?["checkouts"][0]["path"].as_str().unwrap_or_default().to_owned();
+    let rig = Rig::start(track, "journalled")?;
+    let (project, path) = rig.first_project()?;
+    let json = |arguments: &[&str]| rig.json(arguments);
     for number in 0..40 {
         let (text, place) = (sentence(number, 12), format!("src/{number}/**"));
         let place = if number < 30 { &*place } else { "" };
@@ -64,12 +46,7 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
         let made =
             json(&["tokens", "create", "--role", "agent", "--label", &format!("agent {number}")])?;
         let key = made["token"].as_str().context("No key was made")?.to_owned();
-        Ok(Agent {
-            http: http.clone(),
-            url: format!("http://127.0.0.1:{port}/mcp"),
-            key,
-            path: path.clone(),
-        })
+        Ok(Agent { http: http.clone(), url: format!("{}/mcp", rig.url), key, path: path.clone() })
     };
     let agents = (0..WRITERS).map(agent).collect::<Result<Vec<_>>>()?;
 
@@ -101,7 +78,7 @@ fn chance(seed: u64) -> f64 {
 }
 
 /// As in real text, the commonest words are in nearly every entry and most are in few (Zipf's law).
-fn sentence(seed: u64, words: u64) -> String {
+pub fn sentence(seed: u64, words: u64) -> String {
     let word = |place| format!("w{}", VOCABULARY.powf(chance(seed * 1000 + place)) as u64);
     (0..words).map(word).collect::<Vec<_>>().join(" ")
 }
@@ -179,20 +156,5 @@ impl Agent {
             "< 50 ms",
             p99 < TARGET_MS,
         ))
-    }
-}
-
-impl Rig<'_> {
-    fn hangar(&self, arguments: &[&str]) -> Command {
-        let mut command = self.0.runner.command(&self.0.hangar);
-        command.args(arguments).arg("--home").arg(self.0.runner.home.join("journalled-catalog"));
-        command.env("HANGAR_WATCH", "0").env("HANGAR_MCP_RATE_LIMIT", "1000000");
-        command
-    }
-}
-
-impl Drop for Rig<'_> {
-    fn drop(&mut self) {
-        self.hangar(&["down"]).output().ok();
     }
 }

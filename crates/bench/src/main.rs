@@ -6,10 +6,12 @@ mod agents;
 mod corpus;
 mod enrich;
 mod generated;
+mod hook;
 mod memory;
 mod portfolio;
 mod races;
 mod reader;
+mod rig;
 mod runner;
 mod watch;
 

@@ -3,7 +3,7 @@
 //! One outside the roots does not become a root: it is read only when a hook points to it, and no
 //! job reaches it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use hangar_api::ingest::IngestReport;
@@ -42,18 +42,21 @@ pub async fn heed(worker: &Worker<'_>) {
 
 async fn follow(worker: &Worker<'_>, nudge: &FolderNudge) -> Result<(), pass::Error> {
     let folder = nudge.folder.clone();
-    let root = spawn_blocking(move || project_root(&folder)).await.ok().flatten();
-    if rescan(worker, &nudge.folder, root.as_deref()) && !nudge.is_unknown {
+    let found = spawn_blocking(move || project_of(&folder)).await.ok().flatten();
+    if rescan(worker, &nudge.folder, found.as_ref().map(|it| &*it.top)) && !nudge.is_unknown {
         return Ok(());
     }
-    let Some(root) = root else { return Ok(()) };
+    let Some(Whereabouts { top, main, .. }) = found else { return Ok(()) };
+    // An agent's worktree is soon gone, and outside the roots nothing would notice.
+    let root = main.filter(|main| signs::is_repository(main)).unwrap_or_else(|| top.clone());
     let is_wanted = {
         let checkouts = worker.checkouts.borrow();
-        let mut up_to_root = nudge.folder.ancestors().take_while(|it| it.starts_with(&root));
+        let up_to_top = nudge.folder.ancestors().take_while(|it| it.starts_with(&top));
         (nudge.is_unknown || worker.home.is_enrolled(&root))
             && worker.policy.borrow().classes.contains(&JobClass::Read)
+            && !is_home_or_above(&root)
             && !checkouts.followed.contains_key(&root)
-            && !up_to_root.any(|it| checkouts.is_excluded(it))
+            && !up_to_top.chain([&*root]).any(|it| checkouts.is_excluded(it))
     };
     if is_wanted && read(worker, &root).await? {
         worker.home.remember_enrolled(&root);
@@ -83,15 +86,15 @@ fn rescan(worker: &Worker<'_>, folder: &Path, root: Option<&Path>) -> bool {
     true
 }
 
-/// The top of its repository or, outside one, the folder itself if it has a project's own files.
-fn project_root(folder: &Path) -> Option<PathBuf> {
+/// Its repository or, outside one, the folder itself if it has a project's own files.
+fn project_of(folder: &Path) -> Option<Whereabouts> {
     let folder = dunce::canonicalize(folder).ok()?;
     if let Some(top) = Whereabouts::top_of(&folder).filter(|top| !is_home_or_above(top)) {
-        return Some(top.into());
+        return Some(Whereabouts::read(top));
     }
     let mut entries = signs::read_dir(&folder).ok()?.flatten();
     let is_marked = entries.any(|entry| signs::is_marker(&entry.file_name().to_string_lossy()));
-    (is_marked && !is_home_or_above(&folder)).then_some(folder)
+    is_marked.then_some(Whereabouts { top: folder, main: None, remote: None })
 }
 
 /// Tells whether the server stored it.

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import json
-import threading
 import unittest
-from pathlib import Path
 from typing import Any
 
-from mock_model import MockServer, Script
-from world import HANGAR, NPM_PREFIX, nonce, world
-
-RUN_AGENT = Path(__file__).with_name("run_agent.sh")
+from mock_model import Script
+from world import HANGAR, nonce, world
 
 
 class Scenarios:
@@ -49,19 +45,7 @@ class Scenarios:
         self.world.hangar("agent-key", self.name, "--install", *flags)
 
     def requests(self, script: Script, turn: list[str] | None = None) -> str:
-        """All that the agent sends in one turn to a model that follows `script`."""
-        home = self.world.home
-        log = home / f"{nonce()}.jsonl"
-        with MockServer(0, log, script) as model:
-            threading.Thread(target=model.serve_forever, daemon=True).start()
-            url = f"http://127.0.0.1:{model.server_port}"
-            command = [RUN_AGENT, self.name, home, self.world.project, url, *(turn or self.turn)]
-            try:
-                self.world.run(*command, HOME=str(home.parent), AGENTS_NPM_PREFIX=str(NPM_PREFIX))
-            finally:
-                model.shutdown()
-            assert model.script.tool is None, f"{script.tool} was never offered to the model"
-        return log.read_text()
+        return self.world.requests(self.name, script, turn or self.turn)
 
     def assert_served(self, **arguments: str) -> None:
         sent = self.requests(self.calling("hangar_context", **arguments))

@@ -11,6 +11,7 @@ mod curation;
 mod documents;
 mod fleet;
 mod histories;
+mod hooks;
 mod ingest;
 mod instructions;
 mod lifecycle;

@@ -43,7 +43,7 @@ async fn machine_named(server: &TestServer, name: &str) -> Value {
 }
 
 /// Waits for `attempt` to give something. The limit only keeps a broken test from hanging.
-async fn until<T>(what: &str, attempt: impl AsyncFn() -> Option<T>) -> T {
+pub async fn until<T>(what: &str, attempt: impl AsyncFn() -> Option<T>) -> T {
     let deadline = Instant::now() + Duration::from_secs(90);
     loop {
         if let Some(found) = attempt().await {

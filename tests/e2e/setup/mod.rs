@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use hangar_tests::{Machine, Output, TestServer};
 use serde_json::{Value, json};
 
-async fn machine_code(server: &TestServer) -> String {
+pub async fn machine_code(server: &TestServer) -> String {
     let made = server.operator().post("/api/machine-codes", &json!({})).await.ok();
     made["code"].as_str().unwrap().to_owned()
 }

@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import unittest
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 
 from mock_model import Script
@@ -245,4 +246,5 @@ class OpenCode(Compacting, unittest.TestCase):
         return Script(tool="write", input={"filePath": file, "content": "select 1;\n"})
 
     def compact(self) -> list[str]:
-        return self.requests(self.turn("hello"), Script(input_tokens=199_000))
+        write = self.writing(str(self.world.project / "a.sql"))
+        return self.requests(self.turn("hello"), replace(write, input_tokens=199_000))

@@ -6,7 +6,7 @@ use hangar_api::scan::Os;
 use hangar_catalog::shell::Shell;
 use serde_json::Value as Json;
 
-use super::protocol::{BEFORE_MODEL, BEFORE_PROMPT, SESSION_START};
+use super::protocol::{BEFORE_COMPACTION, BEFORE_MODEL, BEFORE_PROMPT, SESSION_START};
 use super::runner::marked_verb;
 use super::{AgentHooks, Error, Finding, Runner, Trouble, Verb, codex};
 use crate::settings::change::{Action, Change, Element};
@@ -40,6 +40,8 @@ fn wanted(agent: AgentProgram) -> Vec<Wanted> {
     if agent == AgentProgram::Gemini {
         return vec![
             hook(SESSION_START, None, Verb::SessionStart),
+            // The automatic one fires on every turn, whether or not anything is compacted.
+            hook(BEFORE_COMPACTION, Some("manual"), Verb::SessionStart),
             hook(BEFORE_PROMPT, None, Verb::SessionStart),
             hook(BEFORE_MODEL, None, Verb::SessionStart),
             // `BeforeTool` passes no text on.

@@ -17,6 +17,7 @@ pub const PROBE_ANSWER: &str = r#"{"hangar":"ready"}"#;
 
 pub(super) const SESSION_START: &str = "SessionStart";
 pub(super) const BEFORE_PROMPT: &str = "BeforeAgent";
+pub(super) const BEFORE_COMPACTION: &str = "PreCompress";
 pub(super) const BEFORE_MODEL: &str = "BeforeModel";
 
 /// An edit's message holds the whole file.
@@ -49,9 +50,10 @@ struct ToolInput {
 }
 
 /// Gemini CLI's start hook runs at three moments. Text at the first would cost a later resume its
-/// prompt, so it waits for the second. No event follows a compaction, which shows at the third.
+/// prompt, so it waits for the second. An automatic compaction shows only at the third.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Moment {
+    /// Or a compaction that the owner asked for.
     SessionStart,
     BeforePrompt,
     BeforeModel,
@@ -75,13 +77,16 @@ impl Message {
     /// None for an agent that takes its text at once.
     pub fn moment(&self, agent: AgentProgram) -> Option<Moment> {
         (agent == AgentProgram::Gemini).then_some(match self.hook_event_name.as_deref() {
-            Some(SESSION_START) => Moment::SessionStart,
+            Some(SESSION_START | BEFORE_COMPACTION) => Moment::SessionStart,
             Some(BEFORE_MODEL) => Moment::BeforeModel,
             _ => Moment::BeforePrompt,
         })
     }
 
     pub fn start_event(&self) -> HookEvent {
+        if self.hook_event_name.as_deref() == Some(BEFORE_COMPACTION) {
+            return HookEvent::Compact;
+        }
         match self.source.as_deref() {
             Some("resume" | "fork") => HookEvent::Resume,
             Some("clear") => HookEvent::Clear,

@@ -93,13 +93,14 @@ fn bench(arguments: &[OsString]) -> Outcome<ExitCode> {
     let spares_build = |argument: &OsString| {
         ["--hangar", "--help", "-h"].iter().any(|flag| argument.to_string_lossy().starts_with(flag))
     };
+    // One race times code that is linked into the benchmark, so that is optimised too.
     let cargo = |task: &str, package: &str| {
         let mut cargo = toolchain.command("cargo");
-        cargo.args([task, "--locked", "--package", package]);
+        cargo.args([task, "--release", "--locked", "--package", package]);
         cargo
     };
     if !arguments.iter().any(spares_build) {
-        run(cargo("build", "hangar").arg("--release"))?;
+        run(&mut cargo("build", "hangar"))?;
     }
     let mut bench = cargo("run", "hangar-bench");
     // The folder may be given relative to where the task was started.

@@ -97,7 +97,7 @@ async fn a_viewer_sees_no_editing() {
             ".tabs a",
             &[
                 "Overview",
-                "Notes",
+                "Memory",
                 "Tasks",
                 "Journal",
                 "Dependencies",

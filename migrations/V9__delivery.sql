@@ -150,6 +150,12 @@ CREATE TABLE grant_settings (
     at timestamptz NOT NULL
 );
 
+-- When a project was last merged, split or readmitted. No grant reaches further back in it.
+CREATE TABLE capture_floors (
+    project_id bigint PRIMARY KEY REFERENCES projects,
+    at timestamptz NOT NULL
+);
+
 CREATE TABLE captured_sessions (
     serial bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     id text NOT NULL UNIQUE,

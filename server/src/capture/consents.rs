@@ -17,6 +17,7 @@ pub struct Consents {
     settings: BTreeMap<AgentProgram, Vec<Setting>>,
     /// The project that each one with a setting is part of today.
     homes: BTreeMap<i64, i64>,
+    floors: BTreeMap<i64, Timestamp>,
 }
 
 impl Consents {
@@ -24,9 +25,15 @@ impl Consents {
         let settings = "
             SELECT agent, project_id, coalesce(merged_into, id) AS home_id, notice, at
             FROM grant_settings LEFT JOIN projects ON id = project_id WHERE purpose = 'capture' ORDER BY serial";
-        let (sources, settings) =
-            tokio::try_join!(db.rows("SELECT * FROM sources", &[]), db.rows(settings, &[]))?;
+        let (sources, settings, floors) = tokio::try_join!(
+            db.rows("SELECT * FROM sources", &[]),
+            db.rows(settings, &[]),
+            db.rows("SELECT * FROM capture_floors", &[]),
+        )?;
         let mut consents = Self::default();
+        for row in floors {
+            consents.floors.insert(row.try_get("project_id")?, row.try_get("at")?);
+        }
         for row in sources {
             let agent = row.try_get::<_, &str>("agent")?.parse()?;
             consents.sources.insert(agent, row.try_get("allowed_at")?);
@@ -53,7 +60,11 @@ impl Consents {
     }
 
     pub fn allowed(&self, agent: AgentProgram, project_id: i64) -> Allowed {
-        self.among(agent, &self.members(project_id))
+        let mut allowed = self.among(agent, &self.members(project_id));
+        for since in [&mut allowed.periods.receipts, &mut allowed.periods.facts] {
+            *since = since.and(self.floors.get(&project_id).copied().max(*since));
+        }
+        allowed
     }
 
     pub fn everywhere(&self, agent: AgentProgram) -> Allowed {
@@ -64,19 +75,6 @@ impl Consents {
     pub fn granted_projects(&self, agent: AgentProgram) -> Vec<i64> {
         let is_granted = |allowed: Allowed| allowed.is_own && allowed.notice > 0;
         self.homes.keys().copied().filter(|id| is_granted(self.among(agent, &[*id]))).collect()
-    }
-
-    /// Gives a project that was split from `old` the setting that it had there, if that is stricter.
-    pub async fn hand_down(&self, db: &impl Sql, old: i64, new: i64) -> ApiResult<()> {
-        for &agent in self.settings.keys() {
-            let had = self.allowed(agent, old).notice;
-            if had < self.among(agent, &[new]).notice {
-                let setting =
-                    Setting { project: Some(new), notice: Some(had), at: Timestamp::now() };
-                add(db, agent, setting).await?;
-            }
-        }
-        Ok(())
     }
 
     fn among(&self, agent: AgentProgram, projects: &[i64]) -> Allowed {

@@ -7,6 +7,7 @@ mod consents;
 pub mod credits;
 mod plan;
 mod receipts;
+mod regrouping;
 mod sessions;
 
 use utoipa_axum::router::OpenApiRouter;
@@ -15,6 +16,7 @@ use utoipa_axum::routes;
 pub use self::checked::is_agents_id;
 pub use self::consents::Consents;
 pub use self::plan::check_backfill;
+pub use self::regrouping::Regrouping;
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

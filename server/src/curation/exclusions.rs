@@ -9,6 +9,7 @@ use hangar_catalog::text::fold;
 
 use crate::Server;
 use crate::access::{Operator, Reader};
+use crate::capture::Regrouping;
 use crate::catalog::{listing, slugs};
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -64,7 +65,9 @@ async fn set_excluded(
     let project_id = slugs::follow(&transaction, slug).await?;
     super::take(&transaction, &vec![project_id]).await?;
     let update = "UPDATE projects SET excluded_at = CASE WHEN $2 THEN coalesce(excluded_at, now()) END WHERE id = $1";
+    let regrouping = Regrouping::begin(&transaction, &[project_id]).await?;
     transaction.run(update, &[&project_id, &is_excluded]).await?;
+    regrouping.finish(&transaction, &[project_id]).await?;
     listing::refresh(&transaction, project_id).await?;
     let exclusion = exclusions(&transaction, Some(project_id)).await?.pop();
     transaction.commit().await?;

@@ -8,6 +8,7 @@ use hangar_api::projects::Project;
 use super::belongings;
 use crate::Server;
 use crate::access::Operator;
+use crate::capture::Regrouping;
 use crate::catalog::{listing, project, slugs};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
@@ -34,7 +35,9 @@ pub async fn merge_projects(
     let from = slugs::find(&transaction, &merge.from).await?.project_id;
     if from != into {
         super::take(&transaction, &vec![from, into]).await?;
+        let regrouping = Regrouping::begin(&transaction, &[from, into]).await?;
         belongings::hand_over(&transaction, from, into).await?;
+        regrouping.finish(&transaction, &[into]).await?;
         listing::refresh(&transaction, from).await?;
         listing::refresh(&transaction, into).await?;
     }

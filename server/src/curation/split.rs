@@ -10,7 +10,7 @@ use hangar_api::refusal::RefusalCode;
 use super::belongings;
 use crate::Server;
 use crate::access::Operator;
-use crate::capture::Consents;
+use crate::capture::Regrouping;
 use crate::catalog::{listing, project, slugs};
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
@@ -120,7 +120,7 @@ async fn move_to(
     old: i64,
     new: i64,
 ) -> ApiResult<()> {
-    Consents::load(transaction).await?.hand_down(transaction, old, new).await?;
+    let regrouping = Regrouping::begin(transaction, &[old]).await?;
     let is_merged = "SELECT merged_into IS NOT NULL FROM projects WHERE id = $1";
     if transaction.value(is_merged, &[&new]).await? {
         belongings::hand_back(transaction, old, new).await?;
@@ -131,6 +131,7 @@ async fn move_to(
         "UPDATE checkouts SET project_id = $2, former_project_id = NULL WHERE id = ANY($1)";
     transaction.run(update, &[&ids, &new]).await?;
     set_apart(transaction, new, old).await?;
+    regrouping.finish(transaction, &[old, new]).await?;
     listing::refresh(transaction, old).await?;
     listing::refresh(transaction, new).await
 }

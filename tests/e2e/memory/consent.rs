@@ -1,9 +1,10 @@
 //! Sources and grants, as the server holds workers to them.
 
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::desk::text;
-use super::{KESTREL, says, two_projects};
+use super::{KESTREL, TIDEWATCH, says, two_projects};
 use crate::documents::{checkout, column};
 
 fn command() -> (&'static str, Value) {
@@ -69,6 +70,50 @@ async fn a_clone_that_is_split_off_keeps_its_projects_off() {
     catalog.api.post("/api/projects/kestrel/split", &json!({ "checkout": clone })).await.ok();
     let own = catalog.get("/api/memory/consent").await["items"][1]["projects"].clone();
     assert_eq!([&own[0]["capture"], &own[1]["capture"]], [0, 0]);
+}
+
+#[tokio::test]
+async fn no_merge_split_or_readmission_widens_a_grant_or_reaches_back() {
+    let (catalog, _) = two_projects().await;
+    let desk = catalog.machine("desk").await;
+    let periods = async || desk.batch().await["periods"].clone();
+    let since = async || periods().await["facts"].as_str().unwrap().parse::<Timestamp>().unwrap();
+    let owner = catalog.operator();
+    let run = |args: &[&str]| drop(owner.hangar(args).success());
+    let merge = async || {
+        catalog.api.post("/api/projects/kestrel/merge", &json!({ "from": "tidewatch" })).await.ok()
+    };
+    let split = async |merged: Value| {
+        let mut checkouts = merged["checkouts"].as_array().unwrap().iter();
+        let checkout = &checkouts.find(|it| it["path"] == TIDEWATCH).unwrap()["id"];
+        catalog
+            .api
+            .post("/api/projects/kestrel/split", &json!({ "checkout": checkout }))
+            .await
+            .ok();
+    };
+    let off = json!({ "receipts": null, "facts": null });
+
+    catalog.consent("allow", Some("kestrel"), 2).await;
+    let merged = merge().await;
+    assert_eq!(periods().await, off);
+    split(merged).await;
+
+    catalog.consent("allow", None, 2).await;
+    catalog.consent("inherit", Some("kestrel"), 0).await;
+    let granted = since().await;
+    let merged = merge().await;
+    let after_merge = since().await;
+    split(merged).await;
+    let after_split = since().await;
+    run(&["exclude", "kestrel", "--yes"]);
+    assert_eq!(periods().await, off);
+    run(&["readmit", "kestrel"]);
+    assert!(granted < after_merge && after_merge < after_split && after_split < since().await);
+
+    catalog.consent("revoke", Some("tidewatch"), 0).await;
+    split(merge().await).await;
+    assert_eq!(periods().await, off);
 }
 
 #[tokio::test]

@@ -97,10 +97,31 @@ async fn continuations_bring_every_match_once_until_the_memory_changes() {
     says(&ask("ledger", Some(&first)).await, "- Decision: Ledger");
     catalog.write(json!({ "everywhere": true, "text": "Tabs" })).await;
     says(&ask("ledger", Some(&first)).await, "The continuation is stale");
+    let fresh = next(&ask("ledger", None).await).unwrap();
+    catalog.consent("allow", Some("kestrel"), 1).await;
+    says(&ask("ledger", Some(&fresh)).await, "The continuation is stale");
 
     let found = agent.call("recall", json!({ "project": "kestrel", "query": "word" })).await;
     assert!(found.len() <= 24 * 1024 && ids_in(rules(&found), "d-").len() == 12, "{found}");
     says(&found, "More match");
+}
+
+#[tokio::test]
+async fn a_search_pages_through_units_that_are_too_large_to_share_a_page() {
+    let (catalog, agent) = two_projects().await;
+    let (wide, mut written) = ("語".repeat(1200), Vec::new());
+    for _ in 0..3 {
+        let parts = json!({ "decision": "Ledger", "goal": wide, "context": wide, "rationale": wide, "outcome": wide });
+        written.insert(0, catalog.decide(parts).await);
+    }
+    let mut cursor = None;
+    for id in &written {
+        let call = json!({ "project": "kestrel", "query": "ledger", "cursor": cursor });
+        let page = agent.call("recall", call).await;
+        assert_eq!(ids_in(rules(&page), "d-"), [&**id]);
+        cursor = page.split_once("with cursor \"").map(|(_, rest)| rest[..12].to_owned());
+    }
+    assert_eq!(cursor, None);
 }
 
 /// Until this many wait for the lock under which memory changes.

@@ -25,7 +25,7 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
     let continuation = given.text("continuation").map(str::to_owned);
     let wanted = Wanted::Work { files: &files, task: &task, continuation: continuation.as_deref() };
     if continuation.is_some() {
-        return call.offer(&located, wanted).await;
+        return Ok(call.offer(&located, wanted).await?.presentation.text);
     }
     let (db, agent, family) = (&call.db, call.agent, &located.family);
 
@@ -50,7 +50,7 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
             is_watched,
         },
         packages: project.packages,
-        rules: call.offer(&located, wanted).await?,
+        rules: call.offer(&located, wanted).await?.presentation.text,
         last_entry_at: visit.own_last_at,
         vulnerabilities,
         outdated,

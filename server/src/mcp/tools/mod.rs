@@ -6,7 +6,7 @@ mod tasks;
 mod write;
 
 use deadpool_postgres::Object;
-use hangar_api::contract::{MAX_FILES, MAX_TASK_CHARS, Road};
+use hangar_api::contract::{Contract, MAX_FILES, MAX_TASK_CHARS, Road};
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
 use rmcp::model::ToolAnnotations;
@@ -152,8 +152,8 @@ impl Call<'_> {
         project::locate(&self.db, self.agent, &self.given).await
     }
 
-    /// The text of a contract that is stored, and on its way. Nothing that can fail may follow.
-    async fn offer(&mut self, located: &Located, wanted: Wanted<'_>) -> ApiResult<String> {
+    /// A contract that is stored, and on its way. Nothing that can fail may follow.
+    async fn offer(&mut self, located: &Located, wanted: Wanted<'_>) -> ApiResult<Contract> {
         let Self { server, db, agent, given } = self;
         let Located { family, slug, .. } = located;
         let (id, generation) = (given.text("contextId"), given.count("contextGeneration"));
@@ -164,7 +164,7 @@ impl Call<'_> {
         let made = offers::make(server, db, occasion, addressee, wanted).await?;
         let made = made.ok_or_else(|| ApiError::internal("only an edit goes without an offer"))?;
         made.outgoing.sent();
-        Ok(made.contract.presentation.text)
+        Ok(made.contract)
     }
 }
 

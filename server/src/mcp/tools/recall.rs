@@ -38,7 +38,7 @@ pub async fn recall(call: &mut Call<'_>) -> ApiResult<String> {
             let revision = given.count("revision").map(|it| it.try_into().unwrap_or(u32::MAX));
             // Some models send a zero for each number that they do not mean.
             let revision = revision.filter(|revision| *revision > 0);
-            call.offer(&located, Wanted::One { id: &id, revision }).await
+            Ok(call.offer(&located, Wanted::One { id: &id, revision }).await?.presentation.text)
         }
         _ => Err(refused("query", "give exactly one of `query`, `entryId` and `memoryId`")),
     }
@@ -72,13 +72,20 @@ async fn page(call: &mut Call<'_>, located: &Located, search: &Search) -> ApiRes
             }
         }
     }
-    let entries = journal::newest(db, conditions, Some(search), PAGE_SIZE + 1).await?;
+    let mut entries = journal::newest(db, conditions, Some(search), PAGE_SIZE + 1).await?;
     let found = units.len() + entries.len();
     units.truncate(PAGE_SIZE);
 
     let mut parts = Vec::new();
     if !units.is_empty() {
-        parts.push(call.offer(located, Wanted::Found(&units)).await?);
+        let contract = call.offer(located, Wanted::Found(&units)).await?;
+        // The next page starts with the first that did not fit.
+        let left_out = |id: &&str| contract.manifest.iter().any(|unit| unit.id == *id);
+        if let Some(first) = units.iter().position(left_out) {
+            units.truncate(first.max(1));
+            entries.clear();
+        }
+        parts.push(contract.presentation.text);
     }
     let mut room = MESSAGE_BYTES.saturating_sub(FRAME_BYTES + parts.concat().len());
     let told = entries.iter().take(PAGE_SIZE - units.len()).map(|it| work::entry(it, Some(search)));

@@ -24,6 +24,8 @@ pub async fn enter(
     hook: &HookRequest,
 ) -> ApiResult<Option<Context>> {
     let Some(session) = &hook.session else { return Ok(None) };
+    // Or two starts in different projects would each wait for the other's row.
+    db.run("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", &[session]).await?;
     // An agent that has changed folder loses what it had of the other projects too.
     let enter = "
         WITH others AS (

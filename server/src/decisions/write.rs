@@ -165,6 +165,12 @@ impl Writer<'_> {
             return Err(ApiError::invalid("everywhere", "this decision belongs to no project")
                 .with_hint("Write a decision for the project, and dismiss this one"));
         }
+        let substance =
+            |it: &Decision| (it.parts.clone(), it.everywhere, it.valid_until, it.authority);
+        if substance(&new.decision) == substance(&old.decision) && !old.decision.unverified {
+            return Err(ApiError::invalid("parts", "nothing would change")
+                .with_hint("Give a part in other words, or leave the decision as it is"));
+        }
         check_size(&new.decision)?;
         old.decision.state = DecisionState::Dismissed;
         old.decision.successor = Some(new.decision.id.clone());

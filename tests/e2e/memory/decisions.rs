@@ -175,6 +175,7 @@ async fn decisions_from_the_terminal() {
     says(&run(&["decisions"]), "There is no such decision");
     let first =
         id_in(&run(&["decisions", "add", "Cents", "--why", "Drift", "--project", "kest"]), "d-");
+    owner.hangar(&["decisions", "revise", &first]).failure(2, "nothing would change");
     let second = id_in(&run(&["decisions", "revise", &first, "--exceptions", "Yen"]), "d-");
     says(&run(&["decisions", "list", "yen"]), "Decision: Cents\n  Why: Drift\n  Except when: Yen");
     says(&run(&["memory", "preview", "--project", "kestrel", "--task", "cents"]), &second);

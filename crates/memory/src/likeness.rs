@@ -19,8 +19,28 @@ const STOP_WORDS: &str = "\
 static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
 
 pub fn telling_words(text: &str) -> BTreeSet<String> {
-    let words = tokens(text).into_iter().map(|token| token.word);
-    words.filter(|word| !STOPS.contains(&**word)).collect()
+    terms(text).into_iter().filter(|word| !STOPS.contains(&**word)).collect()
+}
+
+/// Its words. One letter of Thai, Lao, katakana or Hangul means nothing, so those count in pairs,
+/// with a space between. Hiragana, which mostly spells particles and endings, does not count.
+fn terms(text: &str) -> Vec<String> {
+    let is_sound =
+        |c| matches!(c, '\u{e00}'..='\u{eff}' | '\u{30a0}'..='\u{30ff}' | '\u{ac00}'..='\u{d7a3}');
+    let is_hiragana = |c| matches!(c, '\u{3040}'..='\u{309f}');
+    let (mut terms, mut tokens) = (Vec::new(), tokens(text).into_iter().peekable());
+    while let Some(token) = tokens.next() {
+        let mut letters = text[token.start..].chars();
+        match letters.next() {
+            Some(first) if is_hiragana(first) => {}
+            Some(first) if is_sound(first) => {
+                let next = tokens.peek().filter(|_| letters.next().is_some_and(is_sound));
+                terms.extend(next.map(|next| format!("{} {}", token.word, next.word)));
+            }
+            _ => terms.push(token.word),
+        }
+    }
+    terms
 }
 
 /// The words that something shares with a text, and what they are worth together.
@@ -40,7 +60,7 @@ pub fn measure<'a>(
     let wanted = telling_words(text);
     let shared = documents.map(|parts| -> BTreeSet<&String> {
         let parts = parts.take_while(|_| !wanted.is_empty());
-        parts.flat_map(tokens).filter_map(|token| wanted.get(&token.word)).collect()
+        parts.flat_map(terms).filter_map(|term| wanted.get(&term)).collect()
     });
     let shared: Vec<BTreeSet<&String>> = shared.collect();
     let mut holders = HashMap::<&String, f64>::new();
@@ -67,6 +87,14 @@ pub fn ranked<'a>(text: &str, notes: &[&'a Note]) -> Vec<&'a Note> {
 mod tests {
     use super::*;
     use crate::examples::note;
+
+    #[test]
+    fn single_kana_make_nothing_alike() {
+        let notes =
+            [note("a", "ボタンは丸くする", None), note("b", "請求書はタブにするのだ", None)];
+        let alike = ranked("ボタンの色を青にする", &Vec::from_iter(&notes));
+        assert_eq!(alike, [&notes[0]]);
+    }
 
     #[test]
     fn a_rare_word_outweighs_a_common_one_and_stop_words_count_for_nothing() {

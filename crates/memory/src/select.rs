@@ -42,6 +42,7 @@ impl Request<'_> {
     /// The text of a `tsquery` that every decision meets which shares a word or a path with this.
     pub fn sieve(&self) -> Option<String> {
         let words = likeness::telling_words(self.task).into_iter();
+        let words = words.map(|pair| pair.replace(' ', "' & '"));
         let paths = self.files.iter().map(|file| {
             let words: Vec<String> = tokens(file).into_iter().map(|token| token.word).collect();
             words.join("' & '")

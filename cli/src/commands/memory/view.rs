@@ -74,7 +74,7 @@ pub fn arrival(reception: Reception, doubt: Option<Doubt>) -> (Tone, String) {
         (Reception::Partial, _) => (Tone::Warning, "arrived in part"),
         (Reception::NotObserved, _) => (Tone::Bad, "not found in its history"),
         (_, Some(Doubt::NotAllowed)) => (Tone::Quiet, "unchecked: its history may not be read"),
-        (_, Some(Doubt::NotRead)) => (Tone::Quiet, "not checked yet"),
+        (_, Some(Doubt::NotRead)) => (Tone::Quiet, "unchecked: not read from its history"),
         (_, Some(Doubt::NoSite)) => (Tone::Quiet, "unchecked: its history cannot prove it"),
         (_, Some(Doubt::NoSession)) => (Tone::Quiet, "unchecked: a subagent, or no session"),
         _ => (Tone::Quiet, "unchecked"),

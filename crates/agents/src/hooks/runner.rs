@@ -40,7 +40,7 @@ impl Runner {
         if places.any(|it| is_temporary(&it, &temporary, account.as_deref())) {
             return Err(Error::Temporary(self.program.clone()));
         }
-        let command = self.command(Os::current().into(), Verb::SessionStart, None)?;
+        let command = self.call(Os::current().into(), Verb::SessionStart, None)?;
         let cause = match probe(&command) {
             Ok(output) if output.stdout.trim_ascii() == PROBE_ANSWER.as_bytes() => return Ok(()),
             Ok(output) => {
@@ -64,10 +64,12 @@ impl Runner {
         verb: Verb,
         agent: Option<AgentProgram>,
     ) -> Result<String, Error> {
-        Ok(format!("{} # {MARKER} {verb}", self.call(shell, verb, agent)?))
+        // An agent takes a failure for a veto, so one must not follow from a program that is gone.
+        let guard = if shell == Shell::PowerShell { "; exit 0" } else { " 2>/dev/null || true" };
+        Ok(format!("{}{guard} # {MARKER} {verb}", self.call(shell, verb, agent)?))
     }
 
-    /// The command without its marker.
+    /// The command without its guard and its marker.
     pub(super) fn call(
         &self,
         shell: Shell,

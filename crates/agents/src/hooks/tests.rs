@@ -194,9 +194,10 @@ fn variables_move_the_files() {
 fn a_path_is_quoted_for_its_shell_and_read_back() {
     let runner = Runner { program: r"C:\it's $x’\hangar".into(), home: Some("/a b".into()) };
     let command = |shell| runner.command(shell, Verb::Stop, Some(Codex)).unwrap();
-    let rest = "hook stop --agent codex --home '/a b' # hangar-hooks stop";
-    assert_eq!(command(Shell::Posix), format!(r"'C:\it'\''s $x’\hangar' {rest}"));
-    assert_eq!(command(Shell::PowerShell), format!(r"& 'C:\it''s $x’’\hangar' {rest}"));
+    let rest = |guard| format!("hook stop --agent codex --home '/a b'{guard} # hangar-hooks stop");
+    let (posix, windows) = (rest(" 2>/dev/null || true"), rest("; exit 0"));
+    assert_eq!(command(Shell::Posix), format!(r"'C:\it'\''s $x’\hangar' {posix}"));
+    assert_eq!(command(Shell::PowerShell), format!(r"& 'C:\it''s $x’’\hangar' {windows}"));
     for shell in [Shell::Posix, Shell::PowerShell] {
         assert_eq!(runner.as_in(&command(shell), shell).program, runner.program);
     }
@@ -222,4 +223,13 @@ fn only_a_program_that_will_not_last_is_temporary() {
         let found = is_temporary(&top.join(program), &temporary, Some(&account));
         assert_eq!(found, expected, "{program}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_whose_program_is_gone_succeeds_in_silence() {
+    let runner = Runner { program: "/gone/hangar".into(), home: None };
+    let command = runner.command(Shell::Posix, Verb::Edit, Some(Codex)).unwrap();
+    let ran = std::process::Command::new("/bin/sh").args(["-c", &command]).output().unwrap();
+    assert!(ran.status.success() && ran.stdout.is_empty() && ran.stderr.is_empty(), "{ran:?}");
 }

@@ -126,13 +126,14 @@ pub(super) fn remove(hooks: &AgentHooks) -> Result<(), Error> {
 fn rewrite(hooks: &AgentHooks, wanted: &[(Wanted, String)]) -> Result<(), Error> {
     Ok(save_all(|| {
         let file = SettingsFile::open(&hooks.file)?;
-        let changes = changes(hooks.agent, &file.settings, wanted);
+        let changes = changes(hooks.agent, &file, wanted);
         Ok(vec![file.draft(&changes, Mode::Kept)?])
     })?)
 }
 
 /// What leaves the `wanted` hooks as Hangar's only ones, and moves as little as it can.
-fn changes(agent: AgentProgram, settings: &Json, wanted: &[(Wanted, String)]) -> Vec<Change> {
+fn changes(agent: AgentProgram, file: &SettingsFile, wanted: &[(Wanted, String)]) -> Vec<Change> {
+    let settings = &file.settings;
     let at = |event, index, element| Change::new(&[HOOKS], event, Action::At(index, element));
     let (mut surplus, mut changes) = (marked(settings), Vec::new());
     for (wanted, command) in wanted {
@@ -158,20 +159,22 @@ fn changes(agent: AgentProgram, settings: &Json, wanted: &[(Wanted, String)]) ->
         changes.push(at(event, *outer, element));
     }
     if wanted.is_empty() && !surplus.is_empty() {
-        changes.extend(tidying(settings, &changes, &surplus));
+        changes.extend(tidying(file, &changes, &surplus));
     }
     changes
 }
 
-/// Takes out the lists and the table that `changes` leave empty.
-fn tidying(settings: &Json, changes: &[Change], removed: &[Marked]) -> Vec<Change> {
-    let mut after = settings.clone();
+/// Takes out the lists and the table that `changes` leave empty, unless they hold a comment.
+fn tidying(file: &SettingsFile, changes: &[Change], removed: &[Marked]) -> Vec<Change> {
+    let mut after = file.settings.clone();
     changes.iter().for_each(|change| drop(change.apply(&mut after)));
     let events = || after[HOOKS].as_object().into_iter().flatten();
     let is_emptied = |(event, groups): &(&String, &Json)| {
-        listed(groups).is_empty() && removed.iter().any(|it| it.event == *event)
+        listed(groups).is_empty()
+            && !file.holds_comment(&[HOOKS, event])
+            && removed.iter().any(|it| it.event == *event)
     };
-    if events().all(|it| is_emptied(&it)) {
+    if events().all(|it| is_emptied(&it)) && !file.holds_comment(&[HOOKS]) {
         return vec![Change::new(&[], HOOKS, Action::Remove)];
     }
     let emptied = events().filter(is_emptied);

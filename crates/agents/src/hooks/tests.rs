@@ -86,6 +86,17 @@ fn installing_twice_changes_nothing_and_removing_leaves_the_rest() {
 }
 
 #[test]
+fn a_list_that_holds_only_a_comment_outlasts_the_hooks() {
+    let account = Account::new();
+    let before = "{\n  \"hooks\": {\n    // Mine.\n    \"SessionStart\": [\n      // Off for now.\n    ]\n  }\n}\n";
+    let hooks = account.installed(Gemini, before);
+    hooks.remove().unwrap();
+    let after = text(&hooks);
+    assert!(after.contains("// Mine.") && after.contains("// Off for now."), "{after}");
+    assert_eq!(settings(&hooks), json!({ "hooks": { "SessionStart": [] } }));
+}
+
+#[test]
 fn removing_what_was_never_installed_makes_no_file() {
     let account = Account::new();
     for &agent in AgentProgram::VARIANTS {

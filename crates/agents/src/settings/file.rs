@@ -36,6 +36,12 @@ impl SettingsFile {
         open().map_err(at(path))
     }
 
+    /// For a JSON file.
+    pub fn holds_comment(&self, keys: &[&str]) -> bool {
+        let text = self.text.as_deref().unwrap_or_default();
+        json::holds_comment(text.trim_start_matches(BOM), keys)
+    }
+
     pub fn draft(self, changes: &[Change], mode: Mode) -> Result<Draft, Error> {
         let after = self.changed(changes).map_err(at(&self.path))?;
         Ok(Draft { path: self.path, before: self.text, after, mode })

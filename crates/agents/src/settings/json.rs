@@ -111,3 +111,16 @@ fn input(value: &Value) -> CstInputValue {
         ),
     }
 }
+
+/// Whether the value under these keys has a comment in it.
+pub fn holds_comment(text: &str, keys: &[&str]) -> bool {
+    let text = masked(text).unwrap_or_else(|| text.to_owned());
+    let Ok(root) = CstRootNode::parse(&text, &OPTIONS) else { return false };
+    let below = |node: CstNode, key: &&str| node.as_object()?.get(key)?.value();
+    let value = root.value().and_then(|top| keys.iter().try_fold(top, below));
+    value.as_ref().is_some_and(has_comment)
+}
+
+fn has_comment(node: &CstNode) -> bool {
+    node.is_comment() || node.children().iter().any(has_comment)
+}

@@ -84,7 +84,7 @@ pub struct Call {
     pub tool: ToolKind,
     /// As the agent gave them, so they may be relative.
     pub paths: Vec<String>,
-    /// What they are relative to, if not the session's folder.
+    /// Where it ran, which the paths are relative to, if not in the session's folder.
     pub folder: Option<String>,
     pub change: EditChange,
     /// A shell's command line.

@@ -96,6 +96,24 @@ async fn the_nearest_project_decides_and_a_hint_leads_nowhere_else() {
     assert_eq!(desk.until("/api/memory/sessions", |_| true).await["total"], 1);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_worktree_that_no_scan_has_listed_has_the_consent_of_its_main_one() {
+    let mut desk = Desk::start_with(|laptop| drop(laptop.repository("vault", &[("a", "")]))).await;
+    desk.set(Format::Claude, Some("vault"), 0).await;
+    desk.allow(Format::Claude, 2).await;
+    let (laptop, vault) = (&desk.laptop, desk.laptop.code.join("vault"));
+    let trees = [
+        (&vault, desk.shop.join(".trees/x"), "private"),
+        (&desk.shop, laptop.home.join(".trees/y"), "db/a.sql"),
+    ];
+    for (number, (main, tree, file)) in trees.into_iter().enumerate() {
+        laptop.git(main, &["worktree", "add", "--detach", tree.to_str().unwrap()]);
+        let mut session = Recorder::new(Format::Claude, &laptop.home, &number.to_string(), &tree);
+        desk.nudge(session.play(&[create(file)]), true);
+    }
+    assert_eq!(desk.edits_up_to("db/a.sql").await, ["db/a.sql"]);
+}
+
 /// Opening OpenCode's database makes SQLite's two side files, which shows that it was opened.
 #[tokio::test(flavor = "multi_thread")]
 async fn a_source_that_is_not_allowed_is_measured_and_never_opened() {

@@ -170,16 +170,22 @@ fn read_attachment<'a>(
 fn call_of(block: &Block, record: &Record) -> Call {
     let input = &block.input.0;
     let (tool, path) = match block.name.word() {
-        "Bash" | "PowerShell" => return Call::shell(input.command.owned()),
+        "Bash" | "PowerShell" => (ToolKind::Shell, Raw::default()),
         "Read" => (ToolKind::Read, input.file_path),
         "Grep" | "Glob" | "LS" => (ToolKind::Search, input.path),
         "Write" => (ToolKind::Write, input.file_path),
         "Edit" | "MultiEdit" => (ToolKind::Edit, input.file_path),
         "NotebookEdit" => (ToolKind::Notebook, input.notebook_path),
-        name if name.starts_with("mcp__") => return Call::new(ToolKind::Mcp),
-        _ => return Call::new(ToolKind::Other),
+        name if name.starts_with("mcp__") => (ToolKind::Mcp, Raw::default()),
+        _ => (ToolKind::Other, Raw::default()),
     };
-    Call { paths: Vec::from_iter(path.owned()), folder: record.cwd.owned(), ..Call::new(tool) }
+    let command = (tool == ToolKind::Shell).then(|| input.command.owned()).flatten();
+    Call {
+        paths: Vec::from_iter(path.owned()),
+        folder: record.cwd.owned(),
+        command,
+        ..Call::new(tool)
+    }
 }
 
 fn use_of<'a>(mut call: Call, block: &Block<'a>, record: &Record) -> ToolUse<'a> {

@@ -172,7 +172,7 @@ fn use_of<'a>(tool: &ToolCall<'a>) -> Option<ToolUse<'a>> {
                 Ending::Succeeded => shell_ending(output.word()),
                 other => other,
             };
-            Call::shell(arguments.command.owned())
+            Call { folder: arguments.dir_path.owned(), ..Call::shell(arguments.command.owned()) }
         }
         name if name.starts_with("mcp_") => Call::new(ToolKind::Mcp),
         _ => Call::new(ToolKind::Other),

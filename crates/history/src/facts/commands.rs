@@ -51,6 +51,8 @@ const PREFIXES: [&str; 13] = [
     "sudo", "env", "time", "timeout", "nice", "nohup", "npx", "bunx", "uvx", "exec", "do", "then",
     "command",
 ];
+/// With one of these, a program does none of its work.
+const IDLE_FLAGS: [&str; 5] = ["--help", "--version", "--no-run", "--collect-only", "--list"];
 const RUNNERS: [&str; 7] = ["uv", "poetry", "pipenv", "bundle", "pnpm", "npm", "yarn"];
 const INTERPRETERS: [&str; 7] = ["python", "python3", "py", "ruby", "php", "java", "tsx"];
 
@@ -62,6 +64,8 @@ pub struct CommandLine {
     pub needs_tests: bool,
     /// Whether the tests come last, so that the line's failure is taken for theirs.
     pub ends_with_tests: bool,
+    /// Those that it changes to, in order.
+    pub folders: Vec<String>,
 }
 
 impl CommandLine {
@@ -73,7 +77,14 @@ impl CommandLine {
         let is_commit = |(step, family): (&Step, &CommandFamily)| {
             *family == Git && step.words.contains(&"commit")
         };
+        let folder = |step: &Step| match step.words[..] {
+            ["cd" | "pushd", folder, ..] | ["git" | "make", "-C", folder, ..] => {
+                Some(folder.trim_matches(['"', '\'']).to_owned())
+            }
+            _ => None,
+        };
         Self {
+            folders: steps.iter().filter_map(folder).collect(),
             family: first.unwrap_or(Other),
             commits: steps.iter().zip(&families).any(is_commit),
             needs_tests: tests.is_some_and(|at| steps[at + 1..].iter().all(|it| it.is_after_and)),
@@ -125,6 +136,9 @@ fn listed(table: &[(CommandFamily, &[&str])], word: &str) -> Option<CommandFamil
 }
 
 fn family(words: &[&str]) -> CommandFamily {
+    if words.starts_with(&["command", "-v"]) || words.iter().any(|word| IDLE_FLAGS.contains(word)) {
+        return Other;
+    }
     let is_prefix = |word: &str| {
         PREFIXES.contains(&word)
             || word.contains('=')
@@ -161,15 +175,15 @@ fn verb(word: &str) -> Option<CommandFamily> {
 
 fn driven(name: &str, arguments: &[&str]) -> Option<CommandFamily> {
     let usual = listed(&DRIVERS, name)?;
-    let mut words = arguments.iter().filter(|word| !word.starts_with(['-', '+'])).take(2);
+    let words = arguments.iter().filter(|word| !word.starts_with(['-', '+'])).take(2);
     let named = match (name, words.clone().next()) {
         ("cargo", Some(&"check")) => Some(Typecheck),
         ("cargo" | "go" | "docker" | "dotnet", Some(&"run")) => Some(Run),
         ("node", _) => arguments.contains(&"--test").then_some(Test),
-        _ => words.find_map(|word| {
-            let named = verb(word).or_else(|| listed(&PROGRAMS, word));
-            named.filter(|_| *word != "run")
-        }),
+        // Their second word is an object: `go mod verify`, `docker logs test`.
+        ("go" | "docker" | "pip" | "pip3", Some(first)) if *first != "compose" => verb(first),
+        (_, Some(first)) if listed(&PROGRAMS, first).is_some() => listed(&PROGRAMS, first),
+        _ => words.filter(|word| **word != "run").find_map(|word| verb(word)),
     };
     Some(named.unwrap_or(usual))
 }
@@ -194,7 +208,11 @@ mod tests {
             (Install, &["pip install pytest", "npm i -D jest", "uv pip install ruff"]),
             (Git, &["git commit -m 'Fix; cargo test'", "git commit -F - <<EOF\nnpm test\nEOF"]),
             (Run, &["python3 app.py", "npm run migrate", "cargo run test", "./deploy.sh"]),
-            (Other, &["", "ls tests", "echo \"a && pytest\"", "test -f a", "grep -r jest .", "é\\"]),
+            (Other, &[
+                "", "ls tests", "echo \"a && pytest\"", "test -f a", "grep -r jest .", "é\\",
+                "command -v pytest", "pip show pytest", "cargo test --no-run", "go mod verify",
+                "docker logs test", "npm ls jest", "pytest --version",
+            ]),
         ];
         for (family, lines) in examples {
             for line in lines {

@@ -3,6 +3,7 @@
 mod commands;
 mod results;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
@@ -116,9 +117,13 @@ impl<'a> Harvest<'a> {
     fn of_tool(&self, used: &ToolUse<'_>) -> Vec<Happening> {
         let ToolUse { call, ending, .. } = used;
         let tool = call.tool;
+        let line = CommandLine::of(call.command.as_deref().unwrap_or_default());
         let mut found = Vec::new();
+        if !self.stays_in_project(call.folder.iter().chain(&line.folders)) {
+            return found;
+        }
         if tool == ToolKind::Shell && *ending != Ending::Failed {
-            found.extend(of_command(used));
+            found.extend(of_command(used, &line));
         }
         let failure = |cause| Happening::Failure { tool, cause };
         found.extend(match ending {
@@ -128,6 +133,18 @@ impl<'a> Harvest<'a> {
             Ending::Unknown => None,
         });
         found
+    }
+
+    /// Another folder may be another project, with a consent of its own.
+    fn stays_in_project<'f>(&self, moves: impl IntoIterator<Item = &'f String>) -> bool {
+        let mut folder = Cow::Borrowed(self.folder);
+        moves.into_iter().all(|next| {
+            if folder.as_os_str() == &**next {
+                return true;
+            }
+            folder = without_dots(&folder.join(next)).into();
+            !next.starts_with('~') && (self.locate)(&folder).is_some()
+        })
     }
 
     fn of_files(&self, call: &Call) -> Option<Happening> {
@@ -146,7 +163,7 @@ impl<'a> Harvest<'a> {
     }
 
     fn paths(&self, call: &Call) -> (Vec<String>, bool) {
-        let folder = call.folder.as_deref().map_or(self.folder, Path::new);
+        let folder = self.folder.join(call.folder.as_deref().unwrap_or_default());
         let (mut paths, mut outside) = (Vec::new(), false);
         for path in &call.paths {
             // The agent's own shorthand for the home folder is no name in the project.
@@ -162,13 +179,12 @@ impl<'a> Harvest<'a> {
     }
 }
 
-fn of_command(used: &ToolUse<'_>) -> Vec<Happening> {
-    let line = CommandLine::of(used.call.command.as_deref().unwrap_or_default());
+fn of_command(used: &ToolUse<'_>, line: &CommandLine) -> Vec<Happening> {
     let mut found = vec![Happening::Command { family: line.family }];
     let is_test = line.family == CommandFamily::Test;
     if is_test || line.commits {
         let output = used.output.decode();
-        found.extend(is_test.then(|| results::of_tests(&output, &line, used.ending)));
+        found.extend(is_test.then(|| results::of_tests(&output, line, used.ending)));
         found.extend(line.commits.then(|| results::commits(&output)).into_iter().flatten());
     }
     found

@@ -22,10 +22,11 @@ struct Counts {
 pub fn of_tests(output: &str, line: &CommandLine, ending: Ending) -> Happening {
     let Counts { passed, failed, skipped } = counts(output);
     let outcome = match ending {
-        _ if failed > Some(0) => TestOutcome::Fail,
+        // Cargo says so of a test program that crashed, which prints no counts.
+        _ if failed > Some(0) || output.contains("error: test failed") => TestOutcome::Fail,
         Ending::ExitedBadly if line.ends_with_tests => TestOutcome::Fail,
         Ending::Succeeded if line.needs_tests => TestOutcome::Pass,
-        Ending::Succeeded | Ending::ExitedBadly if passed > Some(0) => TestOutcome::Pass,
+        Ending::Succeeded if passed > Some(0) => TestOutcome::Pass,
         _ => TestOutcome::Unknown,
     };
     Happening::TestResult { outcome, passed, failed, skipped }
@@ -171,5 +172,10 @@ mod tests {
             TestOutcome::Fail
         );
         assert_eq!(outcome("pytest", "1 passed in 1s", Ending::Interrupted), TestOutcome::Unknown);
+        let crashed =
+            "test result: ok. 1 passed; 0 failed\nerror: test failed, to rerun pass `--lib`";
+        assert_eq!(outcome("cargo test | tail", crashed, Ending::Succeeded), TestOutcome::Fail);
+        let later = outcome("pytest && ruff check", "1 passed in 1s", Ending::ExitedBadly);
+        assert_eq!(later, TestOutcome::Unknown);
     }
 }

@@ -159,3 +159,17 @@ fn codexs_older_shell_tools_give_their_exit_codes() {
         assert_eq!(happenings(scene.all()), [START, BUILD, failure], "{output}");
     }
 }
+
+#[test]
+fn a_command_that_leaves_the_project_gives_no_fact() {
+    for format in Format::ALL {
+        let facts = |command| {
+            Scene::playing(format, &[shell(command, "1 failed in 1s", 1)]).all().facts.len()
+        };
+        let idle = Scene::playing(format, &[Step::Prompt("Go")]).all().facts.len();
+        assert_eq!(facts("cd src && pytest"), idle + 3, "{format:?}");
+        for command in ["cd ../vault && pytest", "cd ~/vault; pytest", "git -C /vault commit"] {
+            assert_eq!(facts(command), idle, "{format:?}: {command}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ use hangar_api::capture::{CapturePlan, Periods, PlannedCheckout, SourcePlan};
 use hangar_api::jobs::JobClass;
 use hangar_api::programs::AgentProgram;
 use hangar_history::{Cursor, Event, Harvest, Head, Limit, Reading, Transcript};
+use hangar_scanner::Whereabouts;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::Worker;
@@ -30,6 +31,8 @@ pub struct Placed {
     pub periods: Periods,
     /// The session's folder, with links resolved.
     folder: PathBuf,
+    /// The top of a worktree that no scan has listed, and that of its main one.
+    worktree: Option<(PathBuf, PathBuf)>,
 }
 
 impl Permit {
@@ -75,11 +78,21 @@ impl Permit {
     /// In the nearest checkout. None if nothing may be read there.
     pub fn place(&self, agent: AgentProgram, head: Head) -> Option<Placed> {
         let folder = resolved(&head.folder);
-        let (_, index, is_in_root) = self.nearest(&folder)?;
+        let is_listed = |top: &Path| self.nearest(&folder).is_some_and(|it| it.0.starts_with(top));
+        let mut worktree = None;
+        if let Some(top) = Whereabouts::top_of(&folder).filter(|top| !is_listed(top)) {
+            match Whereabouts::read(top).main {
+                Some(main) => worktree = Some((top.to_owned(), main)),
+                // Unlike a submodule, a clone inside a checkout may be of any project.
+                None if top.join(".git").is_dir() => return None,
+                None => {}
+            }
+        }
+        let (_, index, is_in_root) = self.nearest(&in_main(&worktree, &folder))?;
         let checkout = self.plan.checkouts[index].clone();
         let periods = self.source(agent)?.periods(checkout.id);
         let is_allowed = is_in_root && periods.receipts.is_some();
-        is_allowed.then_some(Placed { head, checkout, periods, folder })
+        is_allowed.then_some(Placed { head, checkout, periods, folder, worktree })
     }
 
     fn nearest<'a>(&self, path: &'a Path) -> Option<(&'a Path, usize, bool)> {
@@ -89,7 +102,7 @@ impl Permit {
     /// From the top of the session's checkout. One nested in it has a consent of its own.
     fn locate(&self, placed: &Placed, path: &Path) -> Option<PathBuf> {
         let below = path.strip_prefix(&placed.head.folder).map(|rest| placed.folder.join(rest));
-        let path = below.as_deref().unwrap_or(path);
+        let path = &in_main(&placed.worktree, below.as_deref().unwrap_or(path));
         let (top, index, _) = self.nearest(path)?;
         let is_own = self.plan.checkouts[index].id == placed.checkout.id;
         path.strip_prefix(top).ok().filter(|_| is_own).map(Path::to_owned)
@@ -126,6 +139,12 @@ fn skew(asked: Timestamp, servers: Timestamp, answered: Timestamp) -> SignedDura
         true => SignedDuration::ZERO,
         false => servers.duration_since(answered),
     }
+}
+
+fn in_main(worktree: &Option<(PathBuf, PathBuf)>, path: &Path) -> PathBuf {
+    let moved =
+        worktree.as_ref().and_then(|(top, main)| Some(main.join(path.strip_prefix(top).ok()?)));
+    moved.unwrap_or_else(|| path.to_owned())
 }
 
 fn resolved(folder: &Path) -> PathBuf {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use hangar_api::ingest::IngestReport;
 use hangar_api::jobs::JobClass;
 use hangar_api::watch::WatchEventKind;
-use hangar_catalog::folders::Standing;
+use hangar_catalog::folders::{Standing, is_installed};
 use hangar_local::is_home_or_above;
 use hangar_local::nudges::FolderNudge;
 use hangar_scanner::{Whereabouts, signs};
@@ -91,6 +91,9 @@ fn project_of(folder: &Path) -> Option<Whereabouts> {
     let folder = dunce::canonicalize(folder).ok()?;
     if let Some(top) = Whereabouts::top_of(&folder).filter(|top| !is_home_or_above(top)) {
         return Some(Whereabouts::read(top));
+    }
+    if folder.iter().any(|name| is_installed(&name.to_string_lossy())) {
+        return None;
     }
     let mut entries = signs::read_dir(&folder).ok()?.flatten();
     let is_marked = entries.any(|entry| signs::is_marker(&entry.file_name().to_string_lossy()));

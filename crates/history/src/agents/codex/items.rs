@@ -63,7 +63,7 @@ impl<'a> Item<'a> {
         let parts: Vec<Object<Typed>> = self.parsed_cmd.parse().unwrap_or_default();
         let reads = parts.iter().filter(|part| part.0.r#type.word() == "read");
         let paths: Vec<_> = reads.filter_map(|part| part.0.path.owned()).collect();
-        let folder = self.cwd.owned().filter(|_| !paths.is_empty()).map(|cwd| {
+        let folder = self.cwd.owned().map(|cwd| {
             let address = Url::parse(&cwd).ok().filter(|address| address.scheme() == "file");
             let path = address.and_then(|address| address.to_file_path().ok());
             path.map_or(cwd, |path| path.to_string_lossy().into_owned())

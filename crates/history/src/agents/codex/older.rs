@@ -20,6 +20,7 @@ struct Arguments<'a> {
     #[serde(borrow)]
     cmd: Raw<'a>,
     command: Raw<'a>,
+    workdir: Raw<'a>,
 }
 
 pub fn read_tool(payload: &Payload, calls: &mut Calls, give: Give) {
@@ -27,8 +28,9 @@ pub fn read_tool(payload: &Payload, calls: &mut Calls, give: Give) {
     match (payload.r#type.word(), payload.name.word()) {
         ("function_call", "shell" | "shell_command" | "exec_command") => {
             let text = payload.arguments.string().unwrap_or_default();
-            let Arguments { cmd, command } = json::parse(&text).unwrap_or_default();
-            calls.begin(id, Call::shell(cmd.owned().or_else(|| items::command_line(command))));
+            let Arguments { cmd, command, workdir } = json::parse(&text).unwrap_or_default();
+            let line = cmd.owned().or_else(|| items::command_line(command));
+            calls.begin(id, Call { folder: workdir.owned(), ..Call::shell(line) });
         }
         ("custom_tool_call", "apply_patch") => {
             calls.begin(id, patch::call_of(&payload.input.string().unwrap_or_default()));

@@ -38,6 +38,7 @@ struct Input<'a> {
     file_path: Raw<'a>,
     path: Raw<'a>,
     command: Raw<'a>,
+    workdir: Raw<'a>,
     patch_text: Raw<'a>,
 }
 
@@ -103,7 +104,7 @@ fn use_of<'a>(tool: &str, state: &State<'a>) -> Option<ToolUse<'a>> {
     };
     let on = |kind, path: Raw| Call { paths: Vec::from_iter(path.owned()), ..Call::new(kind) };
     let call = match tool {
-        "bash" => Call::shell(input.command.owned()),
+        "bash" => Call { folder: input.workdir.owned(), ..Call::shell(input.command.owned()) },
         "read" => on(ToolKind::Read, input.file_path),
         "grep" | "glob" | "list" => on(ToolKind::Search, input.path),
         "edit" | "multiedit" => on(ToolKind::Edit, input.file_path),

@@ -20,6 +20,9 @@ pub struct CapturePlan {
     pub checkouts: Vec<PlannedCheckout>,
     /// Only these may be opened.
     pub sources: Vec<SourcePlan>,
+    /// Checkouts in which nothing is read for now, for the quota or a quarantine. Cursors stay.
+    #[serde(default)]
+    pub paused: Vec<i64>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

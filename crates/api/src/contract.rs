@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::notes::Authority;
+use crate::predicates::Operation;
 use crate::programs::AgentProgram;
 
 pub const MAX_FILES: usize = 30;
@@ -15,6 +16,7 @@ words! {
     pub enum UnitKind {
         Note,
         Decision,
+        Commitment,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -63,8 +65,16 @@ words! {
     }
 
     /// What checks of the project say about a unit.
+    #[schema(as = UnitEvidence)]
     pub enum Evidence {
+        /// It has no checks.
         Unchecked,
+        /// All of them pass in the agent's checkout.
+        Passing,
+        /// One fails there.
+        Failing,
+        /// None fails, and one has no fresh result there.
+        Unknown,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -172,6 +182,7 @@ pub struct Omission {
 /// How things stood when it was made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = ContractSnapshot)]
 pub struct Snapshot {
     /// The program or the key that it is for.
     pub audience: String,
@@ -181,6 +192,9 @@ pub struct Snapshot {
     pub context_generation: Option<u32>,
     /// It changes with any of the project's units.
     pub publication_generation: i64,
+    /// How many withdrawals and purges the catalog has had.
+    #[serde(default)]
+    pub deletion_generation: i64,
     /// Such as `capture:2`.
     pub grants: Vec<String>,
     pub ranking_version: u32,
@@ -225,4 +239,7 @@ pub struct Preview {
     /// Paths from the project's top.
     #[serde(default)]
     pub files: Vec<String>,
+    /// What the agent declares over MCP.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub operation: Option<Operation>,
 }

@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::deliveries::UnitDelivery;
 use crate::notes::{Authority, ProjectName};
+use crate::predicates::Predicates;
 
 pub const MAX_PART_CHARS: usize = 1200;
 pub const MAX_UNIT_BYTES: usize = 16 * 1024;
@@ -16,6 +17,9 @@ words! {
         Active,
         /// Put aside, or revised into another.
         Dismissed,
+        Withdrawn,
+        /// Its parts are gone.
+        Purged,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -113,6 +117,11 @@ pub struct Decision {
     /// Given in lists and histories. In the list of one project, the last one there.
     #[serde(default)]
     pub last_delivery: Option<UnitDelivery>,
+    #[serde(default)]
+    pub predicates: Predicates,
+    /// How many checks it has.
+    #[serde(default)]
+    pub checks: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -127,6 +136,8 @@ pub struct NewDecision {
     /// A date such as `2027-03-31`.
     #[serde(default)]
     pub valid_until: Option<String>,
+    #[serde(default, skip_serializing_if = "Predicates::is_empty")]
+    pub predicates: Predicates,
 }
 
 /// What its successor has in another form. What is absent stays, and what is empty goes.
@@ -138,6 +149,9 @@ pub struct DecisionChange {
     pub parts: Parts,
     pub valid_until: Option<String>,
     pub everywhere: Option<bool>,
+    /// They take the place of both that it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub predicates: Option<Predicates>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]
@@ -146,7 +160,7 @@ pub struct DecisionChange {
 pub struct DecisionQuery {
     /// A slug: that project's decisions, and those for all projects.
     pub project: Option<String>,
-    /// With true, the dismissed in place of the active.
+    /// With true, the dismissed, withdrawn and purged in place of the active.
     pub past: Option<bool>,
     /// Whole words or quoted phrases, all of which must occur.
     pub q: Option<String>,

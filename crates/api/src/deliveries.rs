@@ -48,6 +48,7 @@ words! {
 
 /// One offer.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = MemoryDelivery)]
 pub struct Delivery {
     /// The contract's.
     pub id: String,
@@ -83,7 +84,7 @@ pub struct UnitDelivery {
 pub struct DeliveryDetail {
     #[serde(flatten)]
     pub delivery: Delivery,
-    /// Exactly what was offered. Null after 30 days.
+    /// Exactly what was offered. Null after 30 days, or a purge.
     pub text: Option<String>,
     pub content_hash: String,
     pub rendered_hash: String,

@@ -92,6 +92,9 @@ pub struct HookReply {
     pub folder: Option<String>,
     /// Null outside a project, and for an edit that wakes no new note.
     pub offer: Option<HookOffer>,
+    /// When it changes, every copy that the machine has kept must go.
+    #[serde(default)]
+    pub copies_mark: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

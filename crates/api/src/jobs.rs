@@ -6,6 +6,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
+use crate::checks::CheckFinding;
 use crate::disk::Cleaned;
 use crate::hooks::{CommitHookStatus, HookAction, HookStatus};
 use crate::ingest::IngestReport;
@@ -97,6 +98,8 @@ pub enum Task {
         #[serde(default)]
         plan: Option<String>,
     },
+    /// Try a check on a checkout. Only `/api/checks/trials` can ask for it.
+    TryCheck,
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -120,6 +123,7 @@ impl Task {
             Self::Hooks { .. } => Some(JobKind::Hooks),
             Self::CommitHook { .. } => Some(JobKind::CommitHook),
             Self::Backfill { .. } => Some(JobKind::Backfill),
+            Self::TryCheck => Some(JobKind::TryCheck),
             Self::Other => None,
         }
     }
@@ -158,6 +162,7 @@ pub enum JobKind {
     Hooks,
     CommitHook,
     Backfill,
+    TryCheck,
 }
 
 impl JobKind {
@@ -170,6 +175,7 @@ impl JobKind {
             | Self::Assets
             | Self::Instructions
             | Self::Backfill
+            | Self::TryCheck
             | Self::HiddenWork => JobClass::Read,
             Self::Clean
             | Self::Rescue
@@ -331,6 +337,11 @@ pub enum JobResult {
     },
     Backfill {
         read: Backfilled,
+    },
+    TryCheck {
+        finding: CheckFinding,
+        branch: Option<String>,
+        head: Option<String>,
     },
     /// `program` is the name of what was started, such as `code`.
     Open {

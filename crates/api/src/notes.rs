@@ -7,6 +7,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::agent_keys::Agent;
 use crate::deliveries::UnitDelivery;
+use crate::incidents::Incident;
+use crate::predicates::Predicates;
 
 pub const MAX_NOTE_CHARS: usize = 500;
 pub const MAX_WHERE_CHARS: usize = 120;
@@ -16,9 +18,14 @@ words! {
         /// It waits for the owner, and no agent sees it.
         Proposed,
         Approved,
+        /// One of its grounds failed. No agent gets it until the owner approves it again.
+        Challenged,
         /// Another note took its place.
         Superseded,
         Discarded,
+        Withdrawn,
+        /// Its text is gone.
+        Purged,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -75,6 +82,14 @@ pub struct Note {
     /// Given in the list of one project.
     #[serde(default)]
     pub last_delivery: Option<UnitDelivery>,
+    #[serde(default)]
+    pub predicates: Predicates,
+    /// How many checks it has.
+    #[serde(default)]
+    pub checks: u32,
+    /// Why it is challenged. Given in the queue, and with its history.
+    #[serde(default)]
+    pub challenge: Option<Box<Incident>>,
 }
 
 /// How much of their room the approved notes of one project, or those for all projects, take.
@@ -114,7 +129,16 @@ pub struct ProposalQuery {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ProposalTotals {
+    /// Proposals and challenged notes.
     pub waiting: u32,
+    /// Incidents without a verdict.
+    #[serde(default)]
+    pub incidents: u32,
+    #[serde(default)]
+    pub quarantined: bool,
+    /// The worst of the catalog's and the projects', as last measured.
+    #[serde(default)]
+    pub quota: Option<crate::quota::QuotaLevel>,
 }
 
 /// What the owner changes while approving a note, or afterwards. An absent field stays.
@@ -133,6 +157,9 @@ pub struct NoteChange {
     pub everywhere: Option<bool>,
     /// The id of an approved note that this one supersedes.
     pub replaces: Option<String>,
+    /// They take the place of both that it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub predicates: Option<Predicates>,
 }
 
 /// The owner's own note, which starts approved.
@@ -153,6 +180,8 @@ pub struct NewNote {
     /// The id of an approved note that this one supersedes.
     #[serde(default)]
     pub replaces: Option<String>,
+    #[serde(default, skip_serializing_if = "Predicates::is_empty")]
+    pub predicates: Predicates,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -170,7 +199,7 @@ pub struct NoteQuery {
     pub project: Option<String>,
     /// With true, only those for all projects; with false, only the rest.
     pub everywhere: Option<bool>,
-    /// With true, the superseded and discarded, in place of the approved.
+    /// With true, the superseded, discarded, withdrawn and purged, in place of the approved.
     pub past: Option<bool>,
     /// Items per page: 50 by default, 500 at most.
     pub limit: Option<u32>,

@@ -24,6 +24,8 @@ pub struct Refusal {
 #[strum(serialize_all = "snake_case")]
 pub enum RefusalCode {
     InvalidInput,
+    /// A check or a predicate that cannot be used.
+    InvalidCheck,
     /// A scan document newer than the server.
     UnsupportedFormat,
     /// The token is missing, unknown or revoked.
@@ -52,6 +54,12 @@ pub enum RefusalCode {
     StaleRevision,
     /// What a continuation was made for has changed.
     StaleCursor,
+    /// What a deletion's preview showed has changed, or the preview is too old.
+    StalePlan,
+    /// Memory takes all the room that it may.
+    QuotaFull,
+    /// Memory is in quarantine.
+    Unavailable,
     /// The owner has not allowed it, or no longer does.
     ConsentRequired,
     /// The notes that agents always get would pass their characters.

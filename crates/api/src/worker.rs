@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::checks::Expectation;
 use crate::inquiries::Found;
 use crate::jobs::{JobFailure, JobProgress, JobResult, Task};
 use crate::scan::Os;
@@ -59,6 +60,21 @@ pub struct Claim {
     /// How long to wait for a job: 25 seconds at most.
     #[serde(default)]
     pub wait_seconds: u32,
+    /// Those of the last reply. If they are others by now, the reply comes at once.
+    #[serde(default)]
+    pub marks: Option<MemoryMarks>,
+}
+
+/// Each is opaque, and changes when a worker has something to do.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct MemoryMarks {
+    /// New checks are due.
+    pub checks: String,
+    /// The hooks' copies must go.
+    pub copies: String,
+    /// The catalog was restored, and lacks what was sent since its backup.
+    pub restore: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -68,6 +84,8 @@ pub struct Claimed {
     /// As in a briefing.
     #[serde(default)]
     pub excluded: Vec<String>,
+    #[serde(default)]
+    pub marks: Option<MemoryMarks>,
 }
 
 /// A job, held under a lease.
@@ -87,6 +105,9 @@ pub struct Assignment {
     /// What a search looks for.
     #[serde(default)]
     pub search: Option<SearchQuery>,
+    /// What a trial of a check expects.
+    #[serde(default)]
+    pub check: Option<Expectation>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

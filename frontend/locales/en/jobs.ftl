@@ -22,6 +22,7 @@ obstacle-offline = { $machine } is offline, so nothing can be opened there.
 jobs-title = Jobs
 jobs-none = No machine has been asked to do anything yet.
 job-other = Job
+task-try-check = Try a check
 job-dismiss = Dismiss
 job-waits = Waiting for its turn…
 job-waits-offline = Waiting for { $machine }, which is offline.

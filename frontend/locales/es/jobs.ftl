@@ -22,6 +22,7 @@ obstacle-offline = { $machine } está desconectado, así que no se puede abrir n
 jobs-title = Tareas
 jobs-none = Aún no se ha pedido nada a ningún equipo.
 job-other = Tarea
+task-try-check = Probar una comprobación
 job-dismiss = Descartar
 job-waits = Esperando su turno…
 job-waits-offline = Esperando a { $machine }, que está desconectado.

@@ -76,6 +76,10 @@ impl ApiError {
             RefusalCode::SleepingNotesFull => t!("error-sleeping-notes-full"),
             RefusalCode::QueueFull => t!("error-queue-full"),
             RefusalCode::ConsentRequired => t!("error-consent-required"),
+            RefusalCode::InvalidCheck => t!("error-invalid-check"),
+            RefusalCode::StalePlan => t!("error-stale-plan"),
+            RefusalCode::QuotaFull => t!("error-quota-full"),
+            RefusalCode::Unavailable => t!("error-quarantined"),
             RefusalCode::MethodNotAllowed
             | RefusalCode::RateLimited
             | RefusalCode::StaleCursor

@@ -32,6 +32,7 @@ pub fn task_name(task: &Task) -> String {
             t!("task-backfill-preview", agent = range.agent.name())
         }
         Task::Backfill { range, .. } => t!("task-backfill", agent = range.agent.name()),
+        Task::TryCheck => t!("task-try-check"),
         Task::Other => t!("job-other"),
     }
 }
@@ -148,7 +149,12 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 facts = read.facts
             )
         }
-        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
+        (
+            JobState::Succeeded,
+            Some(JobResult::HiddenWork { .. } | JobResult::TryCheck { .. } | JobResult::Other)
+            | None,
+            _,
+        ) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),

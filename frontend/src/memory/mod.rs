@@ -42,6 +42,9 @@ fn state_name(state: NoteState) -> String {
         NoteState::Approved => t!("note-approved"),
         NoteState::Superseded => t!("note-superseded"),
         NoteState::Discarded => t!("note-discarded"),
+        NoteState::Challenged => t!("note-challenged"),
+        NoteState::Withdrawn => t!("note-withdrawn"),
+        NoteState::Purged => t!("note-purged"),
         NoteState::Other => t!("unknown"),
     }
 }

@@ -69,11 +69,20 @@ impl Draft {
                 place,
                 valid_until,
                 replaces,
+                predicates: Default::default(),
             })
             .await;
         };
         let (revision, text, everywhere) = (Some(note.revision), Some(text), Some(everywhere));
-        let change = NoteChange { revision, text, place, valid_until, everywhere, replaces };
+        let change = NoteChange {
+            revision,
+            text,
+            place,
+            valid_until,
+            everywhere,
+            replaces,
+            predicates: None,
+        };
         match note.state {
             NoteState::Proposed => api::approve(note.id.clone(), change).await,
             _ => api::change_note(note.id.clone(), change).await,

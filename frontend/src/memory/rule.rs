@@ -14,6 +14,7 @@ pub fn kind_name(kind: UnitKind) -> String {
     match kind {
         UnitKind::Note => t!("note-text"),
         UnitKind::Decision => t!("part-decision"),
+        UnitKind::Commitment => t!("commitment"),
         UnitKind::Other => t!("unknown"),
     }
 }
@@ -43,7 +44,7 @@ fn list(rules: &[(UnitRef, Html)]) -> Html {
                         {match kind {
                             UnitKind::Note => html! { <NoteText id={id.clone()} /> },
                             UnitKind::Decision => html! { <Headline id={id.clone()} /> },
-                            UnitKind::Other => ui::path(id),
+                            UnitKind::Commitment | UnitKind::Other => ui::path(id),
                         }}
                     </p>
                     {remark.clone()}

@@ -52,8 +52,14 @@ impl Written {
         let Some(original) = original else {
             let project = (!everywhere).then_some(slug);
             let valid_until = Some(until).filter(|day| !day.is_empty());
-            return api::write_decision(NewDecision { parts, project, everywhere, valid_until })
-                .await;
+            return api::write_decision(NewDecision {
+                parts,
+                project,
+                everywhere,
+                valid_until,
+                predicates: Default::default(),
+            })
+            .await;
         };
         // A part that is absent would stay as it was.
         for part in Part::VARIANTS {
@@ -64,6 +70,7 @@ impl Written {
             parts,
             valid_until: Some(until),
             everywhere: Some(everywhere),
+            predicates: None,
         };
         api::revise_decision(&original.id, change).await
     }

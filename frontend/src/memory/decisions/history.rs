@@ -49,6 +49,8 @@ fn revision(revision: &DecisionRevision) -> Html {
     let state = match revision.state {
         DecisionState::Active => t!("decision-active"),
         DecisionState::Dismissed => t!("decision-dismissed"),
+        DecisionState::Withdrawn => t!("note-withdrawn"),
+        DecisionState::Purged => t!("note-purged"),
         DecisionState::Other => t!("unknown"),
     };
     let facts = html! {

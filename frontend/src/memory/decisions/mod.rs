@@ -171,6 +171,8 @@ fn state_name(decision: &Decision) -> String {
         DecisionState::Active => t!("decision-active"),
         DecisionState::Dismissed if decision.successor.is_some() => t!("decision-revised"),
         DecisionState::Dismissed => t!("decision-dismissed"),
+        DecisionState::Withdrawn => t!("note-withdrawn"),
+        DecisionState::Purged => t!("note-purged"),
         DecisionState::Other => t!("unknown"),
     }
 }

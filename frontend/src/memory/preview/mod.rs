@@ -36,6 +36,7 @@ impl Question {
             agent: (self.road != Road::Mcp).then_some(self.agent),
             task,
             files: Vec::from_iter(path),
+            operation: None,
         })
     }
 }

@@ -21,6 +21,7 @@ use crate::risk::RiskScreen;
 use crate::search::SearchScreen;
 use crate::secrets::SecretsScreen;
 use crate::settings::SettingsScreen;
+use crate::storage::{QuarantineScreen, StorageScreen};
 use crate::ui::{self, Icon};
 
 #[derive(Debug, Clone, PartialEq, Routable)]
@@ -59,6 +60,10 @@ pub enum Route {
     Notifications,
     #[at("/hidden")]
     Hidden,
+    #[at("/storage")]
+    Storage,
+    #[at("/quarantine")]
+    Quarantine,
     #[at("/settings")]
     Settings,
     #[not_found]
@@ -91,6 +96,8 @@ impl Route {
             Self::Notifications if is_operator => html! { <NotificationsScreen /> },
             Self::Notifications => for_operators(t!("notifications-title")),
             Self::Hidden => html! { <HiddenScreen /> },
+            Self::Storage => html! { <StorageScreen /> },
+            Self::Quarantine => html! { <QuarantineScreen /> },
             Self::Settings => html! { <SettingsScreen /> },
             Self::NotFound => ui::not_found(t!("not-found-page")),
         }
@@ -101,6 +108,7 @@ impl Route {
         match self {
             Self::Project { .. } | Self::ProjectTab { .. } => Self::Catalog,
             Self::AuditLog => Self::Inbox,
+            Self::Quarantine => Self::Storage,
             other => other.clone(),
         }
     }
@@ -141,6 +149,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
+        (Route::Storage, Icon::Archive, t!("storage-title"), OnPhone::More),
         (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),
     ]
     .into_iter()

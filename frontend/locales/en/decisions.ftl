@@ -4,9 +4,11 @@ tab-memory = Memory
 views-label = Parts of its memory
 view-notes = Notes
 view-decisions = Decisions
+view-commitments = Commitments
 view-preview = Preview
 view-deliveries = Deliveries
 view-sessions = Sessions
+view-storage = Storage
 view-setup = Setup
 
 ## Decisions

@@ -7,6 +7,8 @@ preview-edit = Edits a file
 preview-task = Asks
 preview-task-text = The task that it asks about
 preview-task-hint = Add a refund to the invoice
+preview-operation = It says that it is
+preview-no-operation = it does not say
 preview-path = The file, from the project’s top
 preview-path-optional = A file (optional)
 preview-show = Show
@@ -29,15 +31,15 @@ omitted-no-room =
         [one] { $count } rule did not fit.
        *[other] { $count } rules did not fit.
     }
+omitted-unrelated =
+    { $count ->
+        [one] { $count } rule is for other paths, tasks or conditions.
+       *[other] { $count } rules are for other paths, tasks or conditions.
+    }
 omitted-required =
     { $count ->
         [one] { $count } required rule did not fit.
        *[other] { $count } required rules did not fit.
-    }
-omitted-unrelated =
-    { $count ->
-        [one] { $count } rule is for other paths or tasks.
-       *[other] { $count } rules are for other paths or tasks.
     }
 omitted-no-project =
     { $count ->
@@ -79,7 +81,7 @@ delivery-rules =
        *[other] { $count } rules
     }
 delivery-latency = answered in { $milliseconds } ms
-delivery-text-gone = The text is kept for 30 days, and is gone.
+delivery-text-gone = The text is gone. It is kept for 30 days, or until a rule in it is purged.
 occasion-start = Session start
 occasion-resume = Session resumed
 occasion-clear = Session cleared

@@ -1,17 +1,22 @@
 ## The Inbox
 
 inbox-title = Inbox
-inbox-about = No agent sees these until you approve them.
+inbox-about = No agent gets a note from here until you approve it.
 inbox-empty = Nothing is waiting
-inbox-empty-about = When an agent proposes a note, it waits here for you.
-inbox-gone = That proposal is no longer waiting.
+inbox-empty-about = When an agent proposes a note, or a check fails, it waits here for you.
+inbox-gone = That note is no longer waiting.
 inbox-all-projects = All projects
 inbox-key-next = Next
 inbox-key-previous = Previous
+nav-waiting =
+    { $count ->
+        [one] { $count } thing is waiting for you
+       *[other] { $count } things are waiting for you
+    }
 nav-proposals =
     { $count ->
-        [one] { $count } proposal is waiting
-       *[other] { $count } proposals are waiting
+        [one] { $count } note is waiting in the Inbox
+       *[other] { $count } notes are waiting in the Inbox
     }
 proposal-approve = Approve
 proposal-edit = Edit, then approve
@@ -32,7 +37,7 @@ notes-past = Past
 notes-empty = No notes yet
 notes-empty-about = A note is a short rule that every agent gets in this project. Write one, or approve an agent’s.
 notes-no-past = No past notes
-notes-no-past-about = Notes that you replace or discard are kept here.
+notes-no-past-about = Notes that you replace, discard, withdraw or purge are listed here.
 note-proposed = Proposed
 note-approved = Approved
 note-superseded = Replaced

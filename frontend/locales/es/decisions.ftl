@@ -4,9 +4,11 @@ tab-memory = Memoria
 views-label = Partes de su memoria
 view-notes = Notas
 view-decisions = Decisiones
+view-commitments = Compromisos
 view-preview = Vista previa
 view-deliveries = Entregas
 view-sessions = Sesiones
+view-storage = Espacio
 view-setup = Configuración
 
 ## Decisions

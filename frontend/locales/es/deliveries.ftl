@@ -7,6 +7,8 @@ preview-edit = Edita
 preview-task = Pregunta
 preview-task-text = La tarea por la que pregunta
 preview-task-hint = Añadir un reembolso a la factura
+preview-operation = Dice que va a
+preview-no-operation = no lo dice
 preview-path = El archivo, desde la raíz del proyecto
 preview-path-optional = Un archivo (opcional)
 preview-show = Mostrar
@@ -29,15 +31,15 @@ omitted-no-room =
         [one] { $count } regla no cupo.
        *[other] { $count } reglas no cupieron.
     }
+omitted-unrelated =
+    { $count ->
+        [one] { $count } regla es para otras rutas, tareas o condiciones.
+       *[other] { $count } reglas son para otras rutas, tareas o condiciones.
+    }
 omitted-required =
     { $count ->
         [one] { $count } regla obligatoria no cupo.
        *[other] { $count } reglas obligatorias no cupieron.
-    }
-omitted-unrelated =
-    { $count ->
-        [one] { $count } regla es para otras rutas o tareas.
-       *[other] { $count } reglas son para otras rutas o tareas.
     }
 omitted-no-project =
     { $count ->
@@ -79,7 +81,7 @@ delivery-rules =
        *[other] { $count } reglas
     }
 delivery-latency = respondida en { $milliseconds } ms
-delivery-text-gone = El texto se guarda 30 días y ya no está.
+delivery-text-gone = El texto ya no está. Se guarda 30 días, o hasta que se purga una de sus reglas.
 occasion-start = Al empezar
 occasion-resume = Al reanudar
 occasion-clear = Tras vaciar la sesión

@@ -1,17 +1,22 @@
 ## La bandeja
 
 inbox-title = Bandeja
-inbox-about = Ningún agente las ve hasta que las apruebes.
+inbox-about = Ningún agente recibe una nota de aquí hasta que la apruebes.
 inbox-empty = No hay nada pendiente
-inbox-empty-about = Cuando un agente proponga una nota, te esperará aquí.
-inbox-gone = Esa propuesta ya no está pendiente.
+inbox-empty-about = Cuando un agente proponga una nota o falle una comprobación, te esperará aquí.
+inbox-gone = Esa nota ya no está pendiente.
 inbox-all-projects = Todos los proyectos
 inbox-key-next = Siguiente
 inbox-key-previous = Anterior
+nav-waiting =
+    { $count ->
+        [one] { $count } asunto pendiente
+       *[other] { $count } asuntos pendientes
+    }
 nav-proposals =
     { $count ->
-        [one] { $count } propuesta pendiente
-       *[other] { $count } propuestas pendientes
+        [one] { $count } nota espera en la Bandeja
+       *[other] { $count } notas esperan en la Bandeja
     }
 proposal-approve = Aprobar
 proposal-edit = Editar y aprobar
@@ -32,7 +37,7 @@ notes-past = Anteriores
 notes-empty = Aún no hay notas
 notes-empty-about = Una nota es una regla breve que reciben todos los agentes en este proyecto. Escribe una o aprueba la de un agente.
 notes-no-past = No hay notas anteriores
-notes-no-past-about = Aquí se guardan las notas que sustituyes o descartas.
+notes-no-past-about = Aquí aparecen las notas que sustituyes, descartas, retiras o purgas.
 note-proposed = Propuesta
 note-approved = Aprobada
 note-superseded = Sustituida

@@ -11,7 +11,8 @@ use hangar_api::access::CSRF_HEADER;
 use hangar_api::refusal::RefusalCode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use web_sys::{AbortController, Event};
+use wasm_bindgen::JsValue;
+use web_sys::{AbortController, Event, File};
 
 use super::{ApiError, Topic, cache};
 
@@ -43,6 +44,18 @@ impl<T: DeserializeOwned> Get<T> {
     }
 }
 
+struct Body {
+    media_type: &'static str,
+    content: JsValue,
+}
+
+impl Body {
+    fn json(value: &impl Serialize) -> Result<Self, ApiError> {
+        let text = serde_json::to_string(value).map_err(ApiError::unexpected)?;
+        Ok(Self { media_type: "application/json", content: text.into() })
+    }
+}
+
 pub async fn post<T: DeserializeOwned>(
     address: &str,
     body: &impl Serialize,
@@ -55,8 +68,28 @@ pub async fn submit<T: DeserializeOwned>(
     address: &str,
     body: &impl Serialize,
 ) -> Result<T, ApiError> {
-    let body = serde_json::to_string(body).map_err(ApiError::unexpected)?;
-    decode(&exchange(method, address, Some(body)).await?)
+    decode(&exchange(method, address, Some(Body::json(body)?)).await?)
+}
+
+/// A change that may take longer than most.
+pub async fn post_within<T: DeserializeOwned>(
+    timeout_ms: u32,
+    address: &str,
+    body: &impl Serialize,
+) -> Result<T, ApiError> {
+    let (abort, body) = (AbortController::new().ok(), Body::json(body)?);
+    decode(&exchange_until(abort, timeout_ms, Method::POST, address, Some(body)).await?)
+}
+
+/// The browser sends the file's bytes, which never enter the app's memory.
+pub async fn upload<T: DeserializeOwned>(
+    timeout_ms: u32,
+    address: &str,
+    media_type: &'static str,
+    file: File,
+) -> Result<T, ApiError> {
+    let (abort, body) = (AbortController::new().ok(), Body { media_type, content: file.into() });
+    decode(&exchange_until(abort, timeout_ms, Method::POST, address, Some(body)).await?)
 }
 
 /// A request with no body.
@@ -82,7 +115,7 @@ fn decode<T: DeserializeOwned>(body: &str) -> Result<T, ApiError> {
     serde_json::from_str(body).map_err(ApiError::unexpected)
 }
 
-async fn exchange(method: Method, address: &str, body: Option<String>) -> Result<String, ApiError> {
+async fn exchange(method: Method, address: &str, body: Option<Body>) -> Result<String, ApiError> {
     exchange_until(AbortController::new().ok(), TIMEOUT_MS, method, address, body).await
 }
 
@@ -91,7 +124,7 @@ async fn exchange_until(
     timeout_ms: u32,
     method: Method,
     address: &str,
-    body: Option<String>,
+    body: Option<Body>,
 ) -> Result<String, ApiError> {
     let signal = abort.as_ref().map(AbortController::signal);
     let _deadline = abort.map(|abort| Timeout::new(timeout_ms, move || abort.abort()));
@@ -101,7 +134,7 @@ async fn exchange_until(
         builder = builder.method(method).header(CSRF_HEADER, "1");
     }
     let request = match body {
-        Some(json) => builder.header("content-type", "application/json").body(json),
+        Some(body) => builder.header("content-type", body.media_type).body(body.content),
         None => builder.build(),
     };
     let request = request.map_err(ApiError::unexpected)?;

@@ -15,11 +15,11 @@ use crate::navigation::with_query;
 
 pub fn proposals(project: Option<String>) -> Get<Page<Proposal>> {
     let query = ProposalQuery { project, limit: Some(MAX_PAGE_SIZE), cursor: None };
-    Get::new(with_query("/api/approvals", &query))
+    Get::new(with_query("/api/approvals", &query)).about(Topic::Machines)
 }
 
 pub fn proposal_totals() -> Get<ProposalTotals> {
-    Get::new("/api/approvals/totals")
+    Get::new("/api/approvals/totals").about(Topic::Machines)
 }
 
 pub async fn approve(id: String, change: NoteChange) -> Result<Note, ApiError> {

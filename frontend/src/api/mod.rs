@@ -4,6 +4,7 @@ mod agent_keys;
 mod cache;
 mod capture;
 mod changes;
+mod checks;
 mod client;
 mod curation;
 mod delivery;
@@ -15,6 +16,7 @@ mod notifications;
 mod packages;
 mod paged;
 mod remote;
+mod storage;
 
 use std::rc::Rc;
 
@@ -35,6 +37,10 @@ pub use self::agent_keys::{agent_keys, create_agent_key};
 pub use self::capture::{captured_sessions, change_consent, consent, session_facts};
 use self::changes::Topic;
 pub use self::changes::use_changes;
+pub use self::checks::{
+    add_check, cancel_commitment, case, change_check, commitment, commitments, fulfil_commitment,
+    incidents, judge, remove_check, try_check, use_checks, write_commitment,
+};
 pub use self::client::{Get, on_session_end};
 pub use self::curation::{exclude, exclusions, mark, merge, readmit, split, use_brief};
 pub use self::delivery::{
@@ -62,7 +68,12 @@ pub use self::packages::{
     package_uses, packages, request_pass, restore_advisory, sbom_address, use_enrichment,
 };
 pub use self::paged::{Listed, Paged, use_paged};
-pub use self::remote::{Action, Remote, refresh, use_action, use_remote};
+pub use self::remote::{Action, Remote, refresh, use_action, use_once, use_remote};
+pub use self::storage::{
+    backup_address, backup_contents, backups, change_quota, delete, delete_backup, deletions,
+    export_address, import, preview_deletion, quarantine, quota, reconcile, restore_backup,
+    take_backup, upload_backup,
+};
 use crate::navigation::with_query;
 
 fn segment(name: &str) -> String {

@@ -124,6 +124,31 @@ where
     })
 }
 
+/// Runs `load` once for each `question`, and follows no change. Its reply is never kept.
+#[hook]
+pub fn use_once<Q, T, F>(question: Q, load: impl FnOnce(Q) -> F + 'static) -> Remote<T>
+where
+    Q: Clone + PartialEq + 'static,
+    T: 'static,
+    F: Future<Output = Result<T, ApiError>> + 'static,
+{
+    let latest = use_state(|| None::<(Q, Remote<T>)>);
+    let setter = latest.setter();
+    use_effect_with(question.clone(), move |question| {
+        let is_wanted = Rc::new(Cell::new(true));
+        let (question, still_wanted) = (question.clone(), is_wanted.clone());
+        spawn_local(async move {
+            let result = load(question.clone()).await.map(Rc::new);
+            if still_wanted.get() {
+                setter.set(Some((question, result.into())));
+            }
+        });
+        move || is_wanted.set(false)
+    });
+    let answered = latest.as_ref().filter(|(asked, _)| *asked == question);
+    answered.map_or(Remote::Loading, |(_, reply)| reply.clone())
+}
+
 /// A change that the user may ask for, and how the last attempt went.
 #[derive(PartialEq)]
 pub struct Action<T>(UseStateHandle<Option<Remote<T>>>);

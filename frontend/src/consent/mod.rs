@@ -7,6 +7,7 @@ mod setting;
 
 use hangar_api::consent::{ConsentAction, ConsentChange, FACTS_NOTICE, Grant, SourceConsent};
 use hangar_api::deliveries::AgentStanding;
+use hangar_api::forgetting::DeletionTarget;
 use hangar_api::programs::AgentProgram;
 use yew::prelude::*;
 
@@ -14,6 +15,7 @@ use self::backfill::Backfill;
 pub use self::project::ProjectConsent;
 use self::setting::{Setting, level_name, set_level};
 use crate::api::{self, use_remote};
+use crate::forgetting::Subject;
 use crate::i18n::{format, t};
 use crate::memory::View;
 use crate::ui::{self, Confirm, DialogButton, Icon};
@@ -70,6 +72,8 @@ fn histories(standings: &[AgentStanding], agent: AgentProgram) -> Vec<String> {
 
 fn row(source: &SourceConsent, standings: &[AgentStanding]) -> Html {
     let (agent, sizes) = (source.agent, histories(standings, source.agent));
+    let name = t!("forget-source-name", agent = agent.name());
+    let forget = Subject::new(DeletionTarget::Source { agent }, name).dialog();
     html! {
         <li key={agent.to_string()} class={agent.to_string()}>
             <div class="grow">
@@ -94,6 +98,9 @@ fn row(source: &SourceConsent, standings: &[AgentStanding]) -> Html {
                 for size in sizes {
                     <p class="note">{size}</p>
                 }
+                <DialogButton class="text-button forget-source" label={t!("forget-source-label", agent = agent.name())} dialog={forget}>
+                    {t!("forget-source")}
+                </DialogButton>
             </div>
             <div class="settings-of">
                 <Setting source={source.clone()} />

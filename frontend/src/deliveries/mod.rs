@@ -10,7 +10,7 @@ use hangar_api::hooks::HookEvent;
 use yew::prelude::*;
 
 pub use self::arrival::{last_delivery, receipts};
-use self::detail::Detail;
+pub use self::detail::Detail;
 pub use self::text::{exact_text, left_out, status};
 use crate::api::{self, use_paged, use_remote};
 use crate::i18n::{format, t};

@@ -68,8 +68,16 @@ pub fn number(value: impl Into<f64>) -> String {
 
 /// Such as "1.4 MB", in powers of 1000.
 pub fn bytes(count: u64) -> String {
-    let (amount, unit) = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")]
-        .into_iter()
+    in_units(count, &[(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")])
+}
+
+/// Such as "256 MiB", for what is limited in powers of 1024.
+pub fn binary_bytes(count: u64) -> String {
+    in_units(count, &[(1_073_741_824.0, "GiB"), (1_048_576.0, "MiB"), (1024.0, "KiB")])
+}
+
+fn in_units(count: u64, units: &[(f64, &str)]) -> String {
+    let (amount, unit) = (units.iter().copied())
         .find(|(size, _)| count as f64 >= *size)
         .map_or((count as f64, "B"), |(size, unit)| (count as f64 / size, unit));
     format!("{}\u{a0}{unit}", number((amount * 10.0).round() / 10.0))

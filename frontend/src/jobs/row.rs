@@ -141,6 +141,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 ),
             }
         }
+        (JobState::Succeeded, Some(JobResult::TryCheck { finding, .. }), _) => {
+            crate::checks::finding(finding)
+        }
         (JobState::Succeeded, Some(JobResult::Backfill { read }), _) => {
             t!(
                 "backfill-done",
@@ -149,12 +152,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 facts = read.facts
             )
         }
-        (
-            JobState::Succeeded,
-            Some(JobResult::HiddenWork { .. } | JobResult::TryCheck { .. } | JobResult::Other)
-            | None,
-            _,
-        ) => {
+        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),

@@ -1,13 +1,15 @@
 //! A note's revisions and deliveries, and the way back from its last change.
 
-use hangar_api::notes::{NoteHistory, NoteRevision};
+use hangar_api::notes::{NoteHistory, NoteRevision, NoteState};
 use yew::prelude::*;
 
-use super::{note_facts, state_name};
+use super::{note_facts, or_purged, state_name, words};
 use crate::access::use_is_operator;
 use crate::api::{self, use_remote};
 use crate::deliveries::RuleDeliveries;
 use crate::i18n::t;
+use crate::incidents::evidence;
+use crate::predicates;
 use crate::ui::{self, ActionButton, Icon};
 
 #[derive(Properties, PartialEq)]
@@ -22,23 +24,29 @@ pub fn History(HistoryProps { id, onclose }: &HistoryProps) -> Html {
     let is_operator = use_is_operator();
     let body = ui::loaded(&history, ui::skeleton("rows", 2), |history| {
         let NoteHistory { note, revisions, predecessors } = &**history;
+        let can_undo =
+            !matches!(note.state, NoteState::Challenged | NoteState::Withdrawn | NoteState::Purged);
         html! {
             <>
-                <p class="note-text" dir="auto">{&note.text}</p>
+                {words(&note.text)}
+                {predicates::view(&note.predicates)}
                 {note_facts(note)}
+                if let Some(incident) = &note.challenge {
+                    {evidence(incident)}
+                }
                 <dl class="lines">{for revisions.iter().map(revision)}</dl>
                 if !predecessors.is_empty() {
                     <div class="similar">
                         <h3 class="overline">{t!("note-predecessors")}</h3>
                         <ul>
                             for earlier in predecessors {
-                                <li dir="auto">{&earlier.text}</li>
+                                <li dir="auto">{or_purged(&earlier.text)}</li>
                             }
                         </ul>
                     </div>
                 }
                 <RuleDeliveries {id} />
-                if is_operator {
+                if is_operator && can_undo {
                     <div class="actions">
                         <ActionButton class="button undo" change={ui::change(note.clone(), api::undo_decision)}>
                             {Icon::Undo.view()}{t!("note-undo-last")}

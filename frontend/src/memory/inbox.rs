@@ -1,7 +1,8 @@
-//! The proposals that wait for the owner.
+//! What waits for the owner: proposals, notes that were set aside, and incidents.
 
 use std::rc::Rc;
 
+use hangar_api::incidents::IncidentQuery;
 use hangar_api::notes::{Note, Proposal};
 use yew::prelude::*;
 use yew_router::Routable;
@@ -9,8 +10,9 @@ use yew_router::Routable;
 use super::keys;
 use super::proposal::{ProposalCard, card_id};
 use crate::access::use_is_operator;
-use crate::api::{self, use_paged};
+use crate::api::{self, Remote, use_paged};
 use crate::i18n::t;
+use crate::incidents::{Shown, use_incidents};
 use crate::navigation::use_parameters;
 use crate::route::Route;
 use crate::ui::{self, Icon, Title};
@@ -52,6 +54,9 @@ pub fn InboxScreen() -> Html {
     let parameters = use_parameters();
     let (wanted, project) = (parameters.get::<String>("note"), parameters.get::<String>("project"));
     let paged = use_paged(api::proposals(project.clone()));
+    let Shown { paged: incidents, cards: incident_cards } =
+        use_incidents(IncidentQuery { project: project.clone(), ..IncidentQuery::default() });
+    let is_calm = incidents.list.ready().is_some() && incident_cards.is_empty();
     let decided = use_reducer(Decided::default);
     let is_operator = use_is_operator();
     use_effect_with((), |()| {
@@ -78,11 +83,11 @@ pub fn InboxScreen() -> Html {
                 if wanted.is_some() && found.is_none() {
                     <p class="callout" role="status">{Icon::Check.view()}{t!("inbox-gone")}</p>
                 }
-                if cards.is_empty() {
+                if cards.is_empty() && is_calm {
                     <div class="calm">
                         {ui::empty(Icon::Check, t!("inbox-empty"), t!("inbox-empty-about"), Html::default())}
                     </div>
-                } else if is_operator {
+                } else if is_operator && !cards.is_empty() {
                     {keys::legend()}
                 }
                 <div class="stack">{for cards.into_iter().map(card)}</div>
@@ -103,6 +108,15 @@ pub fn InboxScreen() -> Html {
                 <p>{t!("inbox-about")}</p>
             </header>
             {list}
+            if let (Some(_), Remote::Failed(error)) = (paged.list.ready(), &incidents.list) {
+                {ui::inline_error(Some(error))}
+            }
+            if !incident_cards.is_empty() {
+                {ui::topic(t!("incidents-title"), t!("incidents-about"), html! {}, html! {
+                    <div class="stack">{for incident_cards}</div>
+                })}
+                {ui::load_more(&incidents)}
+            }
         </div>
     }
 }

@@ -4,8 +4,10 @@ use hangar_api::journal::{EntryKind, JournalEntry, JournalQuery};
 use strum::VariantArray;
 use yew::prelude::*;
 
-use super::agent_name;
+use super::{agent_name, or_purged};
+use crate::access::use_is_operator;
 use crate::api::{self, use_paged};
+use crate::forgetting;
 use crate::i18n::t;
 use crate::navigation::use_parameters;
 use crate::project::{Tab, TabProps, tab_address};
@@ -30,6 +32,7 @@ pub fn Journal(TabProps { project }: &TabProps) -> Html {
     let is_narrowed = q.is_some() || query.kind.is_some();
     let asked = JournalQuery { project: Some(project.slug.clone()), q, ..query.clone() };
     let paged = use_paged(api::journal(&asked));
+    let is_operator = use_is_operator();
     let list = Filtered { path: tab_address(&project.slug, Tab::Journal), query };
     let kinds = EntryKind::VARIANTS.iter().map(|kind| (*kind, kind_name(*kind)));
 
@@ -42,7 +45,7 @@ pub fn Journal(TabProps { project }: &TabProps) -> Html {
             for session in list.items.chunk_by(|a, b| a.session == b.session) {
                 <section class="card">
                     <h2 dir="auto">{agent_name(&session[0].agent)}</h2>
-                    <ul class="entries memory-rows">{for session.iter().map(|it| entry(it))}</ul>
+                    <ul class="entries memory-rows journal-rows">{for session.iter().map(|it| entry(it, is_operator))}</ul>
                 </section>
             }
         },
@@ -61,11 +64,11 @@ pub fn Journal(TabProps { project }: &TabProps) -> Html {
     }
 }
 
-fn entry(entry: &JournalEntry) -> Html {
+fn entry(entry: &JournalEntry, is_operator: bool) -> Html {
     html! {
         <li key={entry.id.clone()}>
             <div class="grow">
-                <p class="summary-line" dir="auto">{&entry.summary}</p>
+                <p class="summary-line" dir="auto">{or_purged(&entry.summary)}</p>
                 <div class="named">
                     <span class={classes!("tag", (entry.kind == EntryKind::Blocker).then_some("bad"))}>
                         {kind_name(entry.kind)}
@@ -86,6 +89,9 @@ fn entry(entry: &JournalEntry) -> Html {
                     </details>
                 }
             </div>
+            if is_operator {
+                {forgetting::item_button(&entry.id, &entry.summary, false)}
+            }
         </li>
     }
 }

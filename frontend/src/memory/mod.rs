@@ -17,23 +17,51 @@ mod task_form;
 mod tasks;
 
 use hangar_api::agent_keys::Agent;
+use hangar_api::contract::UnitKind;
 use hangar_api::notes::{Note, NoteState, Room};
 use yew::prelude::*;
 
 pub use self::audit::AuditScreen;
 pub use self::inbox::InboxScreen;
 pub use self::journal::Journal;
-pub use self::rule::rules;
+pub use self::rule::{kind_name, rules};
 pub use self::tab::{Memory, View};
-pub use self::tasks::Tasks;
+pub use self::tasks::{Tasks, standing as task_standing};
+use crate::checks::{self, Unit};
 use crate::i18n::t;
 use crate::ui;
 
-fn agent_name(agent: &Agent) -> String {
+pub fn agent_name(agent: &Agent) -> String {
     match &agent.machine {
         Some(machine) => t!("agent-on-machine", agent = &agent.name, machine = machine),
         None => agent.name.clone(),
     }
+}
+
+/// Only a purge leaves a text empty.
+pub fn or_purged(text: &str) -> Html {
+    match text.is_empty() {
+        true => html! { <span class="unknown">{t!("text-purged")}</span> },
+        false => text.into(),
+    }
+}
+
+/// What a note, a decision or a commitment says.
+pub fn words(text: &str) -> Html {
+    html! { <p class="note-text" dir="auto">{or_purged(text)}</p> }
+}
+
+/// `project` is where a check of a note for all projects is tried.
+fn note_checks(note: &Note, project: &str, is_operator: bool) -> Html {
+    let unit = Unit {
+        kind: UnitKind::Note,
+        id: note.id.clone(),
+        text: note.text.clone(),
+        project: project.to_owned(),
+        everywhere: note.everywhere,
+        is_current: matches!(note.state, NoteState::Approved | NoteState::Challenged),
+    };
+    checks::button(unit, note.checks, is_operator)
 }
 
 fn state_name(state: NoteState) -> String {

@@ -6,11 +6,13 @@ use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::notes::{
     MAX_NOTE_CHARS, MAX_WHERE_CHARS, NewNote, Note, NoteChange, NoteQuery, NoteState,
 };
+use hangar_api::predicates::Predicates;
 use yew::prelude::*;
 
 use super::usage;
 use crate::api::{self, ApiError, use_action, use_remote};
 use crate::i18n::t;
+use crate::predicates::{Edit, PredicateEditor};
 use crate::ui::{self, Select, use_draft};
 
 #[derive(Clone, PartialEq)]
@@ -43,6 +45,7 @@ struct Draft {
     until: String,
     everywhere: bool,
     replaces: String,
+    predicates: Predicates,
 }
 
 impl Draft {
@@ -53,11 +56,12 @@ impl Draft {
             until: note.valid_until.map(|day| day.to_string()).unwrap_or_default(),
             everywhere: note.everywhere,
             replaces: String::new(),
+            predicates: note.predicates.clone(),
         }
     }
 
     async fn send(self, subject: Subject) -> Result<Note, ApiError> {
-        let Self { text, everywhere, .. } = self;
+        let Self { text, everywhere, predicates, .. } = self;
         let (place, valid_until, replaces) =
             (Some(self.place), Some(self.until), Some(self.replaces));
         let project = subject.slug();
@@ -69,7 +73,7 @@ impl Draft {
                 place,
                 valid_until,
                 replaces,
-                predicates: Default::default(),
+                predicates,
             })
             .await;
         };
@@ -81,10 +85,12 @@ impl Draft {
             valid_until,
             everywhere,
             replaces,
-            predicates: None,
+            predicates: Some(predicates),
         };
         match note.state {
-            NoteState::Proposed => api::approve(note.id.clone(), change).await,
+            NoteState::Proposed | NoteState::Challenged => {
+                api::approve(note.id.clone(), change).await
+            }
             _ => api::change_note(note.id.clone(), change).await,
         }
     }
@@ -149,6 +155,7 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
     let (title, verb) = match subject.note().map(|note| note.state) {
         None => (t!("note-write"), t!("save")),
         Some(NoteState::Proposed) => (t!("proposal-edit"), t!("proposal-approve")),
+        Some(NoteState::Challenged) => (t!("proposal-edit"), t!("challenge-approve")),
         Some(_) => (t!("note-edit"), t!("save")),
     };
     let length = draft.text.trim().chars().count();
@@ -227,6 +234,13 @@ pub fn NoteForm(props: &NoteFormProps) -> Html {
                 />
                 {t!("note-for-all")}
             </label>
+            <PredicateEditor
+                predicates={draft.predicates.clone()}
+                unit={own_id.cloned()}
+                project={subject.slug().unwrap_or_default()}
+                error={action.error().cloned()}
+                onedit={draft.edit(|draft, edit: Edit| edit.apply(&mut draft.predicates))}
+            />
             {ui::inline_error(action.error())}
             {ui::form_actions(verb, action.is_running(), &props.onclose)}
         </form>

@@ -9,7 +9,7 @@ use yew_router::Routable;
 use super::budget::Budget;
 use super::history::History;
 use super::note_form::{NoteForm, Subject};
-use super::{View, note_facts, state_name};
+use super::{View, note_checks, note_facts, state_name, words};
 use crate::access::use_is_operator;
 use crate::api::{self, use_paged, use_remote};
 use crate::deliveries::last_delivery;
@@ -18,6 +18,7 @@ use crate::navigation::{use_parameters, with_query};
 use crate::project::TabProps;
 use crate::route::Route;
 use crate::ui::{self, Confirm, DialogButton, Filtered, Icon};
+use crate::{forgetting, predicates};
 
 #[component]
 pub fn Notes(TabProps { project }: &TabProps) -> Html {
@@ -40,7 +41,7 @@ pub fn Notes(TabProps { project }: &TabProps) -> Html {
         0 => ui::empty(Icon::Spark, t!("notes-empty"), t!("notes-empty-about"), html! {}),
         _ => html! {
             <div class="card">
-                <ul class="entries memory-rows">{for list.items.iter().map(|note| row(note, is_operator))}</ul>
+                <ul class="entries memory-rows">{for list.items.iter().map(|note| row(note, &project.slug, is_operator))}</ul>
             </div>
         },
     });
@@ -67,7 +68,7 @@ pub fn Notes(TabProps { project }: &TabProps) -> Html {
     }
 }
 
-fn row(note: &Rc<Note>, is_operator: bool) -> Html {
+fn row(note: &Rc<Note>, project: &str, is_operator: bool) -> Html {
     let dialog = |view: fn(Rc<Note>, Callback<()>) -> Html| {
         let note = note.clone();
         Callback::from(move |onclose| view(note.clone(), onclose))
@@ -80,9 +81,15 @@ fn row(note: &Rc<Note>, is_operator: bool) -> Html {
     html! {
         <li key={note.id.clone()}>
             <div class="grow">
-                <p class="note-text" dir="auto">{&note.text}</p>
+                {words(&note.text)}
+                {predicates::view(&note.predicates)}
                 <div class="named">
-                    if !is_approved {
+                    if note.state == NoteState::Challenged {
+                        <span class="tag warn">{state_name(note.state)}</span>
+                        <a class="more" href={with_query(&Route::Inbox.to_path(), &[("note", &note.id)])}>
+                            {t!("challenge-see")}
+                        </a>
+                    } else if !is_approved {
                         <span class="tag">{state_name(note.state)}</span>
                     } else if note.expired {
                         <span class="tag warn">{t!("note-expired")}</span>
@@ -106,7 +113,11 @@ fn row(note: &Rc<Note>, is_operator: bool) -> Html {
                         {t!("memory-discard")}
                     </DialogButton>
                 }
+                {note_checks(note, project, is_operator)}
                 <DialogButton class="button small show-history" dialog={history}>{t!("note-history")}</DialogButton>
+                if is_operator && note.state != NoteState::Purged {
+                    {forgetting::rule_button(&note.id, &note.text, note.state == NoteState::Withdrawn)}
+                }
             </div>
         </li>
     }

@@ -1,4 +1,4 @@
-//! One proposal in the Inbox.
+//! One note in the Inbox: a proposal, or one that was set aside.
 
 use std::rc::Rc;
 
@@ -6,9 +6,11 @@ use hangar_api::notes::{Note, NoteChange, NoteState, Proposal};
 use yew::prelude::*;
 
 use super::note_form::{NoteForm, Subject};
-use super::{note_facts, state_name, usage};
+use super::{note_checks, note_facts, state_name, usage};
 use crate::api::{self, ApiError};
 use crate::i18n::t;
+use crate::incidents::evidence;
+use crate::predicates;
 use crate::project::{Tab, tab_address};
 use crate::ui::{self, ActionButton, Avatar, Change, DialogButton, Icon};
 
@@ -48,6 +50,36 @@ impl ProposalProps {
         })
     }
 
+    fn is_challenged(&self) -> bool {
+        self.proposal.note.state == NoteState::Challenged
+    }
+
+    /// Why it was set aside, and what approving it again would do.
+    fn challenge(&self) -> Html {
+        let note = &self.proposal.note;
+        let is_waiting = self.outcome.is_none();
+        html! {
+            <>
+                if is_waiting {
+                    <p class="callout warn">{Icon::Warning.view()}{t!("challenge-about")}</p>
+                }
+                if let Some(incident) = &note.challenge {
+                    {evidence(incident)}
+                    if is_waiting {
+                        <div class="challenge-checks">
+                            <span class="note grow">
+                                if self.is_operator && !incident.passes_now {
+                                    {t!("challenge-mutes")}
+                                }
+                            </span>
+                            {note_checks(note, &incident.project.slug, self.is_operator)}
+                        </div>
+                    }
+                }
+            </>
+        }
+    }
+
     fn actions(&self) -> Html {
         let (note, ondone) = (self.proposal.note.clone(), self.ondecided.clone());
         let dialog = Callback::from(move |onclose| {
@@ -57,7 +89,7 @@ impl ProposalProps {
             <div class="decide">
                 if self.proposal.fits {
                     <ActionButton class="button primary approve" change={self.approve(None)}>
-                        {t!("proposal-approve")}
+                        {if self.is_challenged() { t!("challenge-approve") } else { t!("proposal-approve") }}
                     </ActionButton>
                     <DialogButton class="button edit" {dialog}>{t!("memory-edit")}</DialogButton>
                 } else {
@@ -120,7 +152,11 @@ pub fn ProposalCard(props: &ProposalProps) -> Html {
             if note.everywhere {
                 <p class="callout warn">{Icon::Grid.view()}{t!("proposal-everywhere")}</p>
             }
+            {predicates::view(&note.predicates)}
             {note_facts(note)}
+            if props.is_challenged() {
+                {props.challenge()}
+            }
             if !similar.is_empty() {
                 <div class="similar">
                     <h2 class="overline">{t!("proposal-similar")}</h2>

@@ -1,9 +1,11 @@
-//! A note or a decision of which only the id is at hand.
+//! A note, a decision or a commitment of which only the id is at hand.
 
 use hangar_api::contract::{UnitKind, UnitRef};
 use yew::prelude::*;
 
+use super::or_purged;
 use crate::api::{self, use_remote};
+use crate::commitments::CommitmentText;
 use crate::i18n::t;
 use crate::ui::{self, Disclosure};
 
@@ -44,7 +46,8 @@ fn list(rules: &[(UnitRef, Html)]) -> Html {
                         {match kind {
                             UnitKind::Note => html! { <NoteText id={id.clone()} /> },
                             UnitKind::Decision => html! { <Headline id={id.clone()} /> },
-                            UnitKind::Commitment | UnitKind::Other => ui::path(id),
+                            UnitKind::Commitment => html! { <CommitmentText id={id.clone()} /> },
+                            UnitKind::Other => ui::path(id),
                         }}
                     </p>
                     {remark.clone()}
@@ -61,11 +64,11 @@ struct RuleProps {
 
 #[component]
 fn NoteText(RuleProps { id }: &RuleProps) -> Html {
-    use_remote(api::note(id)).ready().map_or_else(|| ui::path(id), |it| (&it.note.text).into())
+    use_remote(api::note(id)).ready().map_or_else(|| ui::path(id), |it| or_purged(&it.note.text))
 }
 
 #[component]
 fn Headline(RuleProps { id }: &RuleProps) -> Html {
     let found = use_remote(api::decision(id));
-    found.ready().map_or_else(|| ui::path(id), |it| it.decision.parts.headline().into())
+    found.ready().map_or_else(|| ui::path(id), |it| or_purged(it.decision.parts.headline()))
 }

@@ -6,13 +6,16 @@ use yew::prelude::*;
 use super::decisions::Decisions;
 use super::notes::Notes;
 use super::preview::Preview;
+use crate::commitments::Commitments;
 use crate::consent::ProjectConsent;
 use crate::deliveries::Deliveries;
 use crate::hooks::{CommitHooks, Hooks};
 use crate::i18n::t;
+use crate::incidents::Incidents;
 use crate::navigation::{use_parameters, with_query};
 use crate::project::{Tab, TabProps, tab_address};
 use crate::sessions::Sessions;
+use crate::storage::ProjectStorage;
 use crate::ui;
 
 /// In order. A view's name in snake case is the `view` of its address.
@@ -22,9 +25,12 @@ pub enum View {
     #[default]
     Notes,
     Decisions,
+    Commitments,
+    Incidents,
     Preview,
     Deliveries,
     Sessions,
+    Storage,
     Setup,
 }
 
@@ -33,9 +39,12 @@ impl View {
         match self {
             Self::Notes => t!("view-notes"),
             Self::Decisions => t!("view-decisions"),
+            Self::Commitments => t!("view-commitments"),
+            Self::Incidents => t!("incidents-title"),
             Self::Preview => t!("view-preview"),
             Self::Deliveries => t!("view-deliveries"),
             Self::Sessions => t!("view-sessions"),
+            Self::Storage => t!("view-storage"),
             Self::Setup => t!("view-setup"),
         }
     }
@@ -59,9 +68,12 @@ pub fn Memory(TabProps { project }: &TabProps) -> Html {
     let content = match current {
         View::Notes => html! { <Notes {project} /> },
         View::Decisions => html! { <Decisions {project} /> },
+        View::Commitments => html! { <Commitments {project} /> },
+        View::Incidents => html! { <Incidents {project} /> },
         View::Preview => html! { <Preview {project} /> },
         View::Deliveries => html! { <Deliveries {project} /> },
         View::Sessions => html! { <Sessions {project} /> },
+        View::Storage => html! { <ProjectStorage {project} /> },
         View::Setup => html! {
             <><Hooks /><ProjectConsent {project} /><CommitHooks {project} /></>
         },

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use hangar_api::tasks::{ProjectTask, TaskChange, TaskQuery, TaskState};
 use yew::prelude::*;
 
-use super::agent_name;
 use super::task_form::TaskForm;
+use super::{agent_name, or_purged};
 use crate::access::use_is_operator;
 use crate::api::{self, use_paged};
+use crate::commitments::case_button;
+use crate::forgetting;
 use crate::i18n::t;
 use crate::navigation::use_parameters;
 use crate::project::{Tab, TabProps, tab_address};
@@ -54,7 +56,7 @@ pub fn Tasks(TabProps { project }: &TabProps) -> Html {
     }
 }
 
-fn standing(task: &ProjectTask) -> Html {
+pub fn standing(task: &ProjectTask) -> Html {
     let (tone, words) = match (task.state, task.holder.as_ref().map(agent_name)) {
         (TaskState::InProgress, Some(agent)) => (Some("warn"), t!("task-held", agent = agent)),
         (TaskState::Open | TaskState::InProgress, _) => (None, t!("task-open")),
@@ -73,7 +75,7 @@ fn row(task: &Rc<ProjectTask>, is_operator: bool) -> Html {
     html! {
         <li key={task.id.clone()}>
             <div class="grow">
-                <p class="summary-line" dir="auto">{&task.title}</p>
+                <p class="summary-line" dir="auto">{or_purged(&task.title)}</p>
                 <div class="named">
                     {standing(task)}
                     <span class="facts note"><span>{added}</span><span>{ui::time(task.created_at)}</span></span>
@@ -87,9 +89,15 @@ fn row(task: &Rc<ProjectTask>, is_operator: bool) -> Html {
                     }
                 }
             </div>
-            if is_operator {
-                {actions(task)}
-            }
+            <div class="actions">
+                if is_operator {
+                    {actions(task)}
+                }
+                {case_button(&task.id, t!("case-button"))}
+                if is_operator {
+                    {forgetting::item_button(&task.id, &task.title, false)}
+                }
+            </div>
         </li>
     }
 }
@@ -107,7 +115,7 @@ fn actions(task: &Rc<ProjectTask>) -> Html {
     let shown = task.clone();
     let dialog = move |onclose| html! { <TaskForm project={shown.project.slug.clone()} task={shown.clone()} {onclose} /> };
     html! {
-        <div class="actions">
+        <>
             if matches!(task.state, TaskState::Done | TaskState::Discarded) {
                 {button("reopen", t!("task-reopen"), TaskState::Open)}
             } else {
@@ -118,6 +126,6 @@ fn actions(task: &Rc<ProjectTask>) -> Html {
                 <DialogButton class="button small edit" {dialog}>{t!("memory-edit")}</DialogButton>
                 {button("discard", t!("memory-discard"), TaskState::Discarded)}
             }
-        </div>
+        </>
     }
 }

@@ -8,7 +8,9 @@ use hangar_api::facts::{CapturedSession, FactTally};
 use yew::prelude::*;
 
 use self::facts::Facts;
+use crate::access::use_is_operator;
 use crate::api::{self, use_paged, use_remote};
+use crate::forgetting;
 use crate::i18n::t;
 use crate::memory::View;
 use crate::project::TabProps;
@@ -20,12 +22,13 @@ const PATHS_UNFOLDED: usize = 4;
 pub fn Sessions(TabProps { project }: &TabProps) -> Html {
     let paged = use_paged(api::captured_sessions(&project.slug));
     let consent = use_remote(api::consent());
+    let is_operator = use_is_operator();
     let is_read = (consent.ready())
         .is_some_and(|list| list.items.iter().any(|source| source.capture_in(&project.slug) > 0));
     let list = ui::loaded(&paged.list, ui::skeleton("rows", 3), |list| {
         if list.total > 0 {
             return html! {
-                <div class="card"><ul id="sessions" class="entries">{for list.items.iter().map(row)}</ul></div>
+                <div class="card"><ul id="sessions" class="entries">{for list.items.iter().map(|it| row(it, is_operator))}</ul></div>
             };
         }
         let about = if is_read { t!("sessions-awaited") } else { t!("sessions-not-read") };
@@ -39,7 +42,7 @@ fn title(session: &CapturedSession) -> String {
     t!("agent-on-machine", agent = session.agent.name(), machine = &session.machine)
 }
 
-fn row(session: &Rc<CapturedSession>) -> Html {
+fn row(session: &Rc<CapturedSession>, is_operator: bool) -> Html {
     let opened = session.clone();
     let dialog = move |onclose| html! { <Facts session={opened.clone()} {onclose} /> };
     html! {
@@ -59,7 +62,12 @@ fn row(session: &Rc<CapturedSession>) -> Html {
                     {ui::folded(&session.edited, PATHS_UNFOLDED, paths)}
                 }
             </div>
-            <DialogButton class="button small show-session" {dialog}>{t!("entry-details")}</DialogButton>
+            <div class="actions">
+                <DialogButton class="button small show-session" {dialog}>{t!("entry-details")}</DialogButton>
+                if is_operator {
+                    {forgetting::item_button(&session.id, &title(session), false)}
+                }
+            </div>
         </li>
     }
 }

@@ -19,7 +19,7 @@ use crate::clock::use_clock;
 use crate::i18n::t;
 use crate::navigation::MAIN;
 use crate::route::Route;
-use crate::ui;
+use crate::{storage, ui};
 
 /// What the navigation shows, loaded once for the screens too.
 #[derive(Clone, PartialEq)]
@@ -50,7 +50,8 @@ pub fn Shell() -> Html {
     let route = use_route::<Route>().unwrap_or_default();
     let portfolio =
         Portfolio { overview: use_remote(api::overview()), machines: use_remote(api::machines()) };
-    let proposals = use_remote(api::proposal_totals()).ready().map_or(0, |totals| totals.waiting);
+    let totals = use_remote(api::proposal_totals()).ready().map(|it| **it).unwrap_or_default();
+    let waiting = totals.waiting.saturating_add(totals.incidents);
     let is_operator = use_is_operator();
     let is_away = use_changes();
     let is_palette_open = use_state_eq(|| false);
@@ -70,8 +71,11 @@ pub fn Shell() -> Html {
                 <a class="skip button primary" href="#main" onclick={skip}>
                     {t!("skip-to-content")}
                 </a>
-                {sidebar::view(&route, &portfolio, proposals, is_operator, show_palette.reform(|_| true))}
-                <main id={MAIN} tabindex="-1">{route.screen(is_operator)}</main>
+                {sidebar::view(&route, &portfolio, waiting, is_operator, show_palette.reform(|_| true))}
+                <main id={MAIN} tabindex="-1">
+                    {storage::banner(totals, &route)}
+                    {route.screen(is_operator)}
+                </main>
             </div>
             <div class="connection" role="status">
                 if is_away {

@@ -13,7 +13,7 @@ use crate::ui::{self, DialogButton, Icon};
 pub fn view(
     route: &Route,
     portfolio: &Portfolio,
-    proposals: u32,
+    waiting: u32,
     is_operator: bool,
     open_palette: Callback<MouseEvent>,
 ) -> Html {
@@ -28,9 +28,9 @@ pub fn view(
             >
                 {icon.view()}
                 <span>{name}</span>
-                if route == Route::Inbox && proposals > 0 {
-                    <span class="badge" title={t!("nav-proposals", count = proposals)}>
-                        {format::number(proposals)}
+                if route == Route::Inbox && waiting > 0 {
+                    <span class="badge" title={t!("nav-waiting", count = waiting)}>
+                        {format::number(waiting)}
                     </span>
                 }
                 if route == Route::AtRisk && unbacked > 0 {

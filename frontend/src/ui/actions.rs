@@ -4,7 +4,7 @@ use std::pin::Pin;
 
 use yew::prelude::*;
 
-use super::{Dialog, inline_error};
+use super::{Dialog, final_actions, inline_error};
 use crate::api::{ApiError, use_action};
 use crate::i18n::t;
 
@@ -98,25 +98,13 @@ pub fn Confirm(props: &ConfirmProps) -> Html {
             action.run(async move { request.await.inspect(|()| close.emit(())) });
         }
     };
+    let agree = props.is_ready.then(|| Callback::from(agree));
     html! {
         <Dialog class="confirm" label={&props.question} onclose={&props.onclose}>
             <h2>{&props.question}</h2>
             {props.children.clone()}
             {inline_error(action.error())}
-            <div class="actions">
-                <button type="button" class="button" onclick={props.onclose.reform(|_| ())}>
-                    {t!("cancel")}
-                </button>
-                <button
-                    type="button"
-                    class={classes!("button", if props.is_grave { "danger" } else { "primary" })}
-                    aria-busy={action.is_running().to_string()}
-                    aria-disabled={(!props.is_ready).then_some("true")}
-                    onclick={props.is_ready.then(|| Callback::from(agree))}
-                >
-                    {&props.verb}
-                </button>
-            </div>
+            {final_actions(props.verb.to_string(), props.is_grave, action.is_running(), agree, &props.onclose)}
         </Dialog>
     }
 }
@@ -142,6 +130,7 @@ pub fn DialogButton(props: &DialogButtonProps) -> Html {
                 type="button"
                 class={props.class.clone()}
                 aria-label={props.label.clone()}
+                title={props.label.clone()}
                 aria-haspopup="dialog"
                 onclick={show.reform(|_| true)}
             >

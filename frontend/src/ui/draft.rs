@@ -31,12 +31,14 @@ impl<T: Clone + 'static> Draft<T> {
 
     /// The same, for the text of an `<input>` or a `<textarea>`.
     pub fn typed(&self, set: impl Fn(&mut T, String) + 'static) -> Callback<InputEvent> {
-        self.edit(set).reform(|event: InputEvent| {
-            match event.target_dyn_into::<HtmlTextAreaElement>() {
-                Some(area) => area.value(),
-                None => event.target_unchecked_into::<HtmlInputElement>().value(),
-            }
-        })
+        self.edit(set).reform(typed_text)
+    }
+}
+
+pub fn typed_text(event: InputEvent) -> String {
+    match event.target_dyn_into::<HtmlTextAreaElement>() {
+        Some(area) => area.value(),
+        None => event.target_unchecked_into::<HtmlInputElement>().value(),
     }
 }
 

@@ -5,6 +5,7 @@ use yew::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
     Alarm,
+    Archive,
     Back,
     Ban,
     Bell,
@@ -19,6 +20,7 @@ pub enum Icon {
     Cross,
     Disk,
     Dots,
+    Download,
     External,
     Folder,
     Grid,
@@ -54,6 +56,7 @@ impl Icon {
             Self::Alarm => {
                 "M12 3l7.5 3v6c0 4.5-3.5 7.5-7.5 9-4-1.5-7.5-4.5-7.5-9V6zM12 8v4.5M12 15.7v.1"
             }
+            Self::Archive => "M3.5 4.5h17V9h-17zM5 9v10.5h14V9M10 13h4",
             Self::Back => "M14.5 6l-6 6 6 6",
             Self::Ban => "M12 3.5a8.5 8.5 0 1 0 .01 0M6 6l12 12",
             Self::Bell => "M4.5 17.5h15L18 15v-5a6 6 0 0 0-12 0v5zM10 20.5h4",
@@ -68,6 +71,7 @@ impl Icon {
             Self::Cross => "M6.5 6.5l11 11M17.5 6.5l-11 11",
             Self::Disk => "M3.5 13.5L6.5 5h11l3 8.5V19h-17zM3.5 13.5h17M16.5 16.2v.1",
             Self::Dots => "M5 11a1 1 0 1 0 .01 0M12 11a1 1 0 1 0 .01 0M19 11a1 1 0 1 0 .01 0",
+            Self::Download => "M12 5v13.5M6.5 13l5.5 5.5 5.5-5.5",
             Self::External => "M8 16l9-9M9 7h8v8",
             Self::Folder => "M3 5.5h6.5l2 2.5H21v11H3z",
             Self::Grid => "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",

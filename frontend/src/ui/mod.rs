@@ -16,6 +16,7 @@ mod roving;
 pub mod scores;
 mod search;
 mod states;
+mod upload;
 
 use gloo::utils::document;
 use jiff::Timestamp;
@@ -29,14 +30,18 @@ pub use self::controls::{Select, chip_link, chip_menu, load_more, segment, view_
 pub use self::copy::Command;
 pub use self::dialog::{Dialog, sheet};
 pub use self::disclosure::Disclosure;
-pub use self::draft::{Draft, use_draft};
+pub use self::draft::{Draft, typed_text, use_draft};
 pub use self::filtered::{Field, Filtered};
-pub use self::forms::{USUAL_SNOOZE_DAYS, form_actions, snooze_length};
+pub use self::forms::{
+    USUAL_SNOOZE_DAYS, close_action, final_actions, form_actions, menu, menu_field, radio,
+    snooze_length,
+};
 pub use self::icon::{Icon, logo};
 pub use self::qr::qr_code;
 pub use self::roving::{Roving, use_roving};
 pub use self::search::SearchBox;
-pub use self::states::{empty, failure, inline_error, loaded, not_found, skeleton};
+pub use self::states::{empty, failure, inline_error, loaded, not_found, settled, skeleton};
+pub use self::upload::file_button;
 use crate::clock::use_clock;
 use crate::i18n::{format, t};
 

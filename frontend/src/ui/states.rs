@@ -17,6 +17,15 @@ pub fn loaded<T>(remote: &Remote<T>, placeholder: Html, view: impl FnOnce(&Rc<T>
     }
 }
 
+/// The same, for a question that a dialog asks once: asking again would get the same refusal.
+pub fn settled<T>(remote: &Remote<T>, view: impl FnOnce(&Rc<T>) -> Html) -> Html {
+    match remote {
+        Remote::Loading => skeleton("rows", 2),
+        Remote::Failed(error) => inline_error(Some(error)),
+        Remote::Ready(value) => view(value),
+    }
+}
+
 /// Grey blocks, which the stylesheet shapes by `layout`.
 pub fn skeleton(layout: &'static str, blocks: usize) -> Html {
     html! {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use hangar_api::decisions::{Decision, DecisionChange, MAX_PART_CHARS, NewDecision, Part, Parts};
+use hangar_api::predicates::Predicates;
 use hangar_api::refusal::RefusalCode;
 use strum::VariantArray;
 use yew::prelude::*;
@@ -11,6 +12,7 @@ use super::history::in_force;
 use super::part_name;
 use crate::api::{self, ApiError, use_action, use_remote};
 use crate::i18n::t;
+use crate::predicates::{Edit, PredicateEditor};
 use crate::ui::{self, Draft, use_draft};
 
 const FOLDED: [Part; 7] = [
@@ -28,6 +30,7 @@ struct Written {
     parts: Parts,
     until: String,
     everywhere: bool,
+    predicates: Predicates,
 }
 
 impl Written {
@@ -36,6 +39,7 @@ impl Written {
             parts: decision.parts.clone(),
             until: decision.valid_until.map(|day| day.to_string()).unwrap_or_default(),
             everywhere: decision.everywhere,
+            predicates: decision.predicates.clone(),
         }
     }
 
@@ -48,7 +52,7 @@ impl Written {
         slug: String,
         original: Option<Rc<Decision>>,
     ) -> Result<Decision, ApiError> {
-        let Self { mut parts, until, everywhere } = self;
+        let Self { mut parts, until, everywhere, predicates } = self;
         let Some(original) = original else {
             let project = (!everywhere).then_some(slug);
             let valid_until = Some(until).filter(|day| !day.is_empty());
@@ -57,7 +61,7 @@ impl Written {
                 project,
                 everywhere,
                 valid_until,
-                predicates: Default::default(),
+                predicates,
             })
             .await;
         };
@@ -70,7 +74,7 @@ impl Written {
             parts,
             valid_until: Some(until),
             everywhere: Some(everywhere),
-            predicates: None,
+            predicates: Some(predicates),
         };
         api::revise_decision(&original.id, change).await
     }
@@ -124,6 +128,13 @@ pub fn DecisionForm(props: &DecisionFormProps) -> Html {
                 <summary>{t!("decision-more")}</summary>
                 <div class="stack">{for FOLDED.map(field)}</div>
             </details>
+            <PredicateEditor
+                predicates={draft.predicates.clone()}
+                unit={original.as_ref().map(|it| it.id.clone())}
+                project={props.slug.clone()}
+                error={action.error().cloned()}
+                onedit={draft.edit(|draft, edit: Edit| edit.apply(&mut draft.predicates))}
+            />
             <div class="form-row">
                 <label class="field">
                     {t!("note-last-day")}

@@ -11,6 +11,8 @@ use crate::api::{self, use_remote};
 use crate::deliveries::RuleDeliveries;
 use crate::i18n::t;
 use crate::memory::history::HistoryProps;
+use crate::memory::{or_purged, words};
+use crate::predicates;
 use crate::ui::{self, DialogButton};
 
 #[component]
@@ -21,8 +23,9 @@ pub fn DecisionHistory(HistoryProps { id, onclose }: &HistoryProps) -> Html {
         let decisions::DecisionHistory { decision, revisions, relatives } = &**history;
         html! {
             <>
-                <p class="note-text" dir="auto">{decision.parts.headline()}</p>
+                {words(decision.parts.headline())}
                 {parts(&decision.parts, |_| true)}
+                {predicates::view(&decision.predicates)}
                 {standing(decision)}
                 <dl class="lines">{for revisions.iter().map(revision)}</dl>
                 if !relatives.is_empty() {
@@ -30,7 +33,7 @@ pub fn DecisionHistory(HistoryProps { id, onclose }: &HistoryProps) -> Html {
                     <ul class="entries rules relatives">{for relatives.iter().map(relative)}</ul>
                 }
                 <RuleDeliveries {id} />
-                if is_operator && in_force(history).is_none() {
+                if is_operator && decision.state == DecisionState::Dismissed && in_force(history).is_none() {
                     <div class="actions">{restore(Rc::new(decision.clone()), Classes::new())}</div>
                 }
             </>
@@ -65,7 +68,7 @@ fn relative(decision: &Decision) -> Html {
     html! {
         <li key={decision.id.as_str()}>
             <div class="grow">
-                <p dir="auto">{decision.parts.headline()}</p>
+                <p dir="auto">{or_purged(decision.parts.headline())}</p>
                 <p class="facts note">
                     <span>{state_name(decision)}</span><span>{ui::time(decision.created_at)}</span>
                 </p>

@@ -5,20 +5,23 @@ mod history;
 
 use std::rc::Rc;
 
+use hangar_api::contract::UnitKind;
 use hangar_api::decisions::{Decision, DecisionQuery, DecisionState, Part, Parts};
 use strum::VariantArray;
 use yew::prelude::*;
 
 use self::form::DecisionForm;
 pub use self::history::DecisionHistory;
-use super::View;
+use super::{View, words};
 use crate::access::use_is_operator;
 use crate::api::{self, use_paged};
+use crate::checks::{self, Unit};
 use crate::deliveries::last_delivery;
 use crate::i18n::t;
 use crate::navigation::use_parameters;
 use crate::project::TabProps;
 use crate::ui::{self, ActionButton, Confirm, DialogButton, Filtered, Icon};
+use crate::{forgetting, predicates};
 
 #[derive(Clone)]
 enum Writing {
@@ -52,7 +55,10 @@ pub fn Decisions(TabProps { project }: &TabProps) -> Html {
             }
             0 => (Icon::Branch, t!("decisions-empty"), t!("decisions-empty-about")),
             _ => {
-                let rows = list.items.iter().map(|it| row(it, is_operator.then_some(&write)));
+                let rows = list
+                    .items
+                    .iter()
+                    .map(|it| row(it, &project.slug, is_operator.then_some(&write)));
                 return html! { <div class="card"><ul class="entries memory-rows">{for rows}</ul></div> };
             }
         };
@@ -92,18 +98,28 @@ pub fn Decisions(TabProps { project }: &TabProps) -> Html {
 }
 
 /// Without `write`, it is only read.
-fn row(decision: &Rc<Decision>, write: Option<&Callback<Option<Writing>>>) -> Html {
+fn row(decision: &Rc<Decision>, project: &str, write: Option<&Callback<Option<Writing>>>) -> Html {
     let is_active = decision.state == DecisionState::Active;
     let is_served = is_active && !(decision.expired || decision.unverified || decision.conflict);
     let (id, dismissed, revised) = (decision.id.clone(), decision.clone(), decision.clone());
     let history = move |onclose| html! { <DecisionHistory id={id.clone()} {onclose} /> };
     let dismiss = move |onclose| dismiss(&dismissed, onclose);
+    let is_withdrawn = decision.state == DecisionState::Withdrawn;
+    let unit = Unit {
+        kind: UnitKind::Decision,
+        id: decision.id.clone(),
+        text: decision.parts.headline().to_owned(),
+        project: project.to_owned(),
+        everywhere: decision.everywhere,
+        is_current: is_active,
+    };
     let is_brief = |part| matches!(part, Part::Rationale | Part::Conditions | Part::Exceptions);
     html! {
         <li key={decision.id.as_str()}>
             <div class="grow">
-                <p class="note-text" dir="auto">{decision.parts.headline()}</p>
+                {words(decision.parts.headline())}
                 {parts(&decision.parts, is_brief)}
+                {predicates::view(&decision.predicates)}
                 if let Some(others) = parts(&decision.parts, |part| !is_brief(part)) {
                     <details class="fold"><summary>{t!("entry-details")}</summary>{others}</details>
                 }
@@ -131,10 +147,14 @@ fn row(decision: &Rc<Decision>, write: Option<&Callback<Option<Writing>>>) -> Ht
                         </button>
                     }
                     <DialogButton class="button small dismiss" dialog={dismiss}>{t!("decision-dismiss")}</DialogButton>
-                } else if write.is_some() && decision.successor.is_none() {
+                } else if write.is_some() && decision.state == DecisionState::Dismissed && decision.successor.is_none() {
                     {restore(decision.clone(), classes!("small"))}
                 }
+                {checks::button(unit, decision.checks, write.is_some())}
                 <DialogButton class="button small show-history" dialog={history}>{t!("note-history")}</DialogButton>
+                if write.is_some() && decision.state != DecisionState::Purged {
+                    {forgetting::rule_button(&decision.id, decision.parts.headline(), is_withdrawn)}
+                }
             </div>
         </li>
     }

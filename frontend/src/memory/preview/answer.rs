@@ -1,6 +1,8 @@
 //! What an agent would get: the text, why each rule is in it, and what is not.
 
-use hangar_api::contract::{Applicability, Contract, ContractItem, Preview, Road, Scope, Trigger};
+use hangar_api::contract::{
+    Applicability, Contract, ContractItem, Evidence, Preview, Road, Scope, Trigger,
+};
 use hangar_api::refusal::RefusalCode;
 use yew::prelude::*;
 
@@ -88,6 +90,12 @@ fn item(item: &ContractItem) -> Html {
                         <span class="warn">{t!("decision-conditional")}</span>
                     }
                     <span>{reason}</span>
+                    {match item.evidence {
+                        Evidence::Passing => html! { <span class="good">{t!("checks-passing")}</span> },
+                        Evidence::Failing => html! { <span class="bad">{t!("checks-failing")}</span> },
+                        Evidence::Unknown => html! { <span>{t!("checks-unsettled")}</span> },
+                        Evidence::Unchecked | Evidence::Other => html! {},
+                    }}
                 </p>
             </div>
         </li>

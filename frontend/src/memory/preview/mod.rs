@@ -3,6 +3,7 @@
 mod answer;
 
 use hangar_api::contract::{self, Road};
+use hangar_api::predicates::Operation;
 use hangar_api::programs::AgentProgram;
 use strum::VariantArray;
 use yew::prelude::*;
@@ -10,6 +11,7 @@ use yew::prelude::*;
 use self::answer::Answer;
 use crate::hooks::agent_menu;
 use crate::i18n::t;
+use crate::predicates::operation_name;
 use crate::project::TabProps;
 use crate::ui::{self, use_draft};
 
@@ -19,6 +21,7 @@ struct Question {
     agent: AgentProgram,
     path: String,
     task: String,
+    operation: Option<Operation>,
 }
 
 impl Question {
@@ -36,9 +39,17 @@ impl Question {
             agent: (self.road != Road::Mcp).then_some(self.agent),
             task,
             files: Vec::from_iter(path),
-            operation: None,
+            operation: self.operation.filter(|_| self.road == Road::Mcp),
         })
     }
+}
+
+fn operation_menu(chosen: Option<Operation>, onchange: Callback<Option<Operation>>) -> Html {
+    let named = Operation::VARIANTS.iter().map(|it| (it.to_string(), operation_name(*it)));
+    let options = [(String::new(), t!("preview-no-operation"))].into_iter().chain(named);
+    let chosen = chosen.map(|it| it.to_string()).unwrap_or_default();
+    let onchange = onchange.reform(|word: String| word.parse().ok());
+    ui::menu_field("preview-operation".into(), t!("preview-operation"), options, chosen, onchange)
 }
 
 #[component]
@@ -48,6 +59,7 @@ pub fn Preview(TabProps { project }: &TabProps) -> Html {
         agent: AgentProgram::ClaudeCode,
         path: String::new(),
         task: String::new(),
+        operation: None,
     });
     // A choice is answered at once, and typed text when it is sent.
     let sent = use_state(|| (String::new(), String::new()));
@@ -83,6 +95,8 @@ pub fn Preview(TabProps { project }: &TabProps) -> Html {
                     </div>
                     if !asks {
                         {agent_menu("preview-agent", AgentProgram::VARIANTS, draft.agent, draft.edit(|draft, agent| draft.agent = agent))}
+                    } else {
+                        {operation_menu(draft.operation, draft.edit(|draft, operation| draft.operation = operation))}
                     }
                 </div>
                 if asks {

@@ -2,7 +2,7 @@
 
 checks-title = Comprobaciones
 checks-none = No tiene comprobaciones. Con una, Hangar se da cuenta si los archivos del proyecto dejan de corresponderse con el texto.
-checks-awaited = Menciona { $paths }. Lo que su equipo encuentre ahí se convertirá solo en una comprobación.
+checks-awaited = La nota menciona { $paths }. Cada ruta que exista en el proyecto tendrá una comprobación en cuanto su equipo la mire.
 checks-passing = Sus comprobaciones se cumplen
 checks-failing = Falla una de sus comprobaciones
 checks-unsettled = Una comprobación no tiene un resultado reciente
@@ -109,7 +109,7 @@ found-unsupported = Hangar no sabe leer en ese equipo este tipo de archivo o de 
 ## Notas apartadas e incidencias
 
 challenge-about = Apartada: ha cambiado algo en lo que se apoya esta nota. Los agentes ya no la reciben.
-challenge-approve = Reaprobar
+challenge-approve = Volver a aprobar
 challenge-mutes = Si la apruebas ahora, esta comprobación se ignora hasta que vuelva a cumplirse.
 challenge-see = Ver por qué
 evidence-expected = Se esperaba
@@ -117,7 +117,7 @@ evidence-found = Se encontró
 evidence-where = Dónde
 evidence-now = Ahora
 evidence-back = Vuelve a estar como se esperaba.
-evidence-not-back = No consta que se haya arreglado.
+evidence-not-back = Sigue igual, por lo que sabe Hangar.
 incidents-title = Incidencias
 incidents-about = Comprobaciones que fallaron. Indica si cada una fue un problema real; la regla sigue vigente en ambos casos.
 incidents-waiting = Pendientes
@@ -166,6 +166,11 @@ when-environment = el equipo o sistema es «{ $name }»
 when-task = la tarea dice «kind:{ $label }»
 when-check-passes = la comprobación { $number } se cumple
 when-check-fails = la comprobación { $number } falla
+when-not-project = el proyecto no es «{ $project }»
+when-not-path = el agente no trabaja en «{ $path }»
+when-not-operation = el agente no va a { $operation }
+when-not-environment = el equipo o sistema no es «{ $name }»
+when-not-task = la tarea no dice «kind:{ $label }»
 operation-read = leer
 operation-edit = editar
 operation-test = probar

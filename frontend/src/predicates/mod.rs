@@ -48,7 +48,7 @@ fn sentence(predicate: &Predicate) -> String {
     match predicate {
         Predicate::All(_) => joined(t!("when-and")),
         Predicate::Any(_) => joined(t!("when-or")),
-        Predicate::Not(child) => t!("when-not", condition = sentence(child)),
+        Predicate::Not(child) => negated(child),
         Predicate::ProjectIs(slug) => t!("when-project", project = slug),
         Predicate::PathUnder(path) => t!("when-path", path = path),
         Predicate::OperationIs(it) => t!("when-operation", operation = operation_name(*it)),
@@ -58,5 +58,16 @@ fn sentence(predicate: &Predicate) -> String {
             t!("when-check-passes", number = *check)
         }
         Predicate::CheckResultIs { check, .. } => t!("when-check-fails", number = *check),
+    }
+}
+
+fn negated(predicate: &Predicate) -> String {
+    match predicate {
+        Predicate::ProjectIs(slug) => t!("when-not-project", project = slug),
+        Predicate::PathUnder(path) => t!("when-not-path", path = path),
+        Predicate::OperationIs(it) => t!("when-not-operation", operation = operation_name(*it)),
+        Predicate::EnvironmentIs(name) => t!("when-not-environment", name = name),
+        Predicate::TaskKindIs(label) => t!("when-not-task", label = label),
+        other => t!("when-not", condition = sentence(other)),
     }
 }

@@ -87,7 +87,7 @@ pub struct Note {
     /// How many checks it has.
     #[serde(default)]
     pub checks: u32,
-    /// Why it is challenged. Given in the queue, and with its history.
+    /// Why it is challenged. Given in lists and histories.
     #[serde(default)]
     pub challenge: Option<Box<Incident>>,
 }

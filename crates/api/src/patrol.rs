@@ -32,6 +32,8 @@ pub struct DueUnit {
     pub id: String,
     pub revision: u32,
     pub checks: Vec<DueCheck>,
+    /// That of its last observation here.
+    pub environment: Option<String>,
     /// Paths that a newly approved note names, to be told apart from those that do not exist.
     pub candidates: Vec<String>,
     /// The commit at its approval. A candidate that was in it has existed, even if it is gone now.
@@ -65,7 +67,7 @@ pub struct UnitReport {
     /// As in an observation.
     pub environment: String,
     pub checks: Vec<CheckReport>,
-    /// Those of the candidates that exist, or did at the approval. Null if that cannot be told.
+    /// Those of the candidates that exist, or did at the approval. Null if none was asked about.
     pub existing: Option<Vec<String>>,
 }
 

@@ -5,8 +5,8 @@ mod wording;
 use std::ops::Range;
 
 use hangar_api::contract::{
-    Applicability, Contract, ContractItem, ContractStatus, Coverage, Evidence, Omission,
-    OmissionReason, Presentation, Road, Snapshot, UnitSpan,
+    Applicability, Contract, ContractItem, ContractStatus, Coverage, Omission, OmissionReason,
+    Presentation, Road, Snapshot, UnitSpan,
 };
 use serde_json::json;
 
@@ -46,8 +46,7 @@ pub fn draw_up(selection: &Selection<'_>, terms: Terms) -> Offer {
             fits
         });
     let rendered: Vec<String> = rendered.collect();
-    let draft =
-        |units, places| Draft { selection, terms: &terms, units, places, is_available: true };
+    let draft = |units, places| Draft { selection, terms: &terms, units, places, hindrance: None };
     let fits = |draft: &Draft<'_>| {
         terms.limit.holds(&draft.layout(&rendered).framed(&terms, &sha256("")).0)
     };
@@ -58,10 +57,17 @@ pub fn draw_up(selection: &Selection<'_>, terms: Terms) -> Offer {
     draft(units, places).seal(&rendered)
 }
 
-/// What is said when memory changed twice while it was being read.
-pub fn unavailable(terms: Terms) -> Offer {
+/// Why nothing can be offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hindrance {
+    /// Memory changed twice while it was being read.
+    Changing,
+    Quarantine,
+}
+
+pub fn unavailable(terms: Terms, hindrance: Hindrance) -> Offer {
     let selection = &Selection::default();
-    Draft { selection, terms: &terms, units: 0, places: 0, is_available: false }.seal(&[])
+    Draft { selection, terms: &terms, units: 0, places: 0, hindrance: Some(hindrance) }.seal(&[])
 }
 
 struct Draft<'a> {
@@ -70,7 +76,7 @@ struct Draft<'a> {
     /// How many of the chosen units it holds, and how many other paths it names.
     units: usize,
     places: usize,
-    is_available: bool,
+    hindrance: Option<Hindrance>,
 }
 
 fn count(number: usize) -> u32 {
@@ -78,6 +84,10 @@ fn count(number: usize) -> u32 {
 }
 
 impl<'a> Draft<'a> {
+    fn is_available(&self) -> bool {
+        self.hindrance.is_none()
+    }
+
     fn delivered(&self) -> &'a [Choice<'a>] {
         &self.selection.chosen[..self.units]
     }
@@ -103,7 +113,7 @@ impl<'a> Draft<'a> {
     }
 
     fn status(&self) -> ContractStatus {
-        if !self.is_available {
+        if !self.is_available() {
             ContractStatus::Unavailable
         } else if self.missing_core() > 0 {
             ContractStatus::Incomplete
@@ -144,9 +154,9 @@ impl<'a> Draft<'a> {
             items: self.delivered().iter().map(item).collect(),
             checks: self.delivered().iter().flat_map(checks).collect(),
             coverage: Coverage {
-                search_complete: self.is_available && self.selection.limits_hit.is_empty(),
-                required_complete: self.is_available && self.missing_core() == 0,
-                source_readable: self.is_available,
+                search_complete: self.is_available() && self.selection.limits_hit.is_empty(),
+                required_complete: self.is_available() && self.missing_core() == 0,
+                source_readable: self.is_available(),
                 limits_hit: self.selection.limits_hit.clone(),
                 candidates: count(self.selection.candidates),
             },
@@ -211,11 +221,11 @@ fn item(Choice { unit, trigger, likeness }: &Choice<'_>) -> ContractItem {
             (false, true) => Applicability::Conditional,
             (false, false) => Applicability::Applies,
         },
-        evidence: Evidence::Unchecked,
+        evidence: unit.settled.evidence,
         text: unit.text(),
         rationale: unit.rationale.as_deref().map(defuse),
-        conditions: unit.conditions.as_deref().map(defuse),
-        exceptions: unit.exceptions.as_deref().map(defuse),
+        conditions: together(&unit.conditions, &unit.settled.applies_when),
+        exceptions: together(&unit.exceptions, &unit.settled.except_when),
         valid_until: unit.valid_until,
         trigger: *trigger,
         topic: unit.topic.clone(),
@@ -223,12 +233,19 @@ fn item(Choice { unit, trigger, likeness }: &Choice<'_>) -> ContractItem {
     }
 }
 
+fn together(prose: &Option<String>, predicate: &Option<String>) -> Option<String> {
+    let lines: Vec<String> = prose.iter().chain(predicate).map(|text| defuse(text)).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
 fn checks(Choice { unit, .. }: &Choice<'_>) -> Vec<String> {
     let check = |(verb, text): (&str, &Option<String>)| {
         Some(format!("{} {verb}: {}", unit.reference.id, visible_line(&defuse(text.as_deref()?))))
     };
     let both = [("applies only when", &unit.conditions), ("does not apply when", &unit.exceptions)];
-    both.into_iter().filter_map(check).collect()
+    let open =
+        unit.settled.open.iter().map(|it| format!("{} depends on whether {it}", unit.reference.id));
+    both.into_iter().filter_map(check).chain(open).collect()
 }
 
 #[cfg(test)]

@@ -98,6 +98,9 @@ pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
         created_at: Timestamp::UNIX_EPOCH,
         changed_at: Timestamp::UNIX_EPOCH,
         last_delivery: None,
+        predicates: <_>::default(),
+        checks: 0,
+        challenge: None,
     }
 }
 
@@ -124,6 +127,8 @@ pub fn decision(id: &str, text: &str) -> Decision {
         created_at: Timestamp::UNIX_EPOCH,
         changed_at: Timestamp::UNIX_EPOCH,
         last_delivery: None,
+        predicates: <_>::default(),
+        checks: 0,
     }
 }
 
@@ -143,6 +148,7 @@ pub fn terms(road: Road, agent: Option<AgentProgram>) -> Terms {
         context_id: None,
         context_generation: None,
         publication_generation: 1,
+        deletion_generation: 0,
         grants: Vec::new(),
         ranking_version: 1,
         render_version: 1,

@@ -21,6 +21,8 @@ pub struct Archive {
     pub unmatched: usize,
     /// Decisions that are withheld, because another of their family is active too.
     pub conflicting: usize,
+    /// Units that their predicates or checks have left out.
+    pub ruled_out: usize,
 }
 
 /// What an agent is about to do.
@@ -111,7 +113,7 @@ pub fn select<'a>(archive: &'a Archive, request: &Request<'_>, skipped: usize) -
     let (units, unresolved): (Vec<&Unit>, Vec<&Unit>) =
         archive.units.iter().partition(|unit| unit.scope != Scope::Unresolved);
     let mut selection = Selection {
-        not_applicable: archive.unmatched,
+        not_applicable: archive.unmatched + archive.ruled_out,
         other_decisions: archive.unmatched,
         unresolved: unresolved.len(),
         conflicting: archive.conflicting,

@@ -1,12 +1,16 @@
 //! A unit of memory, whatever its kind. The selector and the contract know only this shape.
 
+use hangar_api::checks::{Check, CheckPurpose};
+use hangar_api::commitments::{Commitment, CommitmentState};
 use hangar_api::contract::{Scope, UnitKind, UnitRef};
 use hangar_api::decisions::{Decision, DecisionState, Part};
 use hangar_api::notes::{Authority, Note};
+use hangar_api::predicates::Predicates;
 use jiff::civil::Date;
 use strum::VariantArray;
 
 use crate::room::is_in_force;
+use crate::settle::Settled;
 use crate::untrusted::{defuse, inline};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +25,10 @@ pub struct Unit {
     pub rationale: Option<String>,
     pub conditions: Option<String>,
     pub exceptions: Option<String>,
+    pub predicates: Predicates,
+    /// Empty until it has been held against a request.
+    pub settled: Settled,
+    pub has_checks: bool,
     pub valid_until: Option<Date>,
     pub topic: Option<String>,
     /// Whether a later revision has taken its place.
@@ -65,6 +73,11 @@ fn scope(everywhere: bool, has_project: bool) -> Scope {
     }
 }
 
+fn criterion(check: &Check) -> Option<Labelled> {
+    (check.purpose == CheckPurpose::Completion)
+        .then(|| Labelled { label: Some("Done when"), text: crate::check::clause(&check.expect) })
+}
+
 impl Unit {
     /// None if no agent may get it.
     pub fn of_note(note: &Note) -> Option<Self> {
@@ -82,6 +95,9 @@ impl Unit {
             rationale: None,
             conditions: None,
             exceptions: None,
+            predicates: note.predicates.clone(),
+            settled: Settled::default(),
+            has_checks: note.checks > 0,
             valid_until: note.valid_until,
             topic: None,
             is_historical: false,
@@ -115,7 +131,34 @@ impl Unit {
             rationale: parts.rationale.clone(),
             conditions: parts.conditions.clone(),
             exceptions: parts.exceptions.clone(),
+            predicates: decision.predicates.clone(),
+            settled: Settled::default(),
+            has_checks: decision.checks > 0,
             valid_until: decision.valid_until,
+            topic: None,
+            is_historical: false,
+        })
+    }
+
+    /// None unless it is open.
+    pub fn of_commitment(commitment: &Commitment) -> Option<Self> {
+        let Commitment { id, revision, state, unverified, .. } = commitment;
+        let task =
+            commitment.task.iter().map(|id| Labelled { label: Some("Task"), text: id.clone() });
+        (*state == CommitmentState::Open && !unverified).then(|| Self {
+            reference: UnitRef { kind: UnitKind::Commitment, id: id.clone(), revision: *revision },
+            scope: Scope::Project,
+            authority: Authority::OwnerInstruction,
+            reach: Reach::WhenMatched,
+            headline: Labelled { label: Some("Open commitment"), text: commitment.text.clone() },
+            details: task.chain(commitment.checks.iter().filter_map(criterion)).collect(),
+            rationale: None,
+            conditions: commitment.conditions.clone(),
+            exceptions: None,
+            predicates: Predicates::default(),
+            settled: Settled::default(),
+            has_checks: !commitment.checks.is_empty(),
+            valid_until: None,
             topic: None,
             is_historical: false,
         })
@@ -130,14 +173,16 @@ impl Unit {
 
     /// Prose cannot be evaluated here, so the agent must do it.
     pub fn is_conditional(&self) -> bool {
-        self.conditions.is_some() || self.exceptions.is_some()
+        self.conditions.is_some() || self.exceptions.is_some() || !self.settled.open.is_empty()
     }
 
     fn riders(&self) -> impl Iterator<Item = (Option<&'static str>, &str)> {
         [
             (Part::Rationale, &self.rationale),
             (Part::Conditions, &self.conditions),
+            (Part::Conditions, &self.settled.applies_when),
             (Part::Exceptions, &self.exceptions),
+            (Part::Exceptions, &self.settled.except_when),
         ]
         .into_iter()
         .filter_map(|(part, text)| Some((Some(label(part)), text.as_deref()?)))
@@ -149,7 +194,8 @@ impl Unit {
 
     /// The owner's words, in which a search looks.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.told().chain(self.riders()).map(|(_, text)| text).chain(self.place())
+        let prose = [&self.rationale, &self.conditions, &self.exceptions].into_iter().flatten();
+        self.told().map(|(_, text)| text).chain(prose.map(String::as_str)).chain(self.place())
     }
 
     /// All but its rationale, conditions and exceptions.

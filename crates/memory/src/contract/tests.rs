@@ -60,7 +60,7 @@ fn each_of_the_five_statuses_has_its_cause_and_all_say_when_to_remember_and_log(
         offer(&unsure, Road::Mcp, "cents"),
         offer(&Archive { conflicting: 2, ..unsure.clone() }, Road::Mcp, "cents"),
         offer(&archive(&long, &[]), Road::Start, ""),
-        unavailable(terms(Road::Start, None)).contract,
+        unavailable(terms(Road::Start, None), Hindrance::Changing).contract,
     ];
     assert_eq!(contracts.each_ref().map(|it| it.status), ContractStatus::VARIANTS[..5]);
     for Contract { status, presentation, .. } in &contracts {

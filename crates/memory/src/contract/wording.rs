@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use hangar_api::contract::{Road, UnitKind};
 
-use super::{Draft, Terms};
+use super::{Draft, Hindrance, Terms};
 use crate::untrusted::inline;
 
 pub const MOST_PLACES: usize = 30;
@@ -32,7 +32,7 @@ impl Layout {
         }
         let is_empty = rendered.is_empty() && draft.left_out().is_empty();
         let lines = [
-            (is_empty && draft.is_available).then(|| "No approved note applies here.".to_owned()),
+            (is_empty && draft.is_available()).then(|| "No approved note applies here.".to_owned()),
             Some(status(draft)),
             left_out(draft),
             places(draft),
@@ -50,9 +50,16 @@ fn status(draft: &Draft<'_>) -> String {
     let is_conditional = draft.delivered().iter().any(|choice| choice.unit.is_conditional());
     let sentences = [
         Some(format!("Status: {}.", draft.status())),
-        (!draft.is_available).then(|| {
-            "The owner's rules were changing, and are not here. Call hangar_context for them."
-                .to_owned()
+        draft.hindrance.map(|hindrance| {
+            let sentence = match hindrance {
+                Hindrance::Changing => {
+                    "The owner's rules were changing, and are not here. Call hangar_context for them."
+                }
+                Hindrance::Quarantine => {
+                    "The owner's rules are withheld until they run `hangar memory reconcile`. Tell them."
+                }
+            };
+            sentence.to_owned()
         }),
         (missing > 0).then(|| format!("Rules that you must follow did not fit: {missing}.")),
         (conflicting > 0).then(|| {

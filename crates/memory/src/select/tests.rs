@@ -102,7 +102,7 @@ proptest! {
             unit.reach != Reach::WhenMatched
                 || unit.words().flat_map(tokens).any(|token| wanted.contains(&token.word))
         });
-        let sieved = Archive { units, unmatched: dropped.len(), conflicting: 0 };
+        let sieved = Archive { units, unmatched: dropped.len(), conflicting: 0, ruled_out: 0 };
         let (whole, sieved) = (select(&shop, &request, 0), select(&sieved, &request, 0));
         prop_assert_eq!(format!("{whole:?}"), format!("{sieved:?}"));
     }

@@ -5,6 +5,7 @@
 
 pub mod assets;
 mod cache;
+pub mod checks;
 mod cloud;
 mod dependencies;
 mod discovery;

@@ -75,3 +75,13 @@ pub fn visit_all<K: Ord + Send>(
     }
     findings
 }
+
+/// For work on one thread. None if that could not be started.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    let work = || {
+        cloud::forbid_downloads();
+        work()
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    std::thread::scope(|scope| thread.spawn_scoped(scope, work).ok()?.join().ok())
+}

@@ -89,6 +89,32 @@ pub fn read(files: &ProjectFiles, user: &UserIndexes) -> Dependencies {
     dependencies
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A manifest, or a file that says what manifests mean.
+    Manifest,
+    Lock,
+}
+
+/// What the file at `path` is to one ecosystem, if anything.
+pub fn role(ecosystem: Ecosystem, path: &str) -> Option<Role> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let reader = READERS.iter().find(|reader| reader.ecosystem == ecosystem)?;
+    let explains = match ecosystem {
+        Ecosystem::Npm => name == "pnpm-workspace.yaml",
+        Ecosystem::Maven => name.ends_with(".versions.toml") || name == "gradle.properties",
+        Ecosystem::Nuget => name.ends_with(".props"),
+        _ => false,
+    };
+    if folders::is_foreign(folder) {
+        None
+    } else if explains || (reader.is_manifest)(folder, name) {
+        Some(Role::Manifest)
+    } else {
+        reader.locks.iter().any(|lock| lock.name == name).then_some(Role::Lock)
+    }
+}
+
 /// The manifests and lockfiles that count, nearest to the top first.
 fn find(files: &ProjectFiles) -> Vec<(Ecosystem, &File)> {
     let mut found = Vec::new();

@@ -13,6 +13,7 @@ mod graph;
 mod hidden;
 mod history;
 mod index;
+pub mod mainline;
 mod objects;
 mod packs;
 mod pushing;

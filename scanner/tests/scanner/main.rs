@@ -6,6 +6,7 @@
 mod assets;
 mod cache;
 mod cache_edits;
+mod checks;
 mod cloud;
 mod damage;
 mod dependencies;

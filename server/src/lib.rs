@@ -7,10 +7,13 @@ mod access;
 mod advisories;
 mod audit;
 mod authorship;
+mod backups;
 mod brief;
 mod capture;
 mod catalog;
 mod changes;
+mod checks;
+mod commitments;
 mod copies;
 mod corrections;
 mod curation;
@@ -18,7 +21,10 @@ mod database;
 mod decisions;
 mod dependencies;
 mod enrichment;
+mod export;
+mod forgetting;
 mod http;
+mod incidents;
 mod ingest;
 mod inquiries;
 mod jobs;
@@ -30,17 +36,20 @@ mod notifications;
 mod offers;
 mod owner;
 mod packages;
+mod patrol;
+mod quota;
 mod reason;
 mod secrets;
+mod state_folder;
 mod tasks;
 
 use std::io;
 use std::num::NonZeroU32;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use access::{EnsuredToken, LinkBase, SIGNIN_LINK_LIFETIME, lan_url};
+pub use backups::{CheckedBackup, DEFAULT_KEPT, Shelf, is_backup};
 pub use database::{Database, DatabaseError};
 use hangar_registry::Settings;
 pub use http::certificate::{Certificate, CertificateError};
@@ -50,16 +59,16 @@ use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 use crate::changes::Waiters;
+use crate::forgetting::DigestCache;
 use crate::http::listener::{Peer, Port};
 
 /// How long requests under way may take to finish once the server is told to stop.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
 
-/// How agents may reach their memory, and where its ledger is.
+/// How agents may reach their memory, and where its files outside the database are.
 #[derive(Debug)]
 pub struct MemorySettings {
-    /// The server's folder outside the database.
-    pub state: Option<PathBuf>,
+    pub shelf: Shelf,
     /// More names by which `/mcp` may be reached, in lower case and without a port.
     pub allowed_hosts: Vec<String>,
     /// For each key.
@@ -77,6 +86,7 @@ pub struct Server {
     /// Where packages are looked up, and which never are.
     lookups: Arc<Settings>,
     memory: Arc<MemorySettings>,
+    journal_digest: DigestCache,
     waiters: Waiters,
 }
 
@@ -94,8 +104,14 @@ impl Server {
             trusted_proxies: trusted_proxies.into(),
             lookups: Arc::new(lookups),
             memory: Arc::new(memory),
+            journal_digest: DigestCache::default(),
             waiters: Waiters::default(),
         }
+    }
+
+    /// Applies the deletions that a crash or a restore has lost. It comes before any request.
+    pub async fn catch_up(&self) -> Result<(), ApiError> {
+        forgetting::standing(self, &mut self.database.connection().await?).await.map(drop)
     }
 
     /// Serves until `shutdown` completes, then lets the requests under way finish.
@@ -110,6 +126,8 @@ impl Server {
         let enriching = tokio::spawn(enrichment::keep_up(self.clone()));
         tokio::spawn(packages::uses::keep_counted(self.clone()));
         tokio::spawn(offers::keep_up(self.clone()));
+        tokio::spawn(forgetting::keep_up(self.clone()));
+        tokio::spawn(backups::keep_up(self.clone()));
         let notifying = tokio::spawn(notifications::keep_up(self.clone()));
         let service = http::router(self).into_make_service_with_connect_info::<Peer>();
         let serving = axum::serve(Port::new(listener, certificate)?, service)

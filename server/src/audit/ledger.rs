@@ -8,48 +8,79 @@ use deadpool_postgres::Object;
 use hangar_api::audit::AuditRow;
 use serde::{Deserialize, Serialize};
 
+use super::chain::Link;
 use crate::Server;
 use crate::database::sql::{Lock, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
+use crate::state_folder::{self, apart};
 
 const FORMAT: u32 = 1;
 const NO_FOLDER: &str = "The server has no folder for its ledger. Set HANGAR_STATE to one";
 
+/// A row's sequence and its hash.
+type Mark = (i64, String);
+
 #[derive(Serialize, Deserialize)]
 struct Line {
     format: u32,
-    audit: Option<(i64, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audit: Option<Mark>,
+    /// The row of a restore. If the database has it, the lines before this one are of another past.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restored: Option<Mark>,
 }
 
 /// What the file says of the chain.
 #[derive(Default)]
 pub struct Ledger {
     /// Sequences and their hashes. After a cut, a sequence may have two.
-    pub hashes: BTreeSet<(i64, String)>,
+    pub hashes: BTreeSet<Mark>,
     pub problem: Option<String>,
 }
 
-async fn file(server: &Server, db: &impl Sql) -> ApiResult<Option<PathBuf>> {
+async fn file(state: Option<&Path>, db: &impl Sql) -> ApiResult<Option<PathBuf>> {
     let chain: String = db.value("SELECT id FROM audit_chain", &[]).await?;
-    let chain: String = chain.chars().filter(char::is_ascii_alphanumeric).collect();
-    Ok(server.memory.state.as_ref().map(|folder| folder.join(format!("ledger-{chain}.jsonl"))))
+    Ok(state.map(|folder| folder.join(format!("ledger-{}.jsonl", state_folder::file_word(&chain)))))
+}
+
+/// In a transaction.
+async fn write(state: Option<&Path>, db: &impl Sql, line: Line) -> ApiResult<()> {
+    let Some(file) = file(state, db).await? else { return Ok(()) };
+    // Replicas may share the file over a network, where appends are not atomic.
+    db.lock(Lock::Ledger).await?;
+    apart(move || append(&file, &line)).await?.map_err(state_folder::unwritable)
 }
 
 /// Call once `row` is committed. The ledger may trail the database, so a failure undoes nothing.
 pub async fn anchor(server: &Server, db: &mut Object, row: &AuditRow) {
     let anchoring = async {
         let transaction = db.transaction().await?;
-        let Some(file) = file(server, &transaction).await? else { return Ok(()) };
-        // Replicas may share the file over a network, where appends are not atomic.
-        transaction.lock(Lock::Ledger).await?;
-        let line = Line { format: FORMAT, audit: Some((row.sequence, row.hash.clone())) };
-        let written = tokio::task::spawn_blocking(move || append(&file, &line)).await;
-        written.map_err(ApiError::internal)?.map_err(ApiError::internal)?;
+        let line =
+            Line { format: FORMAT, audit: Some((row.sequence, row.hash.clone())), restored: None };
+        write(server.memory.shelf.state.as_deref(), &transaction, line).await?;
         ApiResult::Ok(transaction.commit().await?)
     };
     if anchoring.await.is_err() {
         tracing::warn!("audit row {} is not in the ledger; check HANGAR_STATE", row.sequence);
     }
+}
+
+/// The same, for whichever row is the last by now.
+pub async fn anchor_last(server: &Server, db: &mut Object) {
+    let last = db.row("SELECT * FROM audit_log ORDER BY sequence DESC LIMIT 1", &[]).await;
+    if let Some(Ok(link)) = last.ok().flatten().as_ref().map(Link::read) {
+        anchor(server, db, &link.row).await;
+    }
+}
+
+/// Call before the restore is committed: the line counts only if the row turns up in the database.
+pub async fn anchor_restore(state: Option<&Path>, db: &impl Sql, row: &AuditRow) -> ApiResult<()> {
+    write(
+        state,
+        db,
+        Line { format: FORMAT, audit: None, restored: Some((row.sequence, row.hash.clone())) },
+    )
+    .await
 }
 
 fn open(file: &Path) -> io::Result<fs_err::File> {
@@ -71,33 +102,45 @@ fn append(file: &Path, line: &Line) -> io::Result<()> {
 }
 
 pub async fn read(server: &Server, db: &impl Sql) -> ApiResult<Ledger> {
-    let Some(file) = file(server, db).await? else {
+    let Some(file) = file(server.memory.shelf.state.as_deref(), db).await? else {
         return Ok(Ledger { problem: Some(NO_FOLDER.to_owned()), ..Ledger::default() });
     };
     let reading = move || {
         let unwritable = open(&file).err();
-        let (mut ledger, unreadable) = match fs_err::read(&file) {
+        let ((lines, damage), unreadable) = match fs_err::read(&file) {
             Ok(bytes) => (parse(&String::from_utf8_lossy(&bytes)), None),
-            Err(error) => (Ledger::default(), Some(error)),
+            Err(error) => ((Vec::new(), None), Some(error)),
         };
         let fault = unwritable.or(unreadable).map(|error| format!("{error}. Check HANGAR_STATE"));
-        ledger.problem = fault.or(ledger.problem);
-        ledger
+        (lines, fault.or(damage))
     };
-    tokio::task::spawn_blocking(reading).await.map_err(ApiError::internal)
+    let (lines, problem) = apart(reading).await?;
+    let mut hashes = BTreeSet::new();
+    for Line { audit, restored, .. } in lines {
+        hashes.extend(audit);
+        if let Some((sequence, hash)) = restored
+            && db
+                .row("SELECT FROM audit_log WHERE sequence = $1 AND hash = $2", &[&sequence, &hash])
+                .await?
+                .is_some()
+        {
+            hashes = [(sequence, hash)].into();
+        }
+    }
+    Ok(Ledger { hashes, problem })
 }
 
-fn parse(text: &str) -> Ledger {
-    let (mut hashes, mut unread) = (BTreeSet::new(), 0);
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    for line in lines.filter(|line| !line.trim().is_empty()) {
+/// The lines, and what is wrong with the others.
+fn parse(text: &str) -> (Vec<Line>, Option<String>) {
+    let (mut lines, mut unread) = (Vec::new(), 0);
+    for line in text.trim_start_matches('\u{feff}').lines().filter(|line| !line.trim().is_empty()) {
         match serde_json::from_str(line) {
-            Ok(Line { format: FORMAT, audit }) => hashes.extend(audit),
+            Ok(line @ Line { format: FORMAT, .. }) => lines.push(line),
             _ => unread += 1,
         }
     }
     let problem = format!("Lines of the ledger that are damaged or of a newer format: {unread}");
-    Ledger { hashes, problem: (unread > 0).then_some(problem) }
+    (lines, (unread > 0).then_some(problem))
 }
 
 #[cfg(test)]
@@ -106,11 +149,12 @@ mod tests {
 
     #[test]
     fn a_damaged_line_is_counted_and_costs_no_other() {
-        let ledger = parse(
+        let (lines, problem) = parse(
             "\u{feff}{\"format\":1,\"audit\":[1,\"a\"]}\r\n{\"format\":1,\"au\n\n\
              {\"format\":1,\"other\":true}\n{\"format\":2,\"audit\":[2,\"b\"]}\n{\"format\":1,\"audit\":[3,\"c\"]}",
         );
-        assert_eq!(ledger.hashes, [(1, "a".into()), (3, "c".into())].into());
-        assert!(ledger.problem.unwrap().ends_with(": 2"));
+        let hashes: Vec<Mark> = lines.into_iter().filter_map(|line| line.audit).collect();
+        assert_eq!(hashes, [(1, "a".into()), (3, "c".into())]);
+        assert!(problem.unwrap().ends_with(": 2"));
     }
 }

@@ -1,9 +1,10 @@
 //! A unit of memory is in force only if the audit log holds its very bytes.
 
-use serde_json::Value;
+use hangar_api::predicates::Predicates;
+use serde_json::{Value, json};
 use tokio_postgres::Row;
 
-use super::chain::{GENESIS, Link};
+use super::chain::{GENESIS, Link, digest};
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
@@ -13,6 +14,11 @@ pub fn join(table: &str) -> String {
         "LEFT JOIN LATERAL (SELECT * FROM audit_log WHERE target = {table}.id ORDER BY sequence DESC LIMIT 1) AS proof
              ON previous_hash = coalesce((SELECT hash FROM audit_log WHERE sequence = proof.sequence - 1), '{GENESIS}')"
     )
+}
+
+/// Of a unit's `fields`. Predicates join them only if there are any, so older approvals still hold.
+pub fn fingerprint(fields: Value, predicates: &Predicates) -> String {
+    digest(&if predicates.is_empty() { fields } else { json!([fields, predicates]) })
 }
 
 /// `row` has the columns of `proof`.

@@ -10,12 +10,12 @@ use super::ledger::{self, Ledger};
 use crate::access::Operator;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
-use crate::{Server, decisions, notes};
+use crate::{Server, commitments, decisions, notes};
 
 /// Verify the audit log
 ///
-/// It names the first row that is altered, missing, reordered or cut off, and each note or
-/// decision that is marked as in force without a row to match.
+/// It names the first row that is altered, missing, reordered or cut off, and each note,
+/// decision or commitment that is marked as in force without a row to match.
 #[utoipa::path(get, path = "/api/audit-log/verification", tag = "memory", security(("token" = ["operator"])),
     responses((status = OK, body = Verification)))]
 pub async fn verify_audit_log(
@@ -28,7 +28,12 @@ pub async fn verify_audit_log(
     let db = db.build_transaction().isolation_level(IsolationLevel::RepeatableRead).start().await?;
     let (rows, fault) = walk(&db, &ledger).await?;
     let in_chain = fault.map(|kind| AuditFault { kind, sequence: Some(rows + 1), note: None });
-    let unverified = [notes::unverified(&db).await?, decisions::unverified(&db).await?].concat();
+    let unverified = [
+        notes::unverified(&db).await?,
+        decisions::unverified(&db).await?,
+        commitments::unverified(&db).await?,
+    ]
+    .concat();
     let in_notes = unverified.into_iter().map(|id| AuditFault {
         kind: AuditFaultKind::UnverifiedNote,
         sequence: None,

@@ -20,7 +20,8 @@ use crate::changes::Changed;
 use crate::database::sql::{Lock, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
-use crate::{Server, authorship};
+use crate::quota::{self, FACT_BYTES};
+use crate::{Server, authorship, forgetting};
 
 /// Send what was read of a session
 ///
@@ -34,10 +35,15 @@ pub async fn send_capture(
 ) -> ApiResult<(StatusCode, Extension<Changed>)> {
     let batch = checked(batch)?;
     let mut connection = server.database.connection().await?;
+    forgetting::standing(&server, &mut connection).await?.require_clear()?;
     let db = connection.transaction().await?;
     db.share(Lock::Memory).await?;
     let consents = Consents::load(&db).await?;
     let project_id = allowed_project(&db, &consents, &machine, &batch).await?;
+    if is_forgotten(&db, &machine, &batch).await? {
+        return Ok((StatusCode::NO_CONTENT, Extension(Changed::Nothing)));
+    }
+    quota::require_room(&db, project_id).await?;
     let has_claims = store_facts(&db, &machine, project_id, &batch).await?;
     receipts::record(&db, &consents, &machine, &batch).await?;
     db.commit().await?;
@@ -84,6 +90,18 @@ async fn allowed_project(
     if is_allowed { Ok(project_id) } else { Err(consent_required(batch.agent)) }
 }
 
+/// A session that was withdrawn or purged may go on, or be read again. No more of it is kept.
+async fn is_forgotten(
+    db: &impl Sql,
+    machine: &OwnMachine,
+    batch: &CaptureBatch,
+) -> ApiResult<bool> {
+    let select = "
+        SELECT EXISTS (SELECT FROM captured_sessions JOIN forgotten USING (id)
+                       WHERE machine_id = $1 AND agent = $2 AND session IN ($3, 'purged:' || md5($3)))";
+    Ok(db.value(select, &[&machine.id, &batch.agent.to_string(), &batch.session]).await?)
+}
+
 /// Returns whether any of them names a commit.
 async fn store_facts(
     db: &Transaction<'_>,
@@ -113,11 +131,15 @@ async fn store_facts(
         &Timestamp::now(),
     ];
     let session: i64 = db.value(upsert, params).await?;
-    let insert = "
-        INSERT INTO facts (session, record, index, at, happening)
-        SELECT $1, fact->>'record', (fact->'index')::integer, (fact->>'at')::timestamptz, fact - '{record,index,at}'::text[]
-        FROM jsonb_array_elements($2) AS fact ON CONFLICT DO NOTHING";
-    db.run(insert, &[&session, &Json(&batch.facts)]).await?;
+    let insert = format!(
+        "WITH added AS (
+             INSERT INTO facts (session, record, index, at, happening)
+             SELECT $1, fact->>'record', (fact->'index')::integer, (fact->>'at')::timestamptz, fact - '{{record,index,at}}'::text[]
+             FROM jsonb_array_elements($2) AS fact ON CONFLICT DO NOTHING RETURNING {FACT_BYTES} AS bytes)
+         INSERT INTO memory_usage AS own SELECT $3, 0, 0, coalesce(sum(bytes), 0) FROM added
+         ON CONFLICT (scope) DO UPDATE SET facts = own.facts + excluded.facts"
+    );
+    db.run(&insert, &[&session, &Json(&batch.facts), &project_id]).await?;
 
     let commits = batch.facts.iter().filter_map(|fact| match &fact.what {
         Happening::Commit { id } => Some(&**id),

@@ -8,11 +8,11 @@ use hangar_api::capture::{
 use jiff::Timestamp;
 
 use super::consents::{Consents, consent_required};
-use crate::Server;
 use crate::access::OwnMachine;
 use crate::catalog::slugs;
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
+use crate::{Server, forgetting, quota};
 
 /// Read what a machine may capture
 #[utoipa::path(get, path = "/api/worker/capture", tag = "worker", security(("token" = ["machine"])),
@@ -21,7 +21,8 @@ pub async fn get_capture_plan(
     machine: OwnMachine,
     State(server): State<Server>,
 ) -> ApiResult<Json<CapturePlan>> {
-    let db = server.database.connection().await?;
+    let mut db = server.database.connection().await?;
+    let is_quarantined = forgetting::standing(&server, &mut db).await?.is_quarantined;
     let consents = Consents::load(&db).await?;
     let source = |&agent| SourcePlan {
         agent,
@@ -30,12 +31,14 @@ pub async fn get_capture_plan(
     };
     let mut sources: Vec<SourcePlan> = consents.sources.keys().map(source).collect();
     // Missing ones too: a session may have ended just before its worktree was removed.
-    let select = "
-        SELECT checkouts.id, path, project_id, slug, excluded_at IS NOT NULL AS is_excluded
-        FROM checkouts JOIN projects ON projects.id = project_id
-        WHERE $2 AND machine_id = $1 AND displacement = 0 ORDER BY checkouts.id";
-    let mut checkouts = Vec::new();
-    for row in db.rows(select, &[&machine.id, &!sources.is_empty()]).await? {
+    let select = format!(
+        "SELECT checkouts.id, path, project_id, slug, excluded_at IS NOT NULL AS is_excluded, {} AS is_full
+         FROM checkouts JOIN projects ON projects.id = project_id
+         WHERE $2 AND machine_id = $1 AND displacement = 0 ORDER BY checkouts.id",
+        quota::is_full("project_id")
+    );
+    let (mut checkouts, mut paused) = (Vec::new(), Vec::new());
+    for row in db.rows(&select, &[&machine.id, &!sources.is_empty()]).await? {
         let (checkout, project_id) = (row.try_get("id")?, row.try_get("project_id")?);
         for source in &mut sources {
             let periods = match row.try_get("is_excluded")? {
@@ -45,10 +48,11 @@ pub async fn get_capture_plan(
             let is_exception = periods != source.everywhere;
             source.exceptions.extend(is_exception.then_some(CheckoutPeriods { checkout, periods }));
         }
+        paused.extend((is_quarantined || row.try_get("is_full")?).then_some(checkout));
         let (path, project) = (row.try_get("path")?, row.try_get("slug")?);
         checkouts.push(PlannedCheckout { id: checkout, path, project });
     }
-    Ok(Json(CapturePlan { now: Timestamp::now(), checkouts, sources }))
+    Ok(Json(CapturePlan { now: Timestamp::now(), checkouts, sources, paused }))
 }
 
 /// Refuses at once a backfill that could read nothing.

@@ -3,9 +3,11 @@
 use std::error::Error as _;
 
 use deadpool_postgres::Transaction;
+use hangar_api::backups::BackupKind;
 
 use super::sql::{Lock, Sql};
 use super::{Database, DatabaseError, cause_of};
+use crate::backups::Shelf;
 
 refinery::embed_migrations!("../migrations");
 
@@ -17,15 +19,21 @@ impl From<tokio_postgres::Error> for DatabaseError {
     }
 }
 
-pub async fn run(database: &Database) -> Result<(), DatabaseError> {
+pub async fn run(database: &Database, shelf: &Shelf) -> Result<(), DatabaseError> {
     // Servers that start together take turns. refinery opens transactions of its own, and a
     // pooler would lose a session lock, so a second connection holds the lock.
     let mut lock_holder = database.connection().await?;
     let turn = lock_holder.transaction().await?;
     turn.lock(Lock::Migration).await?;
 
-    if schema_version(&turn).await? == 0 {
-        check_fit_for_a_new_catalog(&turn, database.place()).await?;
+    match schema_version(&turn).await? {
+        0 => check_fit_for_a_new_catalog(&turn, database.place()).await?,
+        found if found < newest_version() && shelf.is_automatic() => {
+            let kept = database.keep_backup(shelf, BackupKind::Upgrade).await;
+            let kept = kept.map_err(|error| DatabaseError::Backup(error.to_string()))?;
+            tracing::info!("took the backup {} before upgrading the database", kept.name);
+        }
+        _ => {}
     }
     let mut connection = database.connection().await?;
     migrations::runner().run_async(&mut **connection).await.map_err(|error| {
@@ -44,13 +52,17 @@ pub async fn check(database: &Database) -> Result<(), DatabaseError> {
     }
 }
 
-fn newest_version() -> i32 {
-    migrations::runner()
-        .get_migrations()
-        .iter()
-        .map(refinery::Migration::version)
-        .max()
-        .unwrap_or(0)
+/// Each version with its SQL, in order.
+pub fn scripts() -> Vec<(i32, String)> {
+    let runner = migrations::runner();
+    let script = |it: &refinery::Migration| (it.version(), it.sql().unwrap_or_default().to_owned());
+    let mut scripts: Vec<_> = runner.get_migrations().iter().map(script).collect();
+    scripts.sort();
+    scripts
+}
+
+pub fn newest_version() -> i32 {
+    scripts().last().map_or(0, |(version, _)| *version)
 }
 
 async fn has_history(db: &impl Sql) -> Result<bool, DatabaseError> {
@@ -58,7 +70,7 @@ async fn has_history(db: &impl Sql) -> Result<bool, DatabaseError> {
 }
 
 /// 0 without a catalog, though another program may use refinery too. A newer schema is an error.
-async fn schema_version(db: &impl Sql) -> Result<i32, DatabaseError> {
+pub async fn schema_version(db: &impl Sql) -> Result<i32, DatabaseError> {
     if !has_history(db).await? {
         return Ok(0);
     }

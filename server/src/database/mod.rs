@@ -1,7 +1,7 @@
 //! The connection pool, and what happens when a database is opened.
 
 mod address;
-mod migrate;
+pub(crate) mod migrate;
 pub(crate) mod sql;
 mod tls;
 
@@ -11,6 +11,7 @@ use std::time::Duration;
 use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime};
 
 use self::address::Address;
+use crate::backups::Shelf;
 
 const POOL_SIZE: usize = 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -44,6 +45,8 @@ pub enum DatabaseError {
     NoCatalog { place: String },
     #[error("The database could not be prepared: {0}")]
     Migration(String),
+    #[error("The database was not upgraded, because its backup failed. {0}")]
+    Backup(String),
 }
 
 impl DatabaseError {
@@ -59,6 +62,7 @@ impl DatabaseError {
             Self::NotUnicode { .. } => "Create a database with ENCODING 'UTF8' and point DATABASE_URL at it",
             Self::NoCatalog { .. } => "Start the server first, with `hangar up` or `hangar serve`",
             Self::Migration(_) => "Check that the database's user may create tables and that its disk has room",
+            Self::Backup(_) => "Make room in HANGAR_STATE, or set HANGAR_BACKUPS_KEPT=0 to go on without one",
         }
         .to_owned()
     }
@@ -66,9 +70,10 @@ impl DatabaseError {
 
 impl Database {
     /// Connects to a `postgres://` URL or a `key=value` string, and brings the schema up to date.
-    pub async fn open(address: &str) -> Result<Self, DatabaseError> {
+    /// One that is behind is backed up to `shelf` first.
+    pub async fn open(address: &str, shelf: &Shelf) -> Result<Self, DatabaseError> {
         let database = Self::at(address)?;
-        migrate::run(&database).await?;
+        migrate::run(&database, shelf).await?;
         Ok(database)
     }
 
@@ -77,6 +82,15 @@ impl Database {
         let database = Self::at(address)?;
         migrate::check(&database).await?;
         Ok(database)
+    }
+
+    /// The same, whichever release's schema it has.
+    pub async fn open_to_back_up(address: &str) -> Result<Self, DatabaseError> {
+        let database = Self::at(address)?;
+        match migrate::check(&database).await {
+            Ok(()) | Err(DatabaseError::OlderSchema { .. }) => Ok(database),
+            Err(error) => Err(error),
+        }
     }
 
     fn at(address: &str) -> Result<Self, DatabaseError> {
@@ -91,6 +105,11 @@ impl Database {
             .build()
             .map_err(|error| DatabaseError::BadAddress(error.to_string()))?;
         Ok(Self { pool, place })
+    }
+
+    /// As [`Self::place`], without connecting.
+    pub fn place_of(address: &str) -> Result<String, DatabaseError> {
+        Ok(address::describe(&Address::parse(address)?.config))
     }
 
     /// The host and the database's name, without credentials.

@@ -84,6 +84,7 @@ pub enum Lock {
     Ledger = 8,
     NewTask = 9,
     AgentKeys = 10,
+    Backup = 11,
 }
 
 /// A connection, or a transaction on one.

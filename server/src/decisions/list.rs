@@ -31,8 +31,11 @@ pub async fn list_decisions(
     let family = Family::named(&db, query.project.as_deref()).await?;
     let mut conditions =
         family.as_ref().map(|it| Family::reaching(Some(it), "decisions")).unwrap_or_default();
-    let state = if query.past == Some(true) { "dismissed" } else { "active" };
-    conditions.add_if("decisions.state = ?", Some(state));
+    conditions.add(if query.past == Some(true) {
+        "decisions.state <> 'active'"
+    } else {
+        "decisions.state = 'active'"
+    });
     conditions.add_if("words @@ ?::tsquery", search.map(|search| search.query()));
     let total = db.count("decisions", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);

@@ -7,7 +7,8 @@ mod write;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::stored::{Tally, active, tally, unverified, was_active};
+pub use self::stored::{Tally, active, load, newest_ids, tally, unverified, was_active};
+pub use self::write::import;
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

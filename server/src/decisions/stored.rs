@@ -9,8 +9,9 @@ use strum::VariantArray;
 use tokio_postgres::Row;
 use tokio_postgres::types::Json;
 
-use crate::audit::{chain, proof};
+use crate::audit::proof;
 use crate::authorship::{self, Family, PROJECT_COLUMNS, is_past};
+use crate::checks;
 use crate::database::sql::{Columns, Conditions, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
@@ -30,8 +31,9 @@ pub struct StoredDecision {
 pub fn columns() -> String {
     format!(
         "decisions.id, revision, decisions.state, parts, family, decisions.project_id, everywhere, valid_until,
-         authority, decided_by, successor, decisions.created_at, changed_at,
-         {IS_CONFLICTING} AS is_conflicting, {PROJECT_COLUMNS}, proof.*"
+         authority, decided_by, successor, decisions.created_at, changed_at, predicates,
+         {IS_CONFLICTING} AS is_conflicting, {PROJECT_COLUMNS}, proof.*, {}",
+        checks::count_column("decisions")
     )
 }
 
@@ -64,6 +66,8 @@ impl StoredDecision {
             created_at: row.try_get("created_at")?,
             changed_at: row.try_get("changed_at")?,
             last_delivery: None,
+            predicates: checks::stored_predicates(row),
+            checks: row.count("checks")?,
         };
         let mut stored = Self { decision, project_id };
         stored.decision.unverified = is_active
@@ -85,9 +89,10 @@ impl StoredDecision {
             &parts.conditions,
             &parts.exceptions,
         ];
-        let bytes = json!([id, parts, family, self.project_id, everywhere, valid_until, authority]);
+        let fields =
+            json!([id, parts, family, self.project_id, everywhere, valid_until, authority]);
         let Decision { revision, state, .. } = self.decision;
-        json!({ "fingerprint": chain::digest(&bytes), "revision": revision, "state": state })
+        json!({ "fingerprint": proof::fingerprint(fields, &self.decision.predicates), "revision": revision, "state": state })
     }
 
     /// Whether the audit log shows it active at that revision, with the words that it has now.
@@ -103,8 +108,8 @@ impl StoredDecision {
         let statement = "
             WITH saved AS (
                 INSERT INTO decisions (id, revision, state, decided_by, successor,
-                                       parts, words, family, project_id, everywhere, valid_until, authority)
-                VALUES ($1, $2, $3, $4, $5, $6, $7::tsvector, $8, $9, $10, $11, $12)
+                                       parts, words, family, project_id, everywhere, valid_until, authority, predicates)
+                VALUES ($1, $2, $3, $4, $5, $6, $7::tsvector, $8, $9, $10, $11, $12, $13)
                 ON CONFLICT (id) DO UPDATE
                 SET (revision, state, decided_by, successor, changed_at) = ($2, $3, $4, $5, now()))
             INSERT INTO decision_revisions VALUES ($1, $2, $3, $4)";
@@ -121,6 +126,7 @@ impl StoredDecision {
             &decision.everywhere,
             &decision.valid_until,
             &decision.authority.to_string(),
+            &(!decision.predicates.is_empty()).then_some(Json(&decision.predicates)),
         ];
         Ok(db.run(statement, params).await.map(drop)?)
     }
@@ -164,6 +170,15 @@ pub async fn active(
     let (sieve, ids) = (conditions.bind(sieve), conditions.bind(ids));
     conditions.add(format!("(words @@ {sieve}::tsquery OR decisions.id = ANY ({ids}))"));
     Ok(load(db, &conditions).await?.into_iter().map(|stored| stored.decision).collect())
+}
+
+pub async fn newest_ids(db: &impl Sql, family: &Family, most: usize) -> ApiResult<Vec<String>> {
+    let conditions = eligible(family);
+    let select = format!(
+        "SELECT array(SELECT id FROM decisions WHERE {} ORDER BY serial DESC LIMIT {most})",
+        conditions.sql()
+    );
+    Ok(db.value(&select, &conditions.params()).await?)
 }
 
 pub async fn was_active(db: &impl Sql, id: &str, revision: u32) -> ApiResult<bool> {

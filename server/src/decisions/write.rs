@@ -5,14 +5,19 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use deadpool_postgres::Transaction;
 use hangar_api::audit::AuditRow;
+use hangar_api::contract::UnitKind;
 use hangar_api::decisions::{
     Decision, DecisionChange, DecisionState, MAX_PART_CHARS, MAX_UNIT_BYTES, NewDecision, Part,
     Parts,
 };
+use hangar_api::export::ExportedDecision;
 use hangar_api::notes::{Authority, Seen};
 use hangar_api::refusal::RefusalCode;
+use hangar_memory::predicate::Situation;
+use hangar_memory::settle::settle;
 use hangar_memory::unit::Unit;
 use jiff::Timestamp;
+use jiff::civil::Date;
 use strum::VariantArray;
 
 use super::stored::{self, StoredDecision};
@@ -21,6 +26,7 @@ use crate::access::Approver;
 use crate::audit::{self, chain};
 use crate::authorship::{self, checked_day};
 use crate::catalog::slugs;
+use crate::checks::{self, CheckedUnit};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, OptionalBody, Path};
@@ -106,6 +112,23 @@ async fn make(
     Ok(Json(decision))
 }
 
+/// A decision from an export. The caller holds `Lock::Memory`.
+pub async fn import(
+    db: &Transaction<'_>,
+    actor: &str,
+    project_id: Option<i64>,
+    id: &str,
+    ExportedDecision { parts, valid_until, predicates, .. }: ExportedDecision,
+) -> ApiResult<()> {
+    let wanted = NewDecision {
+        parts,
+        predicates,
+        everywhere: project_id.is_none(),
+        ..NewDecision::default()
+    };
+    Writer { db, actor }.create(id.to_owned(), project_id, valid_until, wanted).await.map(drop)
+}
+
 struct Writer<'a> {
     db: &'a Transaction<'a>,
     actor: &'a str,
@@ -118,8 +141,20 @@ impl Writer<'_> {
             (None, true) => None,
             (None, false) => return Err(ApiError::invalid("project", "give it, or `everywhere`")),
         };
-        let id = authorship::new_id('d')?;
+        let valid_until = checked_day(wanted.valid_until.as_deref().unwrap_or_default(), None)?;
+        self.create(authorship::new_id('d')?, project_id, valid_until, wanted).await
+    }
+
+    async fn create(
+        &self,
+        id: String,
+        project_id: Option<i64>,
+        valid_until: Option<Date>,
+        wanted: NewDecision,
+    ) -> ApiResult<AuditRow> {
         let decision = Decision {
+            predicates: checks::checked_predicates(self.db, &id, wanted.predicates).await?,
+            checks: 0,
             family: id.clone(),
             id,
             revision: 0,
@@ -127,7 +162,7 @@ impl Writer<'_> {
             parts: changed(Parts::default(), &wanted.parts)?,
             project: None,
             everywhere: wanted.everywhere,
-            valid_until: checked_day(wanted.valid_until.as_deref().unwrap_or_default(), None)?,
+            valid_until,
             expired: false,
             unverified: false,
             conflict: false,
@@ -165,8 +200,16 @@ impl Writer<'_> {
             return Err(ApiError::invalid("everywhere", "this decision belongs to no project")
                 .with_hint("Write a decision for the project, and dismiss this one"));
         }
-        let substance =
-            |it: &Decision| (it.parts.clone(), it.everywhere, it.valid_until, it.authority);
+        let scope = new.project_id.filter(|_| !new.decision.everywhere);
+        let unit = CheckedUnit::new(&new.decision.id, UnitKind::Decision, scope);
+        checks::Writer { db: self.db, actor: self.actor }.copy(id, &unit).await?;
+        if let Some(predicates) = change.predicates.filter(|it| *it != old.decision.predicates) {
+            new.decision.predicates =
+                checks::checked_predicates(self.db, &unit.id, predicates).await?;
+        }
+        let substance = |it: &Decision| {
+            (it.parts.clone(), it.predicates.clone(), it.everywhere, it.valid_until, it.authority)
+        };
         if substance(&new.decision) == substance(&old.decision) && !old.decision.unverified {
             return Err(ApiError::invalid("parts", "nothing would change")
                 .with_hint("Give a part in other words, or leave the decision as it is"));
@@ -261,7 +304,9 @@ fn changed(mut parts: Parts, change: &Parts) -> ApiResult<Parts> {
 
 /// Measured as an agent gets it, so that every unit fits into one answer.
 fn check_size(decision: &Decision) -> ApiResult<()> {
-    match Unit::of_decision(decision).map_or(0, |unit| unit.rendered().len()) {
+    let unit =
+        Unit::of_decision(decision).and_then(|unit| settle(unit, &Situation::default(), &[]));
+    match unit.map_or(0, |unit| unit.rendered().len()) {
         bytes if bytes > MAX_UNIT_BYTES => {
             let cause = format!("together they take {bytes} bytes, of at most {MAX_UNIT_BYTES}");
             Err(ApiError::invalid("parts", cause).with_hint("Shorten them, or write two decisions"))

@@ -34,6 +34,13 @@ impl ApiError {
         refused
     }
 
+    /// The same, of a check or a predicate.
+    pub fn invalid_check(field: impl Into<String>, cause: impl Display) -> Self {
+        let mut refused = Self::invalid(field, cause).with_hint("Correct it and try again");
+        refused.0.code = RefusalCode::InvalidCheck;
+        refused
+    }
+
     pub fn bad_cursor() -> Self {
         Self::invalid("cursor", "it is not the `next` of a page of this list")
             .with_hint("Start again without it")
@@ -76,7 +83,9 @@ impl ApiError {
 
     fn status(&self) -> StatusCode {
         match self.0.code {
-            RefusalCode::InvalidInput | RefusalCode::UnsupportedFormat => StatusCode::BAD_REQUEST,
+            RefusalCode::InvalidInput
+            | RefusalCode::InvalidCheck
+            | RefusalCode::UnsupportedFormat => StatusCode::BAD_REQUEST,
             RefusalCode::Unauthenticated | RefusalCode::InvalidCode => StatusCode::UNAUTHORIZED,
             RefusalCode::WrongRole | RefusalCode::CrossSite | RefusalCode::UnknownHost => {
                 StatusCode::FORBIDDEN
@@ -91,6 +100,8 @@ impl ApiError {
             | RefusalCode::LeaseLost
             | RefusalCode::StaleRevision
             | RefusalCode::StaleCursor
+            | RefusalCode::StalePlan
+            | RefusalCode::QuotaFull
             | RefusalCode::ConsentRequired
             | RefusalCode::NotesFull
             | RefusalCode::SleepingNotesFull
@@ -100,7 +111,9 @@ impl ApiError {
                 StatusCode::TOO_MANY_REQUESTS
             }
             RefusalCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            RefusalCode::DatabaseUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+            RefusalCode::DatabaseUnavailable | RefusalCode::Unavailable => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             RefusalCode::Internal | RefusalCode::Other => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }

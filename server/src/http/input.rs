@@ -25,7 +25,8 @@ impl<S: Send + Sync> FromRequest<S> for JsonText {
     async fn from_request(request: Request, state: &S) -> ApiResult<Self> {
         let bytes = Bytes::from_request(request, state).await.map_err(|rejection| {
             if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE {
-                let hint = "Send less at once: a scan may take 256 MiB, any other body 2 MiB";
+                let hint =
+                    "Send less at once: a scan or an import may take 256 MiB, any other body 2 MiB";
                 ApiError::new(RefusalCode::TooLarge, "The request's body is too large", hint)
             } else {
                 ApiError::invalid("body", rejection.body_text())

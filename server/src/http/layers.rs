@@ -30,12 +30,13 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
 ];
 
 /// Called for as long as a container, a worker or a page is up, so they would fill the log.
-const ROUTINE_PATHS: [&str; 6] = [
+const ROUTINE_PATHS: [&str; 7] = [
     "/api/health",
     "/api/changes",
     "/api/worker",
     "/api/worker/claim",
     "/api/worker/capture",
+    "/api/worker/patrol",
     "/api/worker/sources",
 ];
 

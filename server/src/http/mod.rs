@@ -22,9 +22,10 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, advisories, audit, brief, capture, catalog, changes, copies, corrections,
-    curation, decisions, enrichment, ingest, inquiries, jobs, journal, machines, mcp, notes,
-    notifications, offers, owner, packages, secrets, tasks,
+    Server, access, advisories, audit, backups, brief, capture, catalog, changes, checks,
+    commitments, copies, corrections, curation, decisions, enrichment, export, forgetting,
+    incidents, ingest, inquiries, jobs, journal, machines, mcp, notes, notifications, offers,
+    owner, packages, patrol, quota, secrets, tasks,
 };
 
 pub fn router(server: Server) -> Router {
@@ -48,6 +49,14 @@ pub fn router(server: Server) -> Router {
         .merge(notifications::routes())
         .merge(notes::routes())
         .merge(decisions::routes())
+        .merge(checks::routes())
+        .merge(patrol::routes())
+        .merge(incidents::routes())
+        .merge(commitments::routes())
+        .merge(forgetting::routes())
+        .merge(quota::routes())
+        .merge(export::routes())
+        .merge(backups::routes())
         .merge(offers::routes())
         .merge(capture::routes())
         .merge(journal::routes())

@@ -4,7 +4,7 @@ mod answers;
 mod ask;
 mod measurements;
 pub mod part;
-mod relay;
+pub mod relay;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::{Extension, Json};

@@ -1,7 +1,11 @@
-//! A search's question and hits, on their way between an operator and the workers. Reading takes them.
+//! A search's question and hits, or a check to try, on their way between an operator and the workers. Reading takes them.
+
+use std::fmt::Debug;
 
 use hangar_api::inquiries::Answer;
-use hangar_api::search::{ProjectHits, SearchQuery};
+use hangar_api::search::ProjectHits;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio_postgres::types::Json;
 
 use super::part::{self, CHECKOUT_COLUMNS, CHECKOUTS};
@@ -14,14 +18,17 @@ const REPLY_BYTES: usize = 1 << 20;
 pub async fn put_question(
     db: &impl Sql,
     job_ids: &Vec<i64>,
-    question: &SearchQuery,
+    question: &(impl Serialize + Debug + Sync),
 ) -> ApiResult<()> {
     db.run("INSERT INTO relay (job_id, body) SELECT unnest($1), $2", &[job_ids, &Json(question)])
         .await?;
     Ok(())
 }
 
-pub async fn take_question(db: &impl Sql, job_id: i64) -> ApiResult<Option<SearchQuery>> {
+pub async fn take_question<T: DeserializeOwned>(
+    db: &impl Sql,
+    job_id: i64,
+) -> ApiResult<Option<T>> {
     let take = "DELETE FROM relay WHERE job_id = $1 AND checkout_id IS NULL RETURNING body";
     Ok(db.row(take, &[&job_id]).await?.map(|row| row.json("body")).transpose()?)
 }

@@ -34,7 +34,7 @@ struct Rules {
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
         Assets, Backfill, Clean, CommitHook, Disk, EditInstructions, HiddenWork, Hooks,
-        Instructions, Open, Rescan, Rescue, Search, Secrets,
+        Instructions, Open, Rescan, Rescue, Search, Secrets, TryCheck,
     };
     let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
@@ -48,7 +48,7 @@ fn rules(kind: JobKind) -> Rules {
         // The owner agreed to a preview of how things stand now.
         Clean | EditInstructions | Backfill => (1, 60 * 60, false),
         // Someone is waiting. A window that opens hours later, when a laptop wakes, is a nuisance.
-        Open | Search => (1, 60, false),
+        Open | Search | TryCheck => (1, 60, false),
     };
     Rules { attempts, patience_seconds, waits_for_offline_machine, needs_checkout }
 }
@@ -75,6 +75,9 @@ pub async fn create_job(
 ) -> ApiResult<(StatusCode, Extension<Changed>, Json<Job>)> {
     if wanted.task == Task::Search {
         return Err(ApiError::invalid("task.kind", "a search is made at /api/inquiries"));
+    }
+    if wanted.task == Task::TryCheck {
+        return Err(ApiError::invalid("task.kind", "a check is tried at /api/checks/trials"));
     }
     let kind = kind_of(&wanted.task)?;
     if rules(kind).needs_checkout && wanted.checkout.is_none() {
@@ -115,10 +118,10 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
     let task = Jsonb(order.task);
     let job: [&dyn Param; 5] =
         [&order.machine_id, &order.checkout, &order.checkouts, &task, &order.is_automatic];
-    // Two searches differ in what they look for, which no job holds.
+    // Two searches or trials differ in what they look for, which no job holds.
     let twin = "
         SELECT id FROM jobs
-        WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND kind <> 'search'
+        WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND kind NOT IN ('search', 'try_check')
           AND (checkout_id, checkout_ids, task, is_automatic) IS NOT DISTINCT FROM ($2, $3, $4, $5)
         LIMIT 1";
     if let Some(row) = transaction.row(twin, &job).await? {

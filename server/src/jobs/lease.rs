@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
-use hangar_api::jobs::{JobFailure, JobState};
+use hangar_api::jobs::{JobFailure, JobState, Task};
 use hangar_api::refusal::RefusalCode;
 use hangar_api::worker::{
     Assignment, Claim, Claimed, Completion, JobOutcome, ProgressReport, Renewal,
@@ -18,7 +18,7 @@ use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::machines::worker::{self, IS_ONLINE};
-use crate::{Server, inquiries, secrets};
+use crate::{Server, forgetting, inquiries, secrets};
 
 const LEASE_SECONDS: u32 = 20;
 const MAX_FAILURE_CHARS: usize = 1000;
@@ -29,7 +29,7 @@ pub const IS_HELD: &str =
 
 /// Take the machine's next job
 ///
-/// Waits for one if asked to. The reply comes early if the excluded paths change.
+/// Waits for one if asked to. The reply comes early if the excluded paths or the marks change.
 #[utoipa::path(post, path = "/api/worker/claim", tag = "worker", security(("token" = ["machine"])),
     request_body = Claim, responses((status = OK, body = Claimed)))]
 pub async fn claim_job(
@@ -48,11 +48,14 @@ pub async fn claim_job(
         let db = server.database.connection().await?;
         end_overdue(&server, &db).await?;
         let excluded = worker::excluded_paths(&db, machine.id).await?;
+        let marks = Some(forgetting::marks(&db).await?);
         let job = take(&db, &machine).await?;
         drop(db);
-        if job.is_some() || excluded != excluded_at_first || !wait.next().await {
+        let has_news =
+            excluded != excluded_at_first || (claim.marks.is_some() && claim.marks != marks);
+        if job.is_some() || has_news || !wait.next().await {
             let changed = if job.is_some() { Changed::Machines } else { Changed::Nothing };
-            return Ok((Extension(changed), Json(Claimed { job, excluded })));
+            return Ok((Extension(changed), Json(Claimed { job, excluded, marks })));
         }
     }
 }
@@ -90,6 +93,10 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
     };
     let (id, task) = (row.try_get("id")?, row.json("task")?);
     let (checkouts, search) = inquiries::brief(db, id, &task).await?;
+    let check = match task {
+        Task::TryCheck => inquiries::relay::take_question(db, id).await?,
+        _ => None,
+    };
     Ok(Some(Assignment {
         id,
         task,
@@ -98,6 +105,7 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         lease_seconds: LEASE_SECONDS,
         checkouts,
         search,
+        check,
     }))
 }
 

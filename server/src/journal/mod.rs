@@ -1,4 +1,4 @@
-//! The journal: what agents say they did. Entries are only ever added.
+//! The journal: what agents say they did. An entry is never edited.
 
 mod read;
 mod write;
@@ -12,7 +12,9 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use self::read::{find, newest, serial, visit};
-pub use self::write::{MAX_DETAILS_CHARS, MAX_SUMMARY_CHARS, NewEntry, append};
+pub use self::write::{
+    MAX_DETAILS_CHARS, MAX_FILE_CHARS, MAX_FILES, MAX_SUMMARY_CHARS, NewEntry, append,
+};
 use crate::Server;
 use crate::access::Reader;
 use crate::authorship::{self, Family};

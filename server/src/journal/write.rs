@@ -11,6 +11,8 @@ use crate::tasks;
 
 pub const MAX_SUMMARY_CHARS: usize = 500;
 pub const MAX_DETAILS_CHARS: usize = 8000;
+pub const MAX_FILES: usize = 200;
+pub const MAX_FILE_CHARS: usize = 500;
 
 /// As the agent wrote it, but for `files`, which are fit to store.
 pub struct NewEntry<'a> {

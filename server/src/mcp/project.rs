@@ -26,6 +26,8 @@ pub struct Located {
     /// The checkout that fits the call best, and its folder.
     pub checkout_id: i64,
     pub folder: String,
+    /// Whether that is on the key's machine, or the key names none.
+    pub may_be_own: bool,
 }
 
 struct Finder<'a, D> {
@@ -59,6 +61,7 @@ impl<D: Sql> Finder<'_, D> {
                 live_checkout_id: row.try_get("live_checkout_id")?,
                 checkout_id: row.try_get("id")?,
                 folder: row.try_get("path")?,
+                may_be_own: self.agent.machine.is_none() || row.try_get("is_own")?,
             })
         };
         rows.iter().map(located).collect()

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use hangar_api::notes::{NewNote, Note, NoteChange, NoteState, Seen, Undone};
 
 use super::propose::{checked_text, draft};
-use super::ruling::{self, Ruling};
+use super::ruling::{self, DECIDED, Ruling, WAITING};
 use crate::Server;
 use crate::access::Approver;
 use crate::catalog::slugs;
@@ -18,7 +18,7 @@ fn first(changed: Vec<Note>) -> ApiResult<Json<Note>> {
     first.map(Json).ok_or_else(|| ApiError::internal("a decision changed no note"))
 }
 
-/// Approve a proposal
+/// Approve a proposal, or a challenged note again
 ///
 /// It keeps its id, unless `text` has other words: the reply is then a new note.
 #[utoipa::path(post, path = "/api/approvals/{id}/approve", tag = "memory", security(("token" = ["operator"])),
@@ -30,13 +30,13 @@ pub async fn approve(
     OptionalBody(change): OptionalBody<NoteChange>,
 ) -> ApiResult<Json<Note>> {
     let steps = async move |ruling: &mut Ruling<'_>| {
-        let waiting = ruling.take_in(NoteState::Proposed, &id, change.revision).await?;
+        let waiting = ruling.take_in(WAITING, &id, change.revision).await?;
         ruling.approve("note.approve", waiting, change).await
     };
     first(ruling::make(&server, &owner, steps).await?)
 }
 
-/// Reject a proposal
+/// Reject a proposal, or a challenged note
 #[utoipa::path(post, path = "/api/approvals/{id}/reject", tag = "memory", security(("token" = ["operator"])),
     params(("id" = String, Path)), request_body = Option<Seen>, responses((status = OK, body = Note)))]
 pub async fn reject(
@@ -45,7 +45,7 @@ pub async fn reject(
     Path(id): Path<String>,
     OptionalBody(seen): OptionalBody<Seen>,
 ) -> ApiResult<Json<Note>> {
-    discard(&server, &owner, "note.reject", NoteState::Proposed, id, seen).await
+    discard(&server, &owner, "note.reject", WAITING, id, seen).await
 }
 
 /// Discard an approved note
@@ -57,19 +57,19 @@ pub async fn discard_note(
     Path(id): Path<String>,
     OptionalBody(seen): OptionalBody<Seen>,
 ) -> ApiResult<Json<Note>> {
-    discard(&server, &owner, "note.discard", NoteState::Approved, id, seen).await
+    discard(&server, &owner, "note.discard", DECIDED, id, seen).await
 }
 
 async fn discard(
     server: &Server,
     owner: &Approver,
     operation: &'static str,
-    state: NoteState,
+    states: &'static [NoteState],
     id: String,
     seen: Seen,
 ) -> ApiResult<Json<Note>> {
     let steps = async move |ruling: &mut Ruling<'_>| {
-        let mut stored = ruling.take_in(state, &id, seen.revision).await?;
+        let mut stored = ruling.take_in(states, &id, seen.revision).await?;
         stored.note.state = NoteState::Discarded;
         ruling.record(operation, stored).await
     };
@@ -84,7 +84,7 @@ pub async fn write_note(
     State(server): State<Server>,
     Body(wanted): Body<NewNote>,
 ) -> ApiResult<(StatusCode, Json<Note>)> {
-    let NewNote { text, project, everywhere, place, valid_until, replaces } = wanted;
+    let NewNote { text, project, everywhere, place, valid_until, replaces, predicates } = wanted;
     let project_id = match project {
         Some(slug) => {
             Some(slugs::find(&server.database.connection().await?, &slug).await?.project_id)
@@ -93,8 +93,15 @@ pub async fn write_note(
         None => return Err(ApiError::invalid("project", "give it, or set `everywhere`")),
     };
     let new = draft(checked_text("text", &text)?, project_id)?;
-    let everywhere = Some(everywhere);
-    let change = NoteChange { place, valid_until, replaces, everywhere, ..NoteChange::default() };
+    let (everywhere, predicates) = (Some(everywhere), Some(predicates));
+    let change = NoteChange {
+        place,
+        valid_until,
+        replaces,
+        everywhere,
+        predicates,
+        ..NoteChange::default()
+    };
     let steps =
         async move |ruling: &mut Ruling<'_>| ruling.approve("note.write", new, change).await;
     Ok((StatusCode::CREATED, first(ruling::make(&server, &owner, steps).await?)?))
@@ -103,7 +110,7 @@ pub async fn write_note(
 /// Change an approved note
 ///
 /// With other words in `text`, the reply is a new note that supersedes it. An empty change approves
-/// an `unverified` note anew.
+/// an `unverified` note anew, and finds the grounds of any note anew.
 #[utoipa::path(patch, path = "/api/notes/{id}", tag = "memory", security(("token" = ["operator"])),
     params(("id" = String, Path)), request_body = NoteChange, responses((status = OK, body = Note)))]
 pub async fn change_note(
@@ -113,7 +120,7 @@ pub async fn change_note(
     Body(change): Body<NoteChange>,
 ) -> ApiResult<Json<Note>> {
     let steps = async move |ruling: &mut Ruling<'_>| {
-        let approved = ruling.take_in(NoteState::Approved, &id, change.revision).await?;
+        let approved = ruling.take_in(DECIDED, &id, change.revision).await?;
         ruling.approve("note.change", approved, change).await
     };
     first(ruling::make(&server, &owner, steps).await?)

@@ -15,7 +15,7 @@ use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
-use crate::{Server, offers};
+use crate::{Server, incidents, offers};
 
 /// List notes, newest first
 #[utoipa::path(get, path = "/api/notes", tag = "memory", security(("token" = ["operator", "viewer"])),
@@ -33,13 +33,16 @@ pub async fn list_notes(
         family.as_ref().map(|it| Family::reaching(Some(it), "notes")).unwrap_or_default();
     conditions.add_if("everywhere = ?", query.everywhere);
     conditions.add(match query.past {
-        Some(true) => "state IN ('superseded', 'discarded')",
-        _ => "state = 'approved'",
+        Some(true) => "state IN ('superseded', 'discarded', 'withdrawn', 'purged')",
+        _ => "state IN ('approved', 'challenged')",
     });
     let total = db.count("notes", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
     let mut page = paging.page(&rows, total, |row| Ok(StoredNote::read(row)?.note))?;
+    for note in &mut page.items {
+        incidents::fill_challenge(&db, note).await?;
+    }
     let blanks = page.items.iter_mut().map(|note| (&*note.id, &mut note.last_delivery));
     offers::fill_last(&db, family.as_ref(), blanks.collect()).await?;
     Ok(Json(page))
@@ -68,6 +71,7 @@ pub async fn get_note(
 ) -> ApiResult<Json<NoteHistory>> {
     let db = server.database.connection().await?;
     let mut note = stored::find(&db, &id).await?.note;
+    incidents::fill_challenge(&db, &mut note).await?;
     offers::fill_last(&db, None, vec![(&id, &mut note.last_delivery)]).await?;
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
     let revisions =

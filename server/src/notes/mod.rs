@@ -2,6 +2,7 @@
 
 mod caps;
 mod decide;
+mod import;
 mod list;
 mod propose;
 mod queue;
@@ -11,8 +12,10 @@ mod stored;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::import::import;
 pub use self::propose::{Proposed, propose};
-pub use self::stored::{earlier, in_force, unverified};
+pub use self::ruling::challenge;
+pub use self::stored::{earlier, in_force, load, unverified};
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -1,4 +1,4 @@
-//! The proposals that wait for the owner.
+//! The proposals and the challenged notes that wait for the owner.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -11,7 +11,6 @@ use hangar_memory::{likeness, room};
 use serde_json::json;
 
 use super::stored::{self, StoredNote};
-use crate::Server;
 use crate::access::{Caller, Reader};
 use crate::audit::{self, Sighting};
 use crate::authorship::Family;
@@ -19,10 +18,12 @@ use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
+use crate::{Server, forgetting, incidents, quota};
 
 const MOST_SIMILAR: usize = 3;
+const IS_WAITING: &str = "state IN ('proposed', 'challenged')";
 
-/// List the proposals that wait, oldest first
+/// List the proposals and the challenged notes that wait, oldest first
 #[utoipa::path(get, path = "/api/approvals", tag = "memory", security(("token" = ["operator", "viewer"])),
     params(ProposalQuery), responses((status = OK, body = Page<Proposal>)))]
 pub async fn list_proposals(
@@ -45,7 +46,7 @@ async fn page(db: &impl Sql, query: ProposalQuery) -> ApiResult<Page<Proposal>> 
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let family = Family::named(db, query.project.as_deref()).await?;
     let mut conditions = Family::conditions(family.as_ref(), "notes");
-    conditions.add("state = 'proposed'");
+    conditions.add(IS_WAITING);
     let total = db.count("notes", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
@@ -53,7 +54,8 @@ async fn page(db: &impl Sql, query: ProposalQuery) -> ApiResult<Page<Proposal>> 
 
     let mut approved: HashMap<i64, Vec<Note>> = HashMap::new();
     let mut items = Vec::new();
-    for StoredNote { note, home_id, .. } in waiting {
+    for StoredNote { mut note, home_id, .. } in waiting {
+        incidents::fill_challenge(db, &mut note).await?;
         let project_id = home_id.unwrap_or_default();
         let approved = match approved.entry(project_id) {
             Entry::Occupied(known) => known.into_mut(),
@@ -78,7 +80,7 @@ fn proposal(note: Note, approved: &[Note]) -> Proposal {
     }
 }
 
-/// Count the proposals that wait
+/// Count what waits for the owner
 #[utoipa::path(get, path = "/api/approvals/totals", tag = "memory", security(("token" = ["operator", "viewer"])),
     responses((status = OK, body = ProposalTotals)))]
 pub async fn count_proposals(
@@ -86,7 +88,13 @@ pub async fn count_proposals(
     State(server): State<Server>,
 ) -> ApiResult<Json<ProposalTotals>> {
     let mut conditions = Family::conditions(None, "notes");
-    conditions.add("state = 'proposed'");
-    let waiting = server.database.connection().await?.count("notes", &conditions).await?;
-    Ok(Json(ProposalTotals { waiting: u32::try_from(waiting).unwrap_or(u32::MAX) }))
+    conditions.add(IS_WAITING);
+    let mut db = server.database.connection().await?;
+    let count = |count: i64| u32::try_from(count).unwrap_or(u32::MAX);
+    Ok(Json(ProposalTotals {
+        quarantined: forgetting::standing(&server, &mut db).await?.is_quarantined,
+        waiting: count(db.count("notes", &conditions).await?),
+        incidents: count(incidents::waiting(&db).await?),
+        quota: Some(quota::worst_level(&db).await?),
+    }))
 }

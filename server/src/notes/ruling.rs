@@ -2,8 +2,10 @@
 
 use deadpool_postgres::Transaction;
 use hangar_api::audit::AuditRow;
+use hangar_api::contract::UnitKind;
 use hangar_api::notes::{Authority, Note, NoteChange, NoteState};
 use hangar_api::refusal::RefusalCode;
+use hangar_memory::room::is_in_force;
 
 use super::propose::{checked_place, checked_text, draft};
 use super::stored::{self, StoredNote};
@@ -12,9 +14,14 @@ use crate::Server;
 use crate::access::Approver;
 use crate::audit::{self, chain};
 use crate::authorship::{Family, checked_day};
+use crate::checks::{self, CheckedUnit};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::offers::generation;
+
+/// The notes that the owner may approve or reject, and those that they may change or discard.
+pub const WAITING: &[NoteState] = &[NoteState::Proposed, NoteState::Challenged];
+pub const DECIDED: &[NoteState] = &[NoteState::Approved, NoteState::Challenged];
 
 pub struct Ruling<'a> {
     db: Transaction<'a>,
@@ -34,15 +41,50 @@ pub async fn make(
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
-    let (changed, last_row) = {
-        let mut ruling = Ruling { db, actor, before: vec![], after: vec![], rows: vec![] };
-        steps(&mut ruling).await?;
-        commit(ruling).await?
-    };
+    let (changed, last_row) = within(db, actor, steps).await?;
     if let Some(row) = last_row {
         audit::anchor(server, &mut connection, &row).await;
     }
     Ok(changed)
+}
+
+/// The same in a transaction that holds `Lock::Memory`, which it commits. It gives its last audit row too.
+pub async fn within<'a>(
+    db: Transaction<'a>,
+    actor: &'a str,
+    steps: impl AsyncFnOnce(&mut Ruling<'_>) -> ApiResult<()>,
+) -> ApiResult<(Vec<Note>, Option<AuditRow>)> {
+    let mut ruling = Ruling { db, actor, before: vec![], after: vec![], rows: vec![] };
+    steps(&mut ruling).await?;
+    commit(ruling).await
+}
+
+/// Sets a note in force aside, and says whether it was one. It is no decision that can be undone.
+pub async fn challenge(db: &Transaction<'_>, actor: &str, id: &str) -> ApiResult<bool> {
+    let mut stored = stored::find(db, id).await?;
+    if !is_in_force(&stored.note) {
+        return Ok(false);
+    }
+    stored.note.state = NoteState::Challenged;
+    log(db, actor, "note.challenge", &mut stored).await?;
+    stored.save(db, None).await?;
+    generation::advance(db, stored.scope()).await?;
+    Ok(true)
+}
+
+/// Gives `stored` its next revision, and appends the audit row for that.
+async fn log(
+    db: &Transaction<'_>,
+    actor: &str,
+    operation: &str,
+    stored: &mut StoredNote,
+) -> ApiResult<AuditRow> {
+    // From the snapshots, since the note's own row may have been set back in SQL.
+    let last = "SELECT coalesce(max(revision), 0) FROM note_revisions WHERE note_id = $1";
+    let last: i64 = db.value(last, &[&stored.note.id]).await?;
+    stored.note.revision = u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
+    stored.note.decided_by = Some(actor.to_owned());
+    chain::append(db, actor, operation, &stored.note.id, &stored.audit_details()).await
 }
 
 /// The caps are measured last, so that a note may take the room of one that it replaces.
@@ -89,26 +131,21 @@ impl Ruling<'_> {
 
     pub async fn take_in(
         &mut self,
-        state: NoteState,
+        states: &[NoteState],
         id: &str,
         seen: Option<u32>,
     ) -> ApiResult<StoredNote> {
         match self.take(id, seen).await? {
-            stored if stored.note.state == state => Ok(stored),
-            other => Err(conflict(format!("The note `{id}` is {}, not {state}", other.note.state))),
+            stored if states.contains(&stored.note.state) => Ok(stored),
+            other => {
+                Err(conflict(format!("The note `{id}` is {}, not {}", other.note.state, states[0])))
+            }
         }
     }
 
     /// Stores `stored` as its next revision.
     pub async fn record(&mut self, operation: &str, mut stored: StoredNote) -> ApiResult<()> {
-        // From the snapshots, since the note's own row may have been set back in SQL.
-        let last = "SELECT coalesce(max(revision), 0) FROM note_revisions WHERE note_id = $1";
-        let last: i64 = self.db.value(last, &[&stored.note.id]).await?;
-        stored.note.revision = u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
-        stored.note.decided_by = Some(self.actor.to_owned());
-        let details = stored.audit_details();
-        self.rows
-            .push(chain::append(&self.db, self.actor, operation, &stored.note.id, &details).await?);
+        self.rows.push(log(&self.db, self.actor, operation, &mut stored).await?);
         stored.save(&self.db, self.rows.first().map(|first| first.sequence)).await?;
         self.after.push(stored);
         Ok(())
@@ -121,7 +158,9 @@ impl Ruling<'_> {
         old: StoredNote,
         change: NoteChange,
     ) -> ApiResult<()> {
+        let is_plain = NoteChange { revision: None, ..change.clone() } == NoteChange::default();
         let text = change.text.map(|text| checked_text("text", &text));
+        let was = old.note.clone();
         let mut new = old.clone();
         let mut predecessors = Vec::new();
         if let Some(text) = text.transpose()?.filter(|text| *text != old.note.text) {
@@ -149,7 +188,7 @@ impl Ruling<'_> {
             if self.before.iter().any(|taken| taken.note.id == id) {
                 return Err(ApiError::invalid("replaces", "a note cannot replace itself"));
             }
-            let replaced = self.take_in(NoteState::Approved, &id, None).await?;
+            let replaced = self.take_in(DECIDED, &id, None).await?;
             if !new.note.everywhere && replaced.scope() != new.home_id {
                 let cause = "that note holds in a project where this one would not";
                 return Err(ApiError::invalid("replaces", cause).with_hint(
@@ -159,8 +198,23 @@ impl Ruling<'_> {
             predecessors.push(replaced);
         }
 
-        let successor = Some(new.note.id.clone());
+        let (id, scope) = (new.note.id.clone(), new.scope());
+        if id != was.id {
+            let writer = checks::Writer { db: &self.db, actor: self.actor };
+            writer.copy(&was.id, &CheckedUnit::new(&id, UnitKind::Note, scope)).await?;
+        }
+        if let Some(predicates) = change.predicates.filter(|it| *it != was.predicates) {
+            new.note.predicates = checks::checked_predicates(&self.db, &id, predicates).await?;
+        }
+        let approved = new.note.clone();
         self.record(operation, new).await?;
+        let basis =
+            |note: &Note| (note.id.clone(), note.state, note.place.clone(), note.everywhere);
+        if is_plain || basis(&approved) != basis(&was) {
+            checks::await_grounds(&self.db, &approved, scope, was.state == NoteState::Proposed)
+                .await?;
+        }
+        let successor = Some(id);
         for mut old in predecessors {
             (old.note.state, old.note.successor) = (NoteState::Superseded, successor.clone());
             self.record("note.supersede", old).await?;
@@ -170,7 +224,14 @@ impl Ruling<'_> {
 
     /// Puts back every note that the last decision on this one changed.
     pub async fn undo(&mut self, id: &str, seen: Option<u32>) -> ApiResult<()> {
-        let revision = i64::from(self.take(id, seen).await?.note.revision);
+        let Note { revision, state, .. } = self.take(id, seen).await?.note;
+        if matches!(state, NoteState::Challenged | NoteState::Withdrawn | NoteState::Purged) {
+            return Err(conflict(format!("The note `{id}` is {state}, which cannot be undone"))
+                .with_hint(
+                    "A challenged note can be approved again. Any other can be written anew",
+                ));
+        }
+        let revision = i64::from(revision);
         self.before.clear();
         let together = "
             SELECT note_id, revision, operation = 'note.undo' AS was_undo
@@ -203,6 +264,7 @@ impl Ruling<'_> {
                     (note.place, note.valid_until) = (earlier.place, earlier.valid_until);
                     note.authority = row.try_get::<_, &str>("authority")?.parse()?;
                     note.successor = row.try_get("successor")?;
+                    note.predicates = checks::stored_predicates(&row);
                 }
                 None => note.state = NoteState::Discarded,
             }

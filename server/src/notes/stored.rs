@@ -6,9 +6,11 @@ use hangar_memory::room::is_in_force;
 use jiff::civil::Date;
 use serde_json::{Value, json};
 use tokio_postgres::Row;
+use tokio_postgres::types::Json;
 
-use crate::audit::{chain, proof};
+use crate::audit::proof;
 use crate::authorship::{self, Family, PROJECT_COLUMNS, is_past};
+use crate::checks;
 use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
@@ -23,7 +25,8 @@ pub struct StoredNote {
 
 pub fn columns() -> String {
     format!(
-        "notes.*, {PROJECT_COLUMNS}, agents.name AS agent_name, agents.machine AS agent_machine, proof.*"
+        "notes.*, {PROJECT_COLUMNS}, agents.name AS agent_name, agents.machine AS agent_machine, proof.*, {}",
+        checks::count_column("notes")
     )
 }
 
@@ -55,6 +58,9 @@ impl StoredNote {
                 created_at: row.try_get("created_at")?,
                 changed_at: row.try_get("changed_at")?,
                 last_delivery: None,
+                predicates: checks::stored_predicates(row),
+                checks: row.count("checks")?,
+                challenge: None,
             },
             project_id: row.try_get("project_id")?,
             home_id,
@@ -73,8 +79,8 @@ impl StoredNote {
     /// The fingerprint covers its words and all that says where and until when they hold.
     pub fn audit_details(&self) -> Value {
         let Note { id, revision, state, text, everywhere, place, valid_until, .. } = &self.note;
-        let bytes = json!([id, text, self.project_id, everywhere, place, valid_until]);
-        json!({ "fingerprint": chain::digest(&bytes), "revision": revision, "state": state })
+        let fields = json!([id, text, self.project_id, everywhere, place, valid_until]);
+        json!({ "fingerprint": proof::fingerprint(fields, &self.note.predicates), "revision": revision, "state": state })
     }
 
     /// The project whose room it takes; none for that of the notes for all projects.
@@ -88,12 +94,12 @@ impl StoredNote {
         let statement = "
             WITH saved AS (
                 INSERT INTO notes (id, revision, state, everywhere, place, valid_until, authority, decided_by, successor,
-                                   text, project_id, agent_id)
-                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+                                   text, project_id, agent_id, predicates)
+                VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $14)
                 ON CONFLICT (id) DO UPDATE
-                SET (revision, state, everywhere, place, valid_until, authority, decided_by, successor, changed_at)
-                    = ($2, $3, $4, $5, $6, $7, $8, $9, now()))
-            INSERT INTO note_revisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $13)";
+                SET (revision, state, everywhere, place, valid_until, authority, decided_by, successor, predicates, changed_at)
+                    = ($2, $3, $4, $5, $6, $7, $8, $9, $14, now()))
+            INSERT INTO note_revisions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $13, now(), $14)";
         db.run(
             statement,
             &[
@@ -110,6 +116,7 @@ impl StoredNote {
                 &self.project_id,
                 &self.agent_id,
                 &decision,
+                &(!note.predicates.is_empty()).then_some(Json(&note.predicates)),
             ],
         )
         .await?;
@@ -157,6 +164,7 @@ pub async fn earlier(
     let note = &mut stored.note;
     (note.revision, note.state, note.everywhere) = (then.revision, then.state, then.everywhere);
     (note.place, note.valid_until) = (then.place, then.valid_until);
+    note.predicates = checks::stored_predicates(&row);
     note.expired = note.valid_until.is_some_and(is_past);
     let reaches = note.everywhere || stored.home_id == Some(family.id);
     Ok((reaches && is_in_force(&stored.note) && stored.was_logged(db).await?)

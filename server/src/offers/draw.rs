@@ -1,10 +1,10 @@
 //! Reads what the selector needs, and has the contract drawn up. It writes nothing.
 
-use hangar_api::contract::{MAX_FILES, Road, Snapshot, Trigger, UnitRef};
+use hangar_api::contract::{MAX_FILES, Road, Snapshot, Trigger, UnitKind, UnitRef};
 use hangar_api::programs::AgentProgram;
 use hangar_api::refusal::RefusalCode;
 use hangar_memory::continuation::Binding;
-use hangar_memory::contract::{self, Offer, RENDER_VERSION, Terms};
+use hangar_memory::contract::{self, Hindrance, Offer, RENDER_VERSION, Terms};
 use hangar_memory::limit::Limit;
 use hangar_memory::select::{self, Archive, RANKING_VERSION, Request};
 use hangar_memory::unit::Unit;
@@ -13,11 +13,13 @@ use jiff::Timestamp;
 
 use super::context::Context;
 use super::generation;
+use super::setting::Setting;
 use crate::authorship::{self, Family};
 use crate::capture::Consents;
 use crate::database::sql::Sql;
+use crate::forgetting::Standing;
 use crate::http::error::{ApiError, ApiResult};
-use crate::{decisions, notes};
+use crate::{commitments, decisions, notes};
 
 /// Who asks, and where.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub struct Occasion<'a> {
     /// None over MCP.
     pub program: Option<AgentProgram>,
     pub audience: &'a str,
+    pub setting: Setting<'a>,
+    pub standing: Standing,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +44,8 @@ pub enum Wanted<'a> {
     },
     /// What a search found, in its order.
     Found(&'a [&'a str]),
+    /// The same, in half the room, since the rest of a case goes with it.
+    Case(&'a [&'a str]),
     One {
         id: &'a str,
         revision: Option<u32>,
@@ -72,6 +78,7 @@ impl Occasion<'_> {
             context_id: context.map(|context| context.id.clone()),
             context_generation: context.and_then(|context| context.generation),
             publication_generation,
+            deletion_generation: self.standing.generation,
             grants: Vec::from_iter((notice > 0).then(|| format!("capture:{notice}"))),
             ranking_version: RANKING_VERSION,
             render_version: RENDER_VERSION,
@@ -89,16 +96,30 @@ impl Occasion<'_> {
         offered: &[UnitRef],
         mut terms: Terms,
     ) -> ApiResult<Offer> {
+        if self.standing.is_quarantined {
+            return Ok(contract::unavailable(terms, Hindrance::Quarantine));
+        }
         let (units, trigger) = match wanted {
             Wanted::Work { files, task, continuation } => {
                 let request = Request { road: self.road, files, task, offered };
-                let skipped = self.page(&request, continuation, &mut terms)?;
-                let archive = self.archive(db, &request).await?;
+                let mut archive = self.archive(db, &request).await?;
+                let (units, ruled_out) =
+                    self.setting.settle(db, self.family, (files, task), archive.units).await?;
+                (archive.units, archive.ruled_out) = (units, ruled_out.len());
+                let skipped = self.page(&request, &ruled_out, continuation, &mut terms)?;
                 return Ok(contract::draw_up(&select::select(&archive, &request, skipped), terms));
             }
             Wanted::Found(ids) => (self.units(db, ids).await?, Trigger::Words),
+            Wanted::Case(ids) => {
+                terms.limit.bytes /= 2;
+                (self.units(db, ids).await?, Trigger::Words)
+            }
             Wanted::One { id, revision } => (vec![self.unit(db, id, revision).await?], Trigger::Id),
         };
+        let (units, _) = self.setting.settle(db, self.family, (&[], ""), units).await?;
+        if trigger == Trigger::Id && units.is_empty() {
+            return Err(ApiError::not_in_project());
+        }
         Ok(contract::draw_up(&select::recalled(&units, trigger), terms))
     }
 
@@ -106,15 +127,16 @@ impl Occasion<'_> {
     fn page(
         &self,
         request: &Request<'_>,
+        ruled_out: &[String],
         token: Option<&str>,
         terms: &mut Terms,
     ) -> ApiResult<usize> {
         if self.road != Road::Mcp {
             return Ok(0);
         }
-        // A unit also leaves when its last day ends, and comes with a merge.
+        // A unit also leaves when its last day ends or a check fails, and comes with a merge.
         let (generation, today) = (terms.snapshot.publication_generation, authorship::today());
-        let revisions = format!("{generation} {today} {:?}", self.family.ids);
+        let revisions = format!("{generation} {today} {:?} {ruled_out:?}", self.family.ids);
         let binding = Binding::new(request, self.audience, &revisions);
         let skipped = token.map_or(Ok(0), |token| binding.skipped(token)).map_err(|_| {
             let error = "The continuation is stale: the memory or the request has changed";
@@ -145,20 +167,23 @@ impl Occasion<'_> {
             units: units.flatten().collect(),
             unmatched: tally.all.saturating_sub(tally.conflicting + loaded),
             conflicting: tally.conflicting,
+            ruled_out: 0,
         })
     }
 
     /// Those of `ids` that an agent may get here.
     async fn units(&self, db: &impl Sql, ids: &[&str]) -> ApiResult<Vec<Unit>> {
         let owned = ids.iter().map(|id| (*id).to_owned()).collect();
-        let (notes, decisions) = tokio::try_join!(
+        let (notes, decisions, commitments) = tokio::try_join!(
             notes::in_force(db, Some(self.family)),
             decisions::active(db, self.family, None, owned),
+            commitments::open(db, self.family),
         )?;
-        let unit = |id: &&str| match notes.iter().find(|note| note.id == *id) {
-            Some(note) => Unit::of_note(note),
-            None => Unit::of_decision(decisions.iter().find(|decision| decision.id == *id)?),
-        };
+        let notes = notes.iter().map(Unit::of_note);
+        let all = notes.chain(decisions.iter().map(Unit::of_decision));
+        let all: Vec<Unit> =
+            all.chain(commitments.iter().map(Unit::of_commitment)).flatten().collect();
+        let unit = |id: &&str| all.iter().find(|unit| unit.reference.id == *id).cloned();
         Ok(ids.iter().filter_map(unit).collect())
     }
 
@@ -167,11 +192,12 @@ impl Occasion<'_> {
         let Some(revision) = revision.filter(|it| *it != current.reference.revision) else {
             return Ok(current);
         };
-        let earlier = match id.starts_with("d-") {
-            true => decisions::was_active(db, id, revision).await?.then_some(current),
-            false => notes::earlier(db, self.family, id, revision)
+        let earlier = match current.reference.kind {
+            UnitKind::Note => notes::earlier(db, self.family, id, revision)
                 .await?
                 .and_then(|it| Unit::of_note(&it)),
+            UnitKind::Decision => decisions::was_active(db, id, revision).await?.then_some(current),
+            UnitKind::Commitment | UnitKind::Other => None,
         };
         let mut earlier = earlier.ok_or_else(ApiError::not_in_project)?;
         (earlier.reference.revision, earlier.is_historical) = (revision, true);

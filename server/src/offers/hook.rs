@@ -4,18 +4,20 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use hangar_api::contract::{Contract, ContractItem, ContractStatus, Road, UnitSpan};
 use hangar_api::hooks::{Expiring, HookEvent, HookOffer, HookReply, HookRequest, Recognition};
+use hangar_api::predicates::Operation;
 use hangar_catalog::paths;
 
 use super::draw::{Occasion, Wanted};
 use super::locate::locate;
 use super::make::{Addressee, Made, make};
-use crate::Server;
+use super::setting::Setting;
 use crate::access::OwnMachine;
 use crate::capture::is_agents_id;
 use crate::changes::Changed;
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
+use crate::{Server, forgetting};
 
 const MAX_PATH_BYTES: usize = 4096;
 
@@ -31,12 +33,20 @@ pub async fn make_hook_offer(
 ) -> ApiResult<(Extension<Changed>, Json<HookReply>)> {
     let hook = checked(hook)?;
     let mut db = server.database.connection().await?;
-    let ((), place) =
-        tokio::try_join!(note_invocation(&db, &machine, &hook), locate(&db, machine.id, &hook))?;
+    let ((), place, standing) = tokio::try_join!(
+        note_invocation(&db, &machine, &hook),
+        locate(&db, machine.id, &hook),
+        forgetting::standing_if_current(&server, &db),
+    )?;
+    let standing = match standing {
+        Some(standing) => standing,
+        None => forgetting::standing(&server, &mut db).await?,
+    };
     let mut reply = HookReply {
         recognition: place.as_ref().map_or(Recognition::Unknown, |place| place.recognition),
         folder: place.as_ref().map(|place| place.folder.clone()),
         offer: None,
+        copies_mark: Some(standing.copies_mark()),
     };
     if let Some(place) = place.filter(|place| place.recognition != Recognition::Excluded) {
         let files = hook.files.iter().filter_map(|file| paths::below(&place.folder, file));
@@ -48,6 +58,12 @@ pub async fn make_hook_offer(
             road: if hook.event == HookEvent::Edit { Road::Edit } else { Road::Start },
             program: Some(hook.agent),
             audience: hook.agent.into(),
+            setting: Setting {
+                checkout: (place.recognition == Recognition::Checkout).then_some(place.checkout_id),
+                machine: Some(&machine.name),
+                operation: (hook.event == HookEvent::Edit).then_some(Operation::Edit),
+            },
+            standing,
         };
         let wanted = Wanted::Work { files: &files, task: "", continuation: None };
         let made =

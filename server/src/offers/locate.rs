@@ -13,6 +13,7 @@ use crate::http::error::ApiResult;
 pub struct Place {
     pub family: Family,
     pub slug: String,
+    pub checkout_id: i64,
     pub recognition: Recognition,
     /// The project's top, on the hook's machine.
     pub folder: String,
@@ -21,7 +22,7 @@ pub struct Place {
 
 async fn places(db: &impl Sql, condition: &str, params: &[&dyn Param]) -> ApiResult<Vec<Place>> {
     let select = format!(
-        "SELECT project_id, slug, path, inner_path, excluded_at IS NOT NULL AS is_excluded,
+        "SELECT checkouts.id, project_id, slug, path, inner_path, excluded_at IS NOT NULL AS is_excluded,
                 project_id || array(SELECT id FROM projects WHERE merged_into = project_id ORDER BY id) AS ids
          FROM checkouts JOIN projects ON projects.id = project_id WHERE displacement = 0 AND {condition}"
     );
@@ -30,6 +31,7 @@ async fn places(db: &impl Sql, condition: &str, params: &[&dyn Param]) -> ApiRes
         Ok(Place {
             family: Family { id: row.try_get("project_id")?, ids: row.try_get("ids")? },
             slug: row.try_get("slug")?,
+            checkout_id: row.try_get("id")?,
             recognition: if is_excluded { Recognition::Excluded } else { Recognition::Checkout },
             folder: row.try_get("path")?,
             inner_path: row.try_get("inner_path")?,

@@ -6,7 +6,7 @@ use deadpool_postgres::{Object, Transaction};
 use hangar_api::contract::{Contract, ContractStatus, Road};
 use hangar_api::deliveries::{Account, Doubt};
 use hangar_api::hooks::HookRequest;
-use hangar_memory::contract::{self, Offer};
+use hangar_memory::contract::{self, Hindrance, Offer};
 use hangar_memory::marker::sha256;
 use tokio_postgres::types::Json;
 
@@ -60,12 +60,17 @@ pub async fn make(
             };
             occasion.draw(&db, wanted, &offered, terms).await?
         } else {
-            contract::unavailable(terms)
+            contract::unavailable(terms, Hindrance::Changing)
         };
         selections += 1;
         let Contract { status, items, manifest, snapshot, .. } = &offer.contract;
         let is_available = *status != ContractStatus::Unavailable;
-        if occasion.road == Road::Edit && is_available && items.is_empty() && manifest.is_empty() {
+        // A quarantine is told at the start, and not at every edit.
+        let is_empty = items.is_empty() && manifest.is_empty();
+        if occasion.road == Road::Edit
+            && is_empty
+            && (is_available || occasion.standing.is_quarantined)
+        {
             return Ok(None);
         }
 

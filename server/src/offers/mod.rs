@@ -9,6 +9,7 @@ mod list;
 mod locate;
 mod make;
 mod preview;
+mod setting;
 mod standing;
 mod upkeep;
 
@@ -19,6 +20,7 @@ pub use self::context::named as named_context;
 pub use self::draw::{Occasion, Wanted, checked_files};
 pub use self::list::fill_last;
 pub use self::make::{Addressee, make};
+pub use self::setting::Setting;
 pub use self::upkeep::keep_up;
 use crate::Server;
 

@@ -3,20 +3,23 @@
 use axum::extract::State;
 use axum::{Extension, Json};
 use hangar_api::contract::{Contract, MAX_TASK_CHARS, Preview, Road};
+use hangar_api::predicates::Operation;
 use hangar_api::programs::AgentProgram;
 
 use super::draw::{Occasion, Wanted, checked_files};
-use crate::Server;
+use super::setting::Setting;
 use crate::access::Reader;
 use crate::authorship::{self, Family};
 use crate::catalog::slugs;
 use crate::changes::Changed;
+use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
+use crate::{Server, forgetting};
 
 /// Preview what an agent would get
 ///
-/// Nothing is recorded.
+/// As if it worked in the live checkout. Nothing is recorded.
 #[utoipa::path(post, path = "/api/memory/preview", tag = "memory", security(("token" = ["operator", "viewer"])),
     request_body = Preview, responses((status = OK, body = Contract)))]
 pub async fn preview_memory(
@@ -29,11 +32,13 @@ pub async fn preview_memory(
     if task.chars().count() > MAX_TASK_CHARS {
         return Err(authorship::too_long("task", task.chars().count(), MAX_TASK_CHARS));
     }
-    let road = preview.road.unwrap_or(match (task.is_empty(), files.is_empty()) {
-        (false, _) => Road::Mcp,
-        (true, false) => Road::Edit,
-        (true, true) => Road::Start,
-    });
+    let road = preview.road.unwrap_or(
+        match (task.is_empty() && preview.operation.is_none(), files.is_empty()) {
+            (false, _) => Road::Mcp,
+            (true, false) => Road::Edit,
+            (true, true) => Road::Start,
+        },
+    );
     // A hook knows no task, and at a start no file.
     let (files, task) = match road {
         Road::Start => (&[][..], ""),
@@ -41,10 +46,25 @@ pub async fn preview_memory(
         Road::Mcp => (&files[..], task),
         Road::Other => return Err(ApiError::invalid("road", "it takes start, edit or mcp")),
     };
-    let db = server.database.connection().await?;
+    let mut db = server.database.connection().await?;
     let family = Family::of(&db, slugs::follow(&db, &preview.project).await?).await?;
     let program = preview.agent.unwrap_or(AgentProgram::ClaudeCode);
+    let live = "
+        SELECT checkouts.id, machines.name FROM listings JOIN checkouts ON checkouts.id = live_checkout_id
+        JOIN machines ON machines.id = machine_id WHERE listings.project_id = $1";
+    let live = db.row(live, &[&family.id]).await?;
+    let setting = Setting {
+        checkout: live.as_ref().map(|row| row.try_get(0)).transpose()?,
+        machine: live.as_ref().map(|row| row.try_get(1)).transpose()?,
+        operation: match road {
+            Road::Edit => Some(Operation::Edit),
+            Road::Mcp => preview.operation,
+            Road::Start | Road::Other => None,
+        },
+    };
     let occasion = Occasion {
+        setting,
+        standing: forgetting::standing(&server, &mut db).await?,
         family: &family,
         slug: &preview.project,
         road,

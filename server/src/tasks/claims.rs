@@ -25,7 +25,8 @@ pub async fn claim(db: &mut Object, agent: &AgentCaller, id: &str) -> ApiResult<
         ));
     }
     let claim = "
-        UPDATE tasks SET state = 'in_progress', holder_id = $2, held_at = now(), revision = revision + 1, changed_at = now()
+        UPDATE tasks SET state = 'in_progress', holder_id = $2, held_at = now(), claimed_at = now(),
+                         revision = revision + 1, changed_at = now()
         WHERE id = $1";
     transaction.run(claim, &[&id, &agent.id]).await?;
     let claimed = stored::find(&transaction, id, None).await?.task;

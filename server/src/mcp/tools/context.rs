@@ -24,7 +24,7 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
     let located = call.project().await?;
     let continuation = given.text("continuation").map(str::to_owned);
     let wanted = Wanted::Work { files: &files, task: &task, continuation: continuation.as_deref() };
-    if continuation.is_some() {
+    if continuation.is_some() || call.standing.is_quarantined {
         return Ok(call.offer(&located, wanted).await?.presentation.text);
     }
     let (db, agent, family) = (&call.db, call.agent, &located.family);

@@ -9,6 +9,7 @@ use deadpool_postgres::Object;
 use hangar_api::contract::{Contract, MAX_FILES, MAX_TASK_CHARS, Road};
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
+use hangar_catalog::paths;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
 use strum::VariantArray;
@@ -18,9 +19,10 @@ use super::project::{self, Located};
 use crate::Server;
 use crate::access::AgentCaller;
 use crate::changes::{self, Changed};
+use crate::forgetting::{self, Standing};
 use crate::http::error::{ApiError, ApiResult};
-use crate::journal::{MAX_DETAILS_CHARS, MAX_QUERY_CHARS, MAX_SUMMARY_CHARS};
-use crate::offers::{self, Addressee, Occasion, Wanted};
+use crate::journal::{self, MAX_DETAILS_CHARS, MAX_QUERY_CHARS, MAX_SUMMARY_CHARS};
+use crate::offers::{self, Addressee, Occasion, Setting, Wanted};
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, VariantArray)]
 #[strum(serialize_all = "snake_case", prefix = "hangar_")]
@@ -51,7 +53,7 @@ const LOG: &[Field] = &[
     Field::required("summary", Shape::Text(MAX_SUMMARY_CHARS), ""),
     Field::optional("kind", Shape::Word(&["change", "decision", "note", "blocker"]), ""),
     Field::optional("details", Shape::Text(MAX_DETAILS_CHARS), ""),
-    Field::optional("filesTouched", Shape::Paths(200), ""),
+    Field::optional("filesTouched", Shape::Paths(journal::MAX_FILES), ""),
     Field::optional("closeSession", Shape::Flag, "With your last entry"),
 ];
 const REMEMBER: &[Field] = &[
@@ -68,7 +70,7 @@ const RECALL: &[Field] = &[
     CURSOR,
     Field::optional("entryId", Shape::Name, ""),
     Field::optional("offset", Shape::Count, ""),
-    Field::optional("memoryKind", Shape::Word(&["note", "decision"]), ""),
+    Field::optional("memoryKind", Shape::Word(&["note", "decision", "commitment", "case"]), ""),
     Field::optional("memoryId", Shape::Name, ""),
     Field::optional("revision", Shape::Count, ""),
 ];
@@ -88,7 +90,9 @@ impl Tool {
             }
             Self::Log => "Record finished work, a decision or a blocker for later agents.",
             Self::Remember => "Propose a lasting rule. It counts only once the owner approves it.",
-            Self::Recall => "Search notes, decisions and the journal, or read one by id.",
+            Self::Recall => {
+                "Search memory and the journal, or read an item by id; a task's id gives its case."
+            }
             Self::Tasks => "List a project's unfinished tasks.",
             Self::CreateTask => "Add a task for later.",
             Self::ClaimTask => "Take a task before you work on it.",
@@ -121,7 +125,13 @@ impl Tool {
         given: Map<String, Value>,
     ) -> ApiResult<String> {
         let given = Arguments::check(&self.fields(), given)?;
-        let mut call = Call { server, db: server.database.connection().await?, agent, given };
+        let mut db = server.database.connection().await?;
+        let standing = forgetting::standing(server, &mut db).await?;
+        // Entries and tasks may have been purged too. Writing goes on.
+        if matches!(self, Self::Recall | Self::Tasks | Self::ClaimTask) {
+            standing.require_clear()?;
+        }
+        let mut call = Call { server, db, agent, given, standing };
         let answer = match self {
             Self::Context => context::brief(&mut call).await,
             Self::Log => write::log(&mut call).await,
@@ -145,6 +155,7 @@ struct Call<'a> {
     db: Object,
     agent: &'a AgentCaller,
     given: Arguments,
+    standing: Standing,
 }
 
 impl Call<'_> {
@@ -154,13 +165,21 @@ impl Call<'_> {
 
     /// A contract that is stored, and on its way. Nothing that can fail may follow.
     async fn offer(&mut self, located: &Located, wanted: Wanted<'_>) -> ApiResult<Contract> {
-        let Self { server, db, agent, given } = self;
+        let Self { server, db, agent, given, standing } = self;
         let Located { family, slug, .. } = located;
         let (id, generation) = (given.text("contextId"), given.count("contextGeneration"));
         let addressee =
             Addressee::Key(agent, offers::named_context(db, agent, family, id, generation).await?);
         let audience = &format!("agent:{}", agent.id);
-        let occasion = Occasion { family, slug, road: Road::Mcp, program: None, audience };
+        let is_inside =
+            given.text("path").is_some_and(|path| paths::below(&located.folder, path).is_some());
+        let setting = Setting {
+            checkout: (is_inside && located.may_be_own).then_some(located.checkout_id),
+            machine: agent.machine.as_deref(),
+            operation: given.text("operation").and_then(|word| word.parse().ok()),
+        };
+        let (road, standing) = (Road::Mcp, *standing);
+        let occasion = Occasion { family, slug, road, program: None, audience, setting, standing };
         let made = offers::make(server, db, occasion, addressee, wanted).await?;
         let made = made.ok_or_else(|| ApiError::internal("only an edit goes without an offer"))?;
         made.outgoing.sent();

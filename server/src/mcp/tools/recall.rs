@@ -1,5 +1,7 @@
-//! `hangar_recall`: a search, an entry, a note or a decision.
+//! `hangar_recall`: a search, an entry, a unit of memory or a task's case.
 
+use hangar_api::commitments::CommitmentState;
+use hangar_api::refusal::RefusalCode;
 use hangar_memory::limit::MESSAGE_BYTES;
 use hangar_memory::search::Search;
 use hangar_memory::unit::Unit;
@@ -13,7 +15,7 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::mcp::arguments::refused;
 use crate::mcp::project::Located;
 use crate::offers::Wanted;
-use crate::{decisions, journal, notes};
+use crate::{commitments, decisions, journal, notes, tasks};
 
 const PAGE_SIZE: usize = 12;
 /// Kept free for the warning and the line with the cursor.
@@ -34,6 +36,7 @@ pub async fn recall(call: &mut Call<'_>) -> ApiResult<String> {
                 |length| refused("offset", &format!("the entry has {length} characters"));
             Ok(format!("{WARNING}\n{}", segment.map_err(past_end)?))
         }
+        [None, None, Some(id)] if id.starts_with("t-") => case(call, &located, &id).await,
         [None, None, Some(id)] => {
             let revision = given.count("revision").map(|it| it.try_into().unwrap_or(u32::MAX));
             // Some models send a zero for each number that they do not mean.
@@ -44,15 +47,33 @@ pub async fn recall(call: &mut Call<'_>) -> ApiResult<String> {
     }
 }
 
-/// The ids of the notes that match, then of the decisions. Each kind has its newest first.
+async fn case(call: &mut Call<'_>, located: &Located, id: &str) -> ApiResult<String> {
+    let found = tasks::find(&call.db, id, Some(&vec![located.family.id])).await;
+    let task = found.map_err(|error| match error.0.code {
+        RefusalCode::NotFound => ApiError::not_in_project(),
+        _ => error,
+    })?;
+    let case = commitments::case(&call.db, task.task).await?;
+    let open = case.checked.iter().filter(|it| it.state == CommitmentState::Open).map(|it| &*it.id);
+    let ids: Vec<&str> = open.chain(case.decided.iter().map(|it| &*it.id)).collect();
+    let rules = match ids.is_empty() {
+        true => None,
+        false => Some(call.offer(located, Wanted::Case(&ids)).await?.presentation.text),
+    };
+    Ok(hangar_memory::case::text(&case, rules.as_deref(), MESSAGE_BYTES))
+}
+
+/// The ids of the notes that match, then of the commitments and the decisions. Each kind has its newest first.
 async fn matching_units(db: &impl Sql, family: &Family, search: &Search) -> ApiResult<Vec<String>> {
-    let (notes, decisions) = tokio::try_join!(
+    let (notes, commitments, decisions) = tokio::try_join!(
         notes::in_force(db, Some(family)),
+        commitments::open(db, family),
         decisions::active(db, family, Some(search.query()), Vec::new()),
     )?;
     let notes = notes.iter().rev().filter_map(Unit::of_note);
-    let notes = notes.filter(|note| search.matches(&note.words().collect::<Vec<_>>().join(" ")));
-    let units = notes.chain(decisions.iter().filter_map(Unit::of_decision));
+    let short = notes.chain(commitments.iter().rev().filter_map(Unit::of_commitment));
+    let short = short.filter(|unit| search.matches(&unit.words().collect::<Vec<_>>().join(" ")));
+    let units = short.chain(decisions.iter().filter_map(Unit::of_decision));
     Ok(units.map(|unit| unit.reference.id).collect())
 }
 

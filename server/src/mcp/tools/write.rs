@@ -11,10 +11,8 @@ use hangar_memory::visible::visible_line;
 use super::Call;
 use crate::authorship;
 use crate::http::error::ApiResult;
-use crate::journal::{self, NewEntry};
+use crate::journal::{self, MAX_FILE_CHARS, NewEntry};
 use crate::notes::{self, Proposed};
-
-const MAX_FILE_CHARS: usize = 500;
 
 pub async fn log(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;

@@ -177,7 +177,12 @@ impl Context {
         if self.yes { Ok(true) } else { terminal::prompt::confirm(question, false) }
     }
 
-    /// Likewise, and ends the command on a no.
+    /// Whether a command that previews can go on: it was told yes, or can ask a person.
+    pub fn may_act(&self) -> bool {
+        self.yes || (terminal::prompt::is_possible() && !self.json)
+    }
+
+    /// As [`Self::confirm`], and ends the command on a no.
     pub fn require(&self, question: &str) -> Result<(), Failure> {
         let declined = || Failure::new(Exit::Refused, "Nothing was changed", "Answer y to agree");
         self.confirm(question)?.then_some(()).ok_or_else(declined)

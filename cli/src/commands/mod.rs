@@ -1,5 +1,6 @@
 //! One module per command, holding its arguments and what it does.
 
+mod backup;
 mod completions;
 mod connect;
 mod copies;
@@ -86,6 +87,8 @@ pub enum Command {
     Notify(notify::Command),
     #[command(flatten)]
     Memory(memory::Command),
+    #[command(flatten)]
+    Backup(backup::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
     /// List the technologies that Hangar can recognise
@@ -120,6 +123,7 @@ impl Command {
             Self::Hook(args) => Ok(hook::run(args, context)),
             Self::Notify(command) => command.run(context).await,
             Self::Memory(command) => command.run(context).await,
+            Self::Backup(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,
             Self::List(args) => list::run(args, context).await,

@@ -7,7 +7,8 @@ use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::{DEFAULT_PORT, VERSION};
 use hangar_catalog::indexes::PRIVATE_VARIABLE;
 use hangar_server::{
-    Certificate, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME, Server,
+    Certificate, DEFAULT_KEPT, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME,
+    Server, Shelf,
 };
 use tokio::net::TcpListener;
 
@@ -53,9 +54,10 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let (public_url, proxies) = (context::public_url()?, trusted_proxies()?);
     let lookups = context::lookup_settings()?;
     let memory = memory_settings(context)?;
-    let database = Database::open(url.expose()).await?;
+    let database = Database::open(url.expose(), &memory.shelf).await?;
     let private = database.private_packages(context::variable(PRIVATE_VARIABLE).as_deref()).await?;
     let server = Server::new(database, public_url, proxies, lookups.with_private(&private), memory);
+    server.catch_up().await?;
 
     let cannot_listen = |error: io::Error| {
         let message = format!("Port {} on {} cannot be opened: {error}", args.port, args.bind);
@@ -105,11 +107,23 @@ fn trusted_proxies() -> Result<Vec<IpNet>, Failure> {
     listed.split([',', ' ']).filter(|text| !text.is_empty()).map(parse).collect()
 }
 
-fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
+/// The folder outside the database, and how many backups stay there.
+pub fn shelf(context: &Context) -> Result<Shelf, Failure> {
     let named = context::variable("HANGAR_STATE").map(PathBuf::from);
-    let state = named.or_else(|| context.home().ok()?.state());
-    if state.is_none() {
-        tracing::warn!("set HANGAR_STATE to a folder, or a cut-off audit log would not be noticed");
+    let kept = context::variable("HANGAR_BACKUPS_KEPT").map(|text| text.trim().parse());
+    let kept = kept.unwrap_or(Ok(DEFAULT_KEPT)).map_err(|_| {
+        let hint = "Set it to how many backups of each kind to keep, or to 0 to take none";
+        Failure::new(Exit::Refused, "HANGAR_BACKUPS_KEPT is not a whole number", hint)
+    })?;
+    Ok(Shelf { state: named.or_else(|| context.home().ok()?.state()), kept })
+}
+
+fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
+    let shelf = shelf(context)?;
+    if shelf.state.is_none() {
+        tracing::warn!(
+            "set HANGAR_STATE to a folder: backups, purges and the audit log's ledger need it"
+        );
     }
     let listed = context::variable("HANGAR_ALLOWED_HOSTS").unwrap_or_default();
     let host = |text: &str| {
@@ -126,7 +140,7 @@ fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
         let hint = "Set it to the calls that one key may make in a minute, such as 600";
         Failure::new(Exit::Refused, "HANGAR_MCP_RATE_LIMIT is not a number above 0", hint)
     })?;
-    Ok(MemorySettings { state, allowed_hosts: hosts.collect::<Result<_, _>>()?, calls_per_minute })
+    Ok(MemorySettings { shelf, allowed_hosts: hosts.collect::<Result<_, _>>()?, calls_per_minute })
 }
 
 /// Keeps a working link in the log until someone has signed in.

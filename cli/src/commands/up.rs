@@ -73,9 +73,9 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     }
 
     let database_url = launch.database(&mut config)?;
-    let database = Database::open(database_url.expose()).await?;
-    launch.token(&database, TokenFile::Operator).await?;
-    let machine_token = launch.token(&database, TokenFile::Machine).await?;
+    let database = Database::open(database_url.expose(), &serve::shelf(context)?).await?;
+    ensure_token(&home, &launch.lock, &database, TokenFile::Operator).await?;
+    let machine_token = ensure_token(&home, &launch.lock, &database, TokenFile::Machine).await?;
     launch.server(running, &config, &database_url)?;
     let client = Client::new(ServerUrl::parse(&config.url())?, Some(machine_token))?;
     client.health().await?;
@@ -162,6 +162,32 @@ pub fn notify(text: &str) {
     terminal::note(&Tone::Quiet.paint(text));
 }
 
+/// The home's token, which is written anew if the database does not know it.
+pub async fn ensure_token(
+    home: &Home,
+    lock: &HomeLock,
+    database: &Database,
+    file: TokenFile,
+) -> Result<Secret, Failure> {
+    let host = hangar_local::machine_name();
+    let (role, machine) = match file {
+        TokenFile::Operator => (Role::Operator, None),
+        TokenFile::Machine => (Role::Machine, Some(host.as_str())),
+    };
+    let held = home.read_token(file)?;
+    let label = format!("{role}@{host}-{}", home.short_id());
+    match database.ensure_token(&label, role, machine, held).await? {
+        EnsuredToken::Kept(token) => Ok(token),
+        EnsuredToken::Issued(token) => {
+            if home.config_path().exists() {
+                notify(&format!("{} was missing or revoked; wrote a new one", file.name()));
+            }
+            home.save_token(file, &token, lock)?;
+            Ok(token)
+        }
+    }
+}
+
 /// One run of `up`. Unless it is kept, it stops what it started.
 struct Launch<'a> {
     home: &'a Home,
@@ -191,26 +217,6 @@ impl Launch<'_> {
         let started = cluster.start(&notify)?;
         self.started_database = !started.was_running;
         Ok(started.url)
-    }
-
-    async fn token(&self, database: &Database, file: TokenFile) -> Result<Secret, Failure> {
-        let host = hangar_local::machine_name();
-        let (role, machine) = match file {
-            TokenFile::Operator => (Role::Operator, None),
-            TokenFile::Machine => (Role::Machine, Some(host.as_str())),
-        };
-        let held = self.home.read_token(file)?;
-        let label = format!("{role}@{host}-{}", self.home.short_id());
-        match database.ensure_token(&label, role, machine, held).await? {
-            EnsuredToken::Kept(token) => Ok(token),
-            EnsuredToken::Issued(token) => {
-                if self.home.config_path().exists() {
-                    notify(&format!("{} was missing or revoked; wrote a new one", file.name()));
-                }
-                self.home.save_token(file, &token, &self.lock)?;
-                Ok(token)
-            }
-        }
     }
 
     fn server(

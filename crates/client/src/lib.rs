@@ -1,9 +1,12 @@
 //! A typed client of Hangar's HTTP API.
 
+mod backups;
 mod capture;
+mod checks;
 mod curation;
 mod delivery;
 mod error;
+mod forgetting;
 mod ingest;
 mod inquiries;
 mod machines;

@@ -5,8 +5,8 @@ use hangar_api::agent_keys::{AgentKeyList, CreatedAgentKey, NewAgentKey};
 use hangar_api::audit::{AuditQuery, AuditRow, Verification};
 use hangar_api::journal::{JournalEntry, JournalQuery};
 use hangar_api::notes::{
-    NewNote, Note, NoteChange, NoteHistory, NoteQuery, Proposal, ProposalQuery, Room, RoomQuery,
-    Seen, Undone,
+    NewNote, Note, NoteChange, NoteHistory, NoteQuery, Proposal, ProposalQuery, ProposalTotals,
+    Room, RoomQuery, Seen, Undone,
 };
 use hangar_api::tasks::{NewTask, ProjectTask, TaskChange, TaskQuery};
 use reqwest::Method;
@@ -24,6 +24,10 @@ impl Client {
 
     pub async fn proposals(&self, query: &ProposalQuery) -> Result<Page<Proposal>, Error> {
         self.json(self.request(Method::GET, &["approvals"]).query(query)).await
+    }
+
+    pub async fn proposal_totals(&self) -> Result<ProposalTotals, Error> {
+        self.json(self.request(Method::GET, &["approvals", "totals"])).await
     }
 
     pub async fn approve(&self, id: &str, change: &NoteChange) -> Result<Note, Error> {

@@ -127,9 +127,16 @@ impl Server {
         self.process.variable("DATABASE_URL").map(Secret::from)
     }
 
+    /// The `HANGAR_STATE` that it was started with, from the folder that it runs in.
+    pub fn named_state(&self) -> Option<PathBuf> {
+        let named = self.process.variable("HANGAR_STATE").filter(|it| !it.trim().is_empty())?;
+        Some(self.process.folder.clone().unwrap_or_default().join(named))
+    }
+
     /// What sets it apart from the server that [`Self::start`] would start now, if anything.
     pub fn difference(&self, config: &Config, database: &Secret) -> Option<&'static str> {
         const PUBLIC_URL: &str = "HANGAR_PUBLIC_URL";
+        const BACKUPS: &str = "HANGAR_BACKUPS_KEPT";
         const PROXIES: &str = "HANGAR_TRUSTED_PROXIES";
         if self.port != config.port {
             Some("the port has changed")
@@ -150,6 +157,8 @@ impl Server {
             .any(|name| self.process.variable(name) != env::var(name).ok())
         {
             Some("the settings for agents have changed")
+        } else if self.process.variable(BACKUPS) != env::var(BACKUPS).ok() {
+            Some("HANGAR_BACKUPS_KEPT has changed")
         } else if lookup_variables()
             .any(|name| self.process.variable(&name) != env::var(&name).ok())
         {

@@ -15,6 +15,7 @@ mod jobs;
 mod journal;
 mod link;
 mod pass;
+mod patrol;
 mod reader;
 mod report;
 mod roots;
@@ -71,6 +72,7 @@ struct Worker<'a> {
     agenda: RefCell<Agenda>,
     watches: RefCell<Watches>,
     history_budget: capture::Budget,
+    patrol: patrol::Calls,
 }
 
 /// Works until `stop`, and then hands back its jobs and says that it has gone.
@@ -92,6 +94,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
         agenda: RefCell::default(),
         watches: watches.into(),
         history_budget: capture::Budget::default(),
+        patrol: patrol::Calls::default(),
         home,
     };
     let (announce_stop, stopping) = watch::channel(false);
@@ -106,6 +109,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
             hooks::run(&worker),
             watcher::poll(&worker),
             sweep::run(&worker),
+            patrol::run(&worker),
         )
     };
     let until_stopped = async {

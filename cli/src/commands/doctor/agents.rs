@@ -8,11 +8,13 @@ use hangar_api::notes::NoteChange;
 use hangar_api::refusal::RefusalCode;
 use hangar_client::Client;
 use hangar_client::Error::{Refused, Unexpected};
+use hangar_local::TokenFile;
 use serde_json::{Value, json};
 
 use super::{Check, Checked, Report, Verdict, failed, ok, warning};
 use crate::commands::connect::keyless_client;
 use crate::commands::connect::survey::{Installed, Survey, git_warning, install_command, shown};
+use crate::commands::memory;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
 
@@ -46,6 +48,14 @@ impl Report {
             }
         }
         let Some(stranger) = stranger else { return };
+        // Only an operator is told.
+        if let Ok(owner) = context.client(TokenFile::Operator)
+            && let Ok(totals) = owner.proposal_totals().await
+        {
+            for (what, next) in memory::warnings(totals.quarantined, totals.quota) {
+                self.add("memory", warning(what, next));
+            }
+        }
         self.add("mcp", refuses(&stranger).await);
         let given = || context::variable(KEY_VARIABLE).map(|key| stranger.with_token(key.into()));
         self.add("approval", cannot_approve(agent.or_else(given).as_ref()).await);

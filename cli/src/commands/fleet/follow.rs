@@ -39,7 +39,11 @@ pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
 
 /// Queues a job, and waits for what it gives.
 pub async fn result(client: &Client, wanted: &NewJob) -> Result<JobResult, Failure> {
-    let job = follow(client, client.create_job(wanted).await?).await?;
+    result_of(client, client.create_job(wanted).await?).await
+}
+
+pub async fn result_of(client: &Client, job: Job) -> Result<JobResult, Failure> {
+    let job = follow(client, job).await?;
     match (job.result, job.failure) {
         (Some(result), _) => Ok(result),
         _ if !job.state.is_finished() => Err(Failure::new(
@@ -89,6 +93,7 @@ pub fn action(job: &Job) -> String {
             let verb = if plan.is_some() { "Read" } else { "Measure" };
             format!("{verb} the older history of {}", range.agent.name())
         }
+        Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }
 }

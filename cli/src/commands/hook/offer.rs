@@ -87,7 +87,10 @@ impl Call<'_> {
         // Dropping it would wait for the look-up of the server's name.
         runtime.shutdown_background();
         match outcome {
-            Ok(Ok(reply)) => return Some(reply),
+            Ok(Ok(reply)) => {
+                reply.copies_mark.iter().for_each(|mark| self.home.heed_copies_mark(mark));
+                return Some(reply);
+            }
             Ok(Err(error)) => {
                 if matches!(&error, Error::Refused(it) if matches!(it.code, Unauthenticated | WrongRole))
                 {

@@ -12,20 +12,20 @@ use crate::terminal::Tone;
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// List the proposals that wait, oldest first
+    /// List the proposals and the challenged notes that wait, oldest first
     List {
         /// Only this project's
         #[arg(long)]
         project: Option<String>,
     },
-    /// Approve a proposal, as it is or with changes
+    /// Approve a proposal or a challenged note, as it is or with changes
     Approve {
         #[command(flatten)]
         target: Target,
         #[command(flatten)]
         edits: Edits,
     },
-    /// Reject a proposal
+    /// Reject a proposal or a challenged note
     Reject(Target),
 }
 
@@ -41,7 +41,8 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             context.report(&all_pages(page).await?, |waiting| list(waiting))
         }
         Action::Approve { target, edits } => {
-            let approved = client.approve(&target.id, &edits.change(&target)).await?;
+            let approved =
+                client.approve(&target.id, &edits.change(&target, &client).await?).await?;
             context.report(&approved, |note| view::decided("Approved", note))
         }
         Action::Reject(target) => {

@@ -8,13 +8,14 @@ use hangar_memory::unit::label;
 use strum::VariantArray;
 
 use super::notes::{Target, slug_or_here};
+use super::predicates::{self, Gates};
 use super::{Paging, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
-use crate::views::words::ago;
+use crate::views::words::{ago, count};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -62,7 +63,7 @@ pub struct Filter {
     /// Only those that reach this project
     #[arg(long)]
     project: Option<String>,
-    /// The dismissed instead
+    /// The dismissed, withdrawn and purged instead
     #[arg(long)]
     past: bool,
     #[command(flatten)]
@@ -101,6 +102,8 @@ pub struct Details {
     /// Make it a decision for all projects
     #[arg(long)]
     everywhere: bool,
+    #[command(flatten)]
+    gates: Gates,
 }
 
 impl Details {
@@ -151,12 +154,28 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             let (everywhere, valid_until) = (details.everywhere, details.until.clone());
             let project =
                 if everywhere { None } else { Some(slug_or_here(project, &client).await?) };
-            let new =
-                NewDecision { parts: details.parts(decision), project, everywhere, valid_until };
+            let predicates = details.gates.clone().over(<_>::default());
+            let new = NewDecision {
+                parts: details.parts(decision),
+                project,
+                everywhere,
+                valid_until,
+                predicates,
+            };
             (client.write_decision(&new).await?, "Written".to_owned())
         }
         Action::Revise { target, decision, details, only_its_project } => {
+            let predicates = match details.gates.is_given() {
+                true => Some(
+                    details
+                        .gates
+                        .clone()
+                        .over(client.decision(&target.id).await?.decision.predicates),
+                ),
+                false => None,
+            };
             let change = DecisionChange {
+                predicates,
                 revision: target.seen().revision,
                 valid_until: details.until.clone(),
                 everywhere: (details.everywhere || only_its_project).then_some(details.everywhere),
@@ -184,6 +203,7 @@ fn shown(decision: &Decision) -> String {
     let facts = [
         if decision.everywhere { Some("ALL PROJECTS".to_owned()) } else { project },
         decision.valid_until.map(|day| format!("until {day}")),
+        (decision.checks > 0).then(|| count(decision.checks, "check")),
         Some(ago(decision.changed_at)),
     ];
     let mark = match decision.state {
@@ -199,11 +219,12 @@ fn shown(decision: &Decision) -> String {
         Some(view::indented(&format!("{}: {text}", label(*part))))
     };
     let parts: String = Part::VARIANTS.iter().filter_map(part).collect();
+    let parts = parts + &predicates::lines(&decision.predicates);
     let last = view::last_delivery(decision.last_delivery.as_ref());
     format!("{}  {facts}{mark}{parts}{last}", Tone::Strong.paint(&decision.id))
 }
 
-fn list(decisions: &[Decision]) -> String {
+pub fn list(decisions: &[Decision]) -> String {
     decisions.iter().map(shown).collect::<Vec<_>>().join("\n\n")
 }
 

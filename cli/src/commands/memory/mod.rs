@@ -2,16 +2,23 @@
 
 mod approvals;
 mod audit_log;
+mod checks;
+mod commitments;
 mod decisions;
 mod delivery;
+mod expectation;
+mod incidents;
 mod journal;
+mod keeping;
 mod notes;
+mod predicates;
 mod tasks;
 mod view;
 
 use clap::Subcommand;
 use hangar_api::Page;
 
+pub use self::keeping::warnings;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 
@@ -32,7 +39,20 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<decisions::Action>,
     },
-    /// See what agents get and what arrived, and allow the reading of their histories
+    /// Hold a note, a decision or a commitment against the project's files
+    #[command(subcommand)]
+    Checks(checks::Action),
+    /// List the checks that failed, and give your verdict
+    Incidents {
+        #[command(subcommand)]
+        action: Option<incidents::Action>,
+    },
+    /// List, write and close what must get done; no agent can close one
+    Commitments {
+        #[command(subcommand)]
+        action: Option<commitments::Action>,
+    },
+    /// See what agents get, allow the reading of their histories, and purge or export memory
     Memory {
         #[command(subcommand)]
         action: Option<delivery::Action>,
@@ -55,6 +75,9 @@ impl Command {
             Self::Approvals { action } => approvals::run(action, context).await,
             Self::Notes { action } => notes::run(action, context).await,
             Self::Decisions { action } => decisions::run(action, context).await,
+            Self::Checks(action) => checks::run(action, context).await,
+            Self::Incidents { action } => incidents::run(action, context).await,
+            Self::Commitments { action } => commitments::run(action, context).await,
             Self::Memory { action } => delivery::run(action, context).await,
             Self::Journal(args) => journal::run(args, context).await,
             Self::Tasks { action } => tasks::run(action, context).await,

@@ -6,6 +6,7 @@ use hangar_api::notes::{
 use hangar_client::Client;
 use hangar_local::TokenFile;
 
+use super::predicates::Gates;
 use super::{all_pages, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
@@ -16,7 +17,7 @@ use crate::views::words::ago;
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// List the approved notes, newest first
+    /// List the approved and the challenged notes, newest first
     List(Filter),
     /// Write a note, which starts approved
     Add {
@@ -54,7 +55,7 @@ pub struct Filter {
     /// Only those for all projects
     #[arg(long)]
     everywhere: bool,
-    /// The superseded and discarded instead
+    /// The superseded, discarded, withdrawn and purged instead
     #[arg(long)]
     past: bool,
 }
@@ -82,6 +83,8 @@ pub struct Limits {
     /// The approved note whose place it takes
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
+    #[command(flatten)]
+    gates: Gates,
 }
 
 #[derive(clap::Args)]
@@ -103,16 +106,21 @@ impl Target {
 }
 
 impl Edits {
-    pub fn change(self, target: &Target) -> NoteChange {
-        let Limits { place, until, everywhere, replaces } = self.limits;
-        NoteChange {
+    pub async fn change(self, target: &Target, client: &Client) -> Result<NoteChange, Failure> {
+        let Limits { place, until, everywhere, replaces, gates } = self.limits;
+        let predicates = match gates.is_given() {
+            true => Some(gates.over(client.note(&target.id).await?.note.predicates)),
+            false => None,
+        };
+        Ok(NoteChange {
+            predicates,
             revision: target.revision,
             text: self.text,
             place,
             valid_until: until,
             everywhere: (everywhere || self.only_its_project).then_some(everywhere),
             replaces,
-        }
+        })
     }
 }
 
@@ -120,15 +128,26 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
     match action.unwrap_or(Action::List(Filter::default())) {
         Action::List(filter) => list(filter, &client, context).await,
-        Action::Add { text, project, limits: Limits { place, until, everywhere, replaces } } => {
+        Action::Add { text, project, limits } => {
+            let Limits { place, until, everywhere, replaces, gates } = limits;
+            let predicates = gates.over(<_>::default());
             let project =
                 if everywhere { None } else { Some(slug_or_here(project, &client).await?) };
-            let new = NewNote { text, project, everywhere, place, valid_until: until, replaces };
+            let new = NewNote {
+                text,
+                project,
+                everywhere,
+                place,
+                valid_until: until,
+                replaces,
+                predicates,
+            };
             context.report(&client.write_note(&new).await?, |note| view::decided("Written", note))
         }
         Action::Show { id } => context.report(&client.note(&id).await?, history),
         Action::Change { target, edits } => {
-            let changed = client.change_note(&target.id, &edits.change(&target)).await?;
+            let changed =
+                client.change_note(&target.id, &edits.change(&target, &client).await?).await?;
             context.report(&changed, |note| view::decided("Approved as above", note))
         }
         Action::Discard(target) => {

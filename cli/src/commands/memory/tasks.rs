@@ -1,16 +1,17 @@
 use clap::Subcommand;
 use hangar_api::MAX_PAGE_SIZE;
+use hangar_api::commitments::Case;
 use hangar_api::tasks::{NewTask, ProjectTask, TaskChange, TaskQuery, TaskState};
 use hangar_local::TokenFile;
 
 use super::notes::{Target, slug_or_here};
-use super::{all_pages, view};
+use super::{all_pages, commitments, decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone};
-use crate::views::words::ago;
+use crate::views::words::{UNKNOWN, ago};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -36,6 +37,11 @@ pub enum Action {
     },
     /// Show a task whole
     Show {
+        /// As `hangar tasks list` shows it
+        id: String,
+    },
+    /// Show what was asked, decided, declared and checked
+    Case {
         /// As `hangar tasks list` shows it
         id: String,
     },
@@ -83,6 +89,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             return context.report(&client.add_task(&new).await?, show);
         }
         Action::Show { id } => return context.report(&client.task(&id).await?, show),
+        Action::Case { id } => return context.report(&client.case(&id).await?, case),
         Action::Change { target, title, description } => {
             (target, TaskChange { title, description, ..TaskChange::default() })
         }
@@ -145,4 +152,27 @@ fn show(task: &ProjectTask) -> String {
         text.extend(body.iter().map(|body| format!("\n{heading}{}", view::indented(body))));
     }
     text
+}
+
+fn case(Case { asked, decided, declared, checked }: &Case) -> String {
+    let result = declared.result.iter().map(|result| format!("Result{}", view::indented(result)));
+    let entries = declared.entries.iter().map(|entry| {
+        let heading =
+            format!("{}  {}, {}", entry.id, view::author(Some(&entry.agent)), ago(entry.at));
+        format!("{}{}", Tone::Quiet.paint(&heading), view::indented(&entry.summary))
+    });
+    let columns = [
+        ("Asked", show(&ProjectTask { result: None, ..asked.clone() })),
+        ("Decided", decisions::list(decided)),
+        ("Declared by the agent", result.chain(entries).collect::<Vec<_>>().join("\n")),
+        ("Checked", commitments::list(checked)),
+    ];
+    let column = |(heading, body): (&str, String)| {
+        format!(
+            "{}\n{}",
+            Tone::Strong.paint(&format!("== {heading} ==")),
+            if body.is_empty() { UNKNOWN } else { &body }
+        )
+    };
+    columns.map(column).join("\n\n")
 }

@@ -6,8 +6,9 @@ use hangar_api::deliveries::{Delivery, Doubt, Reception, UnitDelivery};
 use hangar_api::notes::{Note, NoteState, Room};
 use hangar_memory::work::agent_name;
 
+use super::{incidents, predicates};
 use crate::terminal::{Tone, printable};
-use crate::views::words::{ago, number};
+use crate::views::words::{ago, count, number};
 
 pub fn author(agent: Option<&Agent>) -> String {
     agent.map_or_else(|| "you".to_owned(), agent_name)
@@ -24,6 +25,7 @@ pub fn note(note: &Note) -> String {
         if note.everywhere { Some("ALL PROJECTS".to_owned()) } else { project },
         note.place.as_ref().map(|place| format!("only in {place}")),
         note.valid_until.map(|day| format!("until {day}")),
+        (note.checks > 0).then(|| count(note.checks, "check")),
         Some(format!("from {}", author(note.proposed_by.as_ref()))),
         Some(ago(note.changed_at)),
     ];
@@ -35,7 +37,9 @@ pub fn note(note: &Note) -> String {
     };
     let facts = Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     let (id, last) = (Tone::Strong.paint(&note.id), last_delivery(note.last_delivery.as_ref()));
-    format!("{id}  {facts}{mark}{}{last}", indented(&note.text))
+    let (text, when) = (indented(&note.text), predicates::lines(&note.predicates));
+    let why = note.challenge.iter().map(|it| format!("\nSet aside. {}", incidents::evidence(it)));
+    format!("{id}  {facts}{mark}{text}{when}{}{last}", why.collect::<String>())
 }
 
 pub fn notes(notes: &[Note]) -> String {

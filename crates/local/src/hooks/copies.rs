@@ -95,6 +95,19 @@ impl Home {
         fs::remove_file(self.copies_file(project)).ok();
     }
 
+    /// The server changes its mark when memory is withdrawn, and all copies then go.
+    pub fn heed_copies_mark(&self, mark: &str) {
+        #[derive(Serialize, Deserialize)]
+        struct Heeded {
+            mark: String,
+        }
+        let file = self.hook_file("marks", KIND);
+        if read::<Heeded>(&file).is_none_or(|heeded| heeded.mark != mark) {
+            self.forget_copies();
+            self.write_hook_file(&file, &Heeded { mark: mark.to_owned() });
+        }
+    }
+
     pub fn forget_copies(&self) {
         fs::remove_dir_all(self.hook_folder(KIND)).ok();
     }

@@ -213,7 +213,7 @@ impl Capture<'_> {
         let mut has_more = visits.len() < total;
         for (transcript, visited) in visits {
             match visited {
-                Ok(visited) if self.send(&transcript, &visited).await? => {
+                Ok(Some(visited)) if self.send(&transcript, &visited).await? => {
                     has_more |= visited.entry.is_due;
                     if let Some(entry) = self.ledger.entry(&transcript) {
                         *entry = visited.entry;

@@ -17,19 +17,23 @@ pub struct Visited {
     pub batches: Vec<CaptureBatch>,
 }
 
+/// None while its checkout is paused. Nothing is read then, and it stays due.
 pub fn visit(
     permit: &Permit,
     transcript: &Transcript,
     mut entry: Entry,
     nudges: &[SessionNudge],
     allowance: &mut Allowance,
-) -> Result<Visited, Error> {
+) -> Result<Option<Visited>, Error> {
     entry.is_due = false;
     let head = transcript.head()?.inspect(|head| allowance.spend(head.bytes_read));
     let placed = head.and_then(|head| permit.place(transcript.agent, head));
     let Some((since, placed)) = placed.and_then(|it| Some((it.periods.receipts?, it))) else {
-        return Ok(Visited { entry, batches: Vec::new() });
+        return Ok(Some(Visited { entry, batches: Vec::new() }));
     };
+    if permit.plan.paused.contains(&placed.checkout.id) {
+        return Ok(None);
+    }
     let track = |kept: &Option<Track>, since| {
         let kept = kept.clone().filter(|track| track.since == since);
         kept.unwrap_or_else(|| match permit.began_after(&placed.head, since) {
@@ -73,7 +77,7 @@ pub fn visit(
     let (agent, from) = (transcript.agent, receipts.whole_from);
     let covered = batches::covered(agent, &placed, from, gathered.latest, ended_at);
     let batches = batches::split(agent, &placed, gathered, covered.filter(|_| stop == Stop::End));
-    Ok(Visited { entry: Entry { receipts: Some(receipts), facts, ..entry }, batches })
+    Ok(Some(Visited { entry: Entry { receipts: Some(receipts), facts, ..entry }, batches }))
 }
 
 /// No history records its own end; only the hook knows of it. Returns the latest.

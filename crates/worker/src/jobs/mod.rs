@@ -4,11 +4,12 @@
 
 mod backfill;
 mod examine;
-mod guard;
+pub mod guard;
 mod hooks;
 mod lease;
 pub mod open;
 mod rescan;
+mod trial;
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -85,6 +86,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         }
         Task::Hooks { action, agent } => hooks::for_agents(job, *action, *agent).await,
         Task::CommitHook { action } => hooks::for_commits(job, *action).await,
+        Task::TryCheck => trial::run(job).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }
@@ -116,13 +118,15 @@ async fn next_job(worker: &Worker<'_>) -> Assignment {
     loop {
         worker.link.until(|state| state == State::Up).await;
         let (client, asked_at) = (worker.link.client(), Instant::now());
-        let claim = Claim { wait_seconds: MAX_WAIT_SECONDS };
+        let claim = Claim { wait_seconds: MAX_WAIT_SECONDS, marks: Some(worker.patrol.marks()) };
         match timeout(CLAIM_PATIENCE, client.claim_job(&claim)).await {
             Ok(Ok(claimed)) => {
                 backoff.reset();
                 worker.exclude(claimed.excluded);
+                let has_news = claimed.marks.is_some_and(|marks| worker.heed_marks(marks));
                 match claimed.job {
                     Some(job) => return job,
+                    None if has_news => {}
                     None => sleep(SHORTEST_CLAIM.saturating_sub(asked_at.elapsed())).await,
                 }
             }

@@ -298,6 +298,7 @@ impl Pass<'_> {
             journal::info(format_args!("Unchanged: {}", folder.display()));
         }
 
+        self.worker.patrol.note_change(&folder);
         let followed = Followed {
             digest,
             sent_at: match fate {

@@ -11,6 +11,7 @@ use hangar_agents::Program;
 use hangar_api::programs::AgentProgram;
 use hangar_local::TokenFile;
 
+use super::keeping;
 use crate::context::Context;
 use crate::failure::Outcome;
 
@@ -34,6 +35,8 @@ pub enum Action {
     Sessions(sessions::Args),
     /// Read history from before it was allowed, after a preview
     Backfill(backfill::Args),
+    #[command(flatten)]
+    Keeping(keeping::Action),
 }
 
 pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
@@ -46,10 +49,11 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
         Action::Revoke(args) => consent::revoke(args, client, context).await,
         Action::Sessions(args) => sessions::run(args, client, context).await,
         Action::Backfill(args) => backfill::run(args, client, context).await,
+        Action::Keeping(action) => keeping::run(action, client, context).await,
     }
 }
 
-fn agent(typed: &str) -> Result<AgentProgram, &'static str> {
+pub fn agent(typed: &str) -> Result<AgentProgram, &'static str> {
     Program::named(typed)
         .and_then(Program::agent)
         .ok_or("write claude-code, codex, gemini or opencode")

@@ -1,10 +1,12 @@
 use hangar_api::contract::{Preview, Road};
 use hangar_api::deliveries::{Attempt, Delivery, DeliveryDetail, DeliveryQuery};
+use hangar_api::predicates::Operation;
 use hangar_api::programs::AgentProgram;
 use hangar_client::Client;
 
 use crate::commands::memory::notes::slug_or_here;
 use crate::commands::memory::{Paging, view};
+use crate::commands::one_of;
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
@@ -23,6 +25,9 @@ pub struct PreviewArgs {
     /// A path from the project's top; without --task, what the hook adds on an edit of it
     #[arg(long = "file", value_name = "PATH")]
     files: Vec<String>,
+    /// What the agent tells `hangar_context` that it is about to do
+    #[arg(long, value_parser = one_of::<Operation>())]
+    operation: Option<Operation>,
     /// Whose size limit to keep [default: claude-code]
     #[arg(long, value_parser = super::agent)]
     agent: Option<AgentProgram>,
@@ -44,10 +49,11 @@ pub struct ListArgs {
 }
 
 pub async fn preview(args: PreviewArgs, client: &Client, context: &Context) -> Outcome {
-    let PreviewArgs { project, task, files, agent } = args;
+    let PreviewArgs { project, task, files, operation, agent } = args;
     let project = slug_or_here(project, client).await?;
-    let contract =
-        client.preview_memory(&Preview { project, road: None, agent, task, files }).await?;
+    let contract = client
+        .preview_memory(&Preview { project, road: None, agent, task, files, operation })
+        .await?;
     context.report(&contract, |contract| {
         let is_silent = contract.items.is_empty() && contract.manifest.is_empty();
         match contract.presentation.profile {
@@ -102,6 +108,9 @@ fn detail(DeliveryDetail { delivery, text, items, .. }: &DeliveryDetail) -> Stri
     });
     let columns = ["Rule", "Revision", "Arrival"].map(Column::new);
     parts.extend((!items.is_empty()).then(|| table::render(columns, rows)));
-    parts.push(text.as_deref().map_or_else(|| "Its text was dropped after 30 days.".into(), lines));
+    parts.push(
+        text.as_deref()
+            .map_or_else(|| "Its text was purged, or dropped after 30 days.".into(), lines),
+    );
     parts.join("\n\n")
 }

@@ -1,10 +1,13 @@
 use hangar_api::consent::SourceConsent;
 use hangar_api::deliveries::{AgentStanding, MemoryStatus, ReceiptCounts, StatusQuery};
 use hangar_api::hooks::HookState;
+use hangar_api::notes::ProposalTotals;
+use hangar_api::quota::QuotaLevel;
 use hangar_client::Client;
 use serde::Serialize;
 
 use super::consent;
+use crate::commands::memory::keeping;
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
@@ -17,15 +20,18 @@ struct Report {
     #[serde(flatten)]
     status: MemoryStatus,
     consent: Vec<SourceConsent>,
+    quarantined: bool,
+    quota: Option<QuotaLevel>,
 }
 
 pub async fn run(project: Option<String>, client: &Client, context: &Context) -> Outcome {
     let query = StatusQuery { project: optional_slug(project, client).await? };
-    let (status, consent) = tokio::try_join!(client.memory_status(&query), client.consent())?;
-    context.report(&Report { status, consent: consent.items }, text)
+    let (status, consent, ProposalTotals { quarantined, quota, .. }) =
+        tokio::try_join!(client.memory_status(&query), client.consent(), client.proposal_totals())?;
+    context.report(&Report { status, consent: consent.items, quarantined, quota }, text)
 }
 
-fn text(Report { status, consent }: &Report) -> String {
+fn text(Report { status, consent, quarantined, quota }: &Report) -> String {
     let ReceiptCounts { full, partial, not_observed, unknown } = status.receipts;
     let [full, partial, not_observed, unknown, facts] =
         [full, partial, not_observed, unknown, status.facts].map(number);
@@ -33,6 +39,11 @@ fn text(Report { status, consent }: &Report) -> String {
         "Deliveries: {full} arrived whole, {partial} in part, {not_observed} not found, {unknown} unchecked.\n\
          Facts kept: {facts}."
     )];
+    parts.splice(
+        ..0,
+        keeping::warnings(*quarantined, *quota)
+            .map(|(what, next)| Tone::Warning.paint(&format!("{what}. {next}."))),
+    );
     let columns = ["Agent", "Machine", "Hooks", "Last call", "Arrival verified", "History"];
     parts.push(match status.agents.is_empty() {
         true => {

@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails it")]
 
 mod access;
+mod backups;
 mod browser;
 mod catalog;
+mod checks;
 mod commands;
 mod connect;
 mod curation;

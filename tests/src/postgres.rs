@@ -89,6 +89,12 @@ impl TestDatabase {
         dunce::canonicalize(found).unwrap().with_file_name(name)
     }
 
+    /// All that it holds, as `pg_dump` writes it.
+    pub fn dump(&self) -> String {
+        let mut pg_dump = crate::Machine::default().command(self.program("pg_dump"));
+        crate::Output::of(pg_dump.current_dir("/").args(["--dbname", &self.url])).success().stdout
+    }
+
     pub async fn connect(&self) -> Client {
         connect(&self.url).await
     }

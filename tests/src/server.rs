@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 
@@ -73,6 +74,18 @@ impl TestServer {
 
     pub fn log(&self) -> String {
         fs::read_to_string(self.host.root.join("server.log")).unwrap()
+    }
+
+    /// Its folder outside the database.
+    pub fn state(&self) -> PathBuf {
+        self.host.home.join(".hangar").join("state")
+    }
+
+    /// A machine whose commands reach this server as an operator.
+    pub fn console(&self) -> Machine {
+        let mut console = Machine::default();
+        console.set("HANGAR_SERVER", &self.url).set("HANGAR_TOKEN", &self.operator_token);
+        console
     }
 
     pub fn anonymous(&self) -> Api {

@@ -2,10 +2,8 @@
 
 use std::fs;
 
-use hangar_tests::{Output, TestServer, TestWorker};
+use hangar_tests::{TestServer, TestWorker};
 use serde_json::json;
-
-use super::console;
 
 /// No fact is made of this word, so it must appear nowhere on the server.
 const CANARY: &str = "yellowbird";
@@ -76,13 +74,10 @@ async fn a_dump_holds_no_source_text_and_no_variables_value() {
     fs::write(project.join("src/main.ts"), format!("{CANARY}, stashed")).unwrap();
     laptop.git(&project, &["stash", "-q", "-m", CANARY]);
     fs::write(project.join("notes.txt"), CANARY).unwrap();
-    console(&server).hangar(&["rescan"]).success();
+    server.console().hangar(&["rescan"]).success();
     server.operator().post("/api/brief/visit", &json!({})).await.ok();
 
-    let pg_dump = server.database.program("pg_dump");
-    let dump = Output::of(laptop.command(pg_dump).args(["--dbname", &server.database.url]))
-        .success()
-        .stdout;
+    let dump = server.database.dump();
     for fact in ["Add a later file", "MISSING_NAME", "birds of prey", "broken/Cargo.toml"] {
         assert!(dump.contains(fact), "the dump lacks `{fact}`, so it proves nothing");
     }

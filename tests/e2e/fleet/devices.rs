@@ -6,8 +6,6 @@ use std::sync::Arc;
 use hangar_tests::{Api, Machine, Reply, TestDatabase, TestServer};
 use serde_json::json;
 
-use super::console;
-
 async fn sign_in(from: &Api, code: &str) -> Reply {
     from.post("/api/signin", &json!({ "code": code })).await
 }
@@ -15,7 +13,7 @@ async fn sign_in(from: &Api, code: &str) -> Reply {
 #[tokio::test]
 async fn a_phone_gets_a_lan_link_and_a_plain_cookie_and_can_be_signed_out() {
     let server = TestServer::start().await;
-    let console = console(&server);
+    let console = server.console();
     console.hangar(&["devices", "add"]).failure(2, "no address that a phone could reach");
     let wanted = json!({ "role": "viewer", "other_device": true });
     let link = server

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hangar_tests::{Api, Machine, TestServer, TestWorker};
 use serde_json::{Value, json};
 
-use super::{console, machine_named, report, until};
+use super::{machine_named, report, until};
 use crate::documents::{checkout, column, with};
 
 struct Member {
@@ -199,8 +199,8 @@ async fn the_drive_is_unplugged(fleet: &Fleet) {
     let laptop = &fleet.laptop.machine;
     let unplugged = laptop.root.join("unplugged");
     let rescan_keeps_it = async || {
-        console(&fleet.server).hangar(&["rescan", "--machine", "laptop"]);
-        console(&fleet.server).hangar(&["rescan", "kestrel", "--machine", "laptop"]).code
+        fleet.server.console().hangar(&["rescan", "--machine", "laptop"]);
+        fleet.server.console().hangar(&["rescan", "kestrel", "--machine", "laptop"]).code
     };
     fs::rename(&laptop.code, &unplugged).unwrap();
     assert_eq!(rescan_keeps_it().await, Some(1));
@@ -228,7 +228,7 @@ async fn the_releases_differ(fleet: &Fleet) {
     report(&attic, &[("protocol", json!(0)), ("version", json!("0.0.1"))])
         .await
         .refused(409, "update_needed");
-    let all = console(&fleet.server).hangar(&["rescan"]).success().stdout;
+    let all = fleet.server.console().hangar(&["rescan"]).success().stdout;
     assert!(
         all.contains("on laptop: read")
             && all.contains("on studio: read")

@@ -3,7 +3,6 @@
 use hangar_tests::{Reply, TestServer};
 use serde_json::{Value, json};
 
-use super::console;
 use crate::documents::with;
 
 async fn log_in(server: &TestServer, code: &Value, changes: &[(&str, Value)]) -> Reply {
@@ -21,7 +20,7 @@ async fn session(server: &TestServer, token: &Value) -> Reply {
 async fn a_code_joins_one_machine_and_never_takes_over_a_namesake() {
     let server = TestServer::start().await;
     let new_code = |args: &[&str]| {
-        console(&server).json(&[&["machines", "add"], args].concat())["code"].clone()
+        server.console().json(&[&["machines", "add"], args].concat())["code"].clone()
     };
     let code = new_code(&[]);
     server
@@ -83,7 +82,7 @@ async fn a_retired_machine_loses_its_operators_token_too_and_comes_back_under_it
     let code = || json!(server.signin_code("operator"));
     let desk = log_in(&server, &code(), &[("machine", json!("desk"))]).await.ok();
     let other = log_in(&server, &code(), &[]).await.ok();
-    console(&server).json(&["machines", "retire", "desk", "--yes"]);
+    server.console().json(&["machines", "retire", "desk", "--yes"]);
     session(&server, &desk["operator_token"]).await.refused(401, "unauthenticated");
     session(&server, &other["operator_token"]).await.ok();
 
@@ -93,7 +92,7 @@ async fn a_retired_machine_loses_its_operators_token_too_and_comes_back_under_it
     // The revoked token cannot take the name from the machine that has it now.
     assert_eq!(log_in(&server, &code(), &held).await.ok()["machine"], "macbook-2");
 
-    let replacing = console(&server).json(&["machines", "add", "--replace", "desk"]);
+    let replacing = server.console().json(&["machines", "add", "--replace", "desk"]);
     log_in(&server, &replacing["code"], &[]).await.ok();
     session(&server, &back["operator_token"]).await.refused(401, "unauthenticated");
 }

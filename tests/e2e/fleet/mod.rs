@@ -10,18 +10,11 @@ mod queue;
 
 use std::time::{Duration, Instant};
 
-use hangar_tests::{Api, Machine, Reply, TestServer};
+use hangar_tests::{Api, Reply, TestServer};
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::documents::with;
-
-/// A machine whose commands reach the server as an operator.
-fn console(server: &TestServer) -> Machine {
-    let mut console = Machine::default();
-    console.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
-    console
-}
 
 /// Reports as a worker of this release would, but for `changes`.
 async fn report(worker: &Api, changes: &[(&str, Value)]) -> Reply {

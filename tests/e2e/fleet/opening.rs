@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use hangar_tests::{TestServer, TestWorker, eventually};
 
-use super::{console, machine_named, until};
+use super::{machine_named, until};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn another_machine_opens_a_project_only_when_named_and_once_it_allows_that() {
@@ -19,7 +19,7 @@ async fn another_machine_opens_a_project_only_when_named_and_once_it_allows_that
     let _worker = TestWorker::start(&studio);
     studio.hangar(&["machine", "editor", editor.to_str().unwrap()]).success();
 
-    let console = console(&server);
+    let console = server.console();
     console.hangar(&["open", "kestrel"]).failure(2, "It is on studio");
     let there = ["open", "kestrel", "--machine", "studio"];
     console.hangar(&there).failure(2, "hangar machine allow run");

@@ -3,7 +3,7 @@
 use hangar_tests::{Api, Reply, TestServer};
 use serde_json::{Value, json};
 
-use super::{console, machine_named, report};
+use super::{machine_named, report};
 use crate::documents::{checkout, column, scan};
 
 struct Queue {
@@ -85,7 +85,7 @@ async fn a_job_is_taken_once_shows_its_progress_and_keeps_its_first_result() {
     let job = queue.job(&id).await;
     assert_eq!((&job["state"], &job["result"]["program"]), (&json!("succeeded"), &json!("code")));
     queue.cancel(&id).await.refused(409, "conflict");
-    assert!(console(&queue.server).hangar(&["jobs"]).success().stdout.contains("started code"));
+    assert!(queue.server.console().hangar(&["jobs"]).success().stdout.contains("started code"));
 }
 
 #[tokio::test]
@@ -176,12 +176,14 @@ async fn a_job_that_its_machine_would_not_do_is_refused_with_the_next_step() {
         .await
         .ok();
     queue.ask("open").await.refused(409, "no_worker");
-    let waiting = console(&queue.server).hangar(&["rescan", "kestrel"]).success().stdout;
+    let waiting = queue.server.console().hangar(&["rescan", "kestrel"]).success().stdout;
     assert!(waiting.contains("waits for its machine, which is offline"), "{waiting}");
     assert_eq!(machine_named(&queue.server, "laptop").await["unfinished_jobs"], 1);
 
     queue.server.token("machine", "studio").await;
-    console(&queue.server)
+    queue
+        .server
+        .console()
         .hangar(&["rescan", "--machine", "studio"])
         .failure(2, "No worker has run");
 }
@@ -197,7 +199,7 @@ async fn a_worker_of_another_protocol_is_told_which_side_to_update_and_gets_no_j
     );
     queue.laptop.post("/api/worker/claim", &json!({})).await.refused(409, "update_needed");
     queue.laptop.post("/api/ingest", &scan([checkout("/code/kestrel")])).await.ok();
-    let listed = console(&queue.server).hangar(&["machines"]).success().stdout;
+    let listed = queue.server.console().hangar(&["machines"]).success().stdout;
     assert!(listed.contains("9.0.0, and takes no jobs. Update Hangar on the server"), "{listed}");
 
     let older = [("protocol", json!(0)), ("version", json!("0.0.1"))];
@@ -232,7 +234,7 @@ async fn a_page_that_waits_hears_of_a_change_and_not_of_a_repeat() {
 async fn a_retired_machine_loses_its_tokens_and_jobs_and_keeps_its_pages() {
     let queue = Queue::start().await;
     let id = queue.ask("rescan").await.ok()["id"].clone();
-    let console = console(&queue.server);
+    let console = queue.server.console();
     console.hangar(&["machines", "retire", "laptop"]).failure(2, "--yes");
     console.hangar(&["machines", "retire", "laptop", "--yes"]).success();
 

@@ -130,3 +130,24 @@ async fn a_source_that_is_not_allowed_is_measured_and_never_opened() {
     desk.allow(Format::Opencode, 1).await;
     assert!(session.file.with_extension("db-shm").exists());
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn what_is_written_while_the_quota_is_full_is_read_once_there_is_room() {
+    let mut desk = Desk::start().await;
+    desk.allow(Format::Claude, 2).await;
+    let mut session = desk.session(Format::Claude, "long");
+    desk.nudge(session.play(&[create("first")]), false);
+    desk.edits_up_to("first").await;
+
+    let console = desk.server.console();
+    console.json(&["memory", "quota", "--per-project", "1"]);
+    session.play(&[create("while full")]);
+    // Another source's grant makes the worker go round, and say so.
+    desk.allow(Format::Codex, 1).await;
+    desk.allow(Format::Codex, 2).await;
+    assert_eq!(desk.edits_up_to("first").await, ["first"]);
+
+    console.json(&["memory", "quota", "--per-project", "64MiB"]);
+    desk.nudge(session.play(&[create("last")]), false);
+    assert_eq!(desk.edits_up_to("last").await, ["first", "last", "while full"]);
+}

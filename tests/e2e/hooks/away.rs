@@ -4,6 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 use std::path::PathBuf;
 
+use hangar_tests::{TestWorker, eventually};
 use serde_json::{Value, json};
 
 use super::{Desk, added, at, command, diagnosis, feed, hook, status};
@@ -90,4 +91,26 @@ async fn an_excluded_project_a_refused_token_and_a_logout_leave_no_copy() {
         desk.server.kill();
         assert!(desk.start("opencode").is_none() && copies(&desk).is_empty(), "{way}");
     }
+}
+
+#[tokio::test]
+async fn a_withdrawal_clears_the_copies_at_the_next_contact_of_a_hook_or_the_worker() {
+    let desk = Desk::new().await;
+    let withdraw_a_delivered_note = async || {
+        let note = json!({ "project": "kestrel", "text": "Soon withdrawn" });
+        let id = desk.server.operator().post("/api/notes", &note).await.ok()["id"].clone();
+        assert!(desk.start("codex").unwrap().contains("Soon withdrawn"));
+        assert_eq!(copies(&desk).len(), 1);
+        desk.server.console().json(&["memory", "withdraw", id.as_str().unwrap(), "--yes"]);
+    };
+    withdraw_a_delivered_note().await;
+    assert_eq!(
+        hook(&desk.laptop, "claude-code", "session-start", &at(&desk.laptop.home, "two")),
+        None
+    );
+    assert!(copies(&desk).is_empty());
+
+    withdraw_a_delivered_note().await;
+    let _worker = TestWorker::start(&desk.laptop);
+    eventually("the copies to go", || copies(&desk).is_empty().then_some(()));
 }

@@ -9,10 +9,16 @@ mod consent;
 mod contract;
 mod decisions;
 pub mod desk;
+mod export;
+pub mod forgetting;
 mod gate;
 mod journal;
 mod offers;
+mod patrol;
+mod predicates;
 mod projects;
+mod quarantine;
+mod quota;
 mod receipts;
 mod tasks;
 

@@ -113,6 +113,7 @@ deletion-withdrew = Withdrawn: { $things }
 deletion-purged = Purged: { $things }
 deletion-of-nothing = nothing that was here
 deletion-versions = { $id } and its other versions
+deletion-purge = Purge…
 deletion-replayed = Redone after a restore or a crash
 
 ## Quarantine
@@ -142,7 +143,7 @@ quarantine-accept = If it is lost, go on without it
 quarantine-accept-about = Deletions that the database knows of stay done. Whatever you withdrew or purged after this database was backed up is unknown, and may reach agents again.
 quarantine-accept-button = Go on without it…
 quarantine-accept-question = Go on without the journal?
-quarantine-accept-effect = Agents get this memory again at once. If you remember deleting something that is back, purge it again before you go on.
+quarantine-accept-effect = Agents get this memory again at once. Afterwards, look for anything that you had deleted and is back, and purge it again.
 quarantine-accept-verb = Go on without it
 quarantine-sound = The journal is sound now
 quarantine-sound-about = Hangar will redo any deletion that the database lacks, and then give agents their memory again. Nothing stays unknown.

@@ -113,6 +113,7 @@ deletion-withdrew = Retirado: { $things }
 deletion-purged = Purgado: { $things }
 deletion-of-nothing = nada que estuviera aquí
 deletion-versions = { $id } y sus otras versiones
+deletion-purge = Purgar…
 deletion-replayed = Rehecho tras una restauración o una caída
 
 ## Cuarentena
@@ -142,7 +143,7 @@ quarantine-accept = Si se ha perdido, sigue sin él
 quarantine-accept-about = Los borrados que constan en la base de datos se mantienen. Lo que retiraras o purgaras después de hacerse la copia de esta base de datos se desconoce, y puede volver a llegar a los agentes.
 quarantine-accept-button = Seguir sin él…
 quarantine-accept-question = ¿Seguir sin el registro?
-quarantine-accept-effect = Los agentes vuelven a recibir esta memoria de inmediato. Si recuerdas haber borrado algo que ha vuelto, púrgalo de nuevo antes de seguir.
+quarantine-accept-effect = Los agentes vuelven a recibir esta memoria de inmediato. Después, busca lo que hubieras borrado y haya vuelto, y púrgalo de nuevo.
 quarantine-accept-verb = Seguir sin él
 quarantine-sound = El registro ya está en buen estado
 quarantine-sound-about = Hangar rehará los borrados que le falten a la base de datos y volverá a dar la memoria a los agentes. No queda nada sin saber.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::checks::{CheckPurpose, MAX_CHECKS, NewCheck};
 use hangar_api::commitments::{Commitment, MAX_COMMITMENT_CHARS, NewCommitment};
+use hangar_api::refusal::RefusalCode;
 use hangar_api::tasks::TaskQuery;
 use yew::prelude::*;
 
@@ -159,8 +160,10 @@ fn criterion(
             edit(expected);
         }
     });
-    let is_about_it = |field: &str| field.split(['.', '[', ']']).nth(1) == Some(&index.to_string());
-    let error = error.filter(|error| error.field().is_some_and(is_about_it)).cloned();
+    // A refusal names the field, and not which of several checks has it.
+    let is_about_it =
+        |error: &&ApiError| draft.criteria.len() == 1 && error.is(RefusalCode::InvalidCheck);
+    let error = error.filter(is_about_it).cloned();
     let number = index + 1;
     html! {
         <div {key} class="criterion" role="group" aria-label={t!("check-number", number = number)}>

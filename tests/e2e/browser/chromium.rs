@@ -195,6 +195,20 @@ impl Browser {
         self.driver.active_element().await.unwrap().send_keys(keys).await.unwrap();
     }
 
+    /// Types over whatever a field holds.
+    pub async fn fill(&self, selector: &str, text: &str) {
+        self.click(selector).await;
+        self.evaluate("document.activeElement.select()").await;
+        self.press(text).await;
+    }
+
+    /// Picks an option of a menu, by its value.
+    pub async fn choose(&self, selector: &str, value: &str) {
+        let option = format!("{selector} option[value={}]", json!(value));
+        self.has(&format!("!!document.querySelector({})", json!(option)), json!(true)).await;
+        self.driver.find(By::Css(option)).await.unwrap().click().await.unwrap();
+    }
+
     /// Fills a field and sends its form before the page is drawn again, as on a busy device.
     pub async fn submit_at_once(&self, selector: &str, text: &str) {
         let script = "const [field, text] = arguments; field.value = text; \

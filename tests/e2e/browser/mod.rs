@@ -3,6 +3,7 @@
 mod access;
 mod agents;
 mod catalog;
+mod checks;
 mod chromium;
 mod consent;
 mod corrections;
@@ -24,6 +25,7 @@ mod presentation;
 mod project;
 mod search;
 mod secrets;
+mod storage;
 mod studio;
 
 use hangar_tests::{Machine, TestServer};

@@ -44,8 +44,17 @@ async fn no_screen_is_wider_than_a_small_phone() {
     .await;
     let agent = Agent::named(&server, &long).await;
     let slug = &server.operator().get("/api/projects?q=unbroken").await.ok()["items"][0]["slug"];
-    let note = json!({ "project": slug, "text": long, "where": long });
-    server.operator().post("/api/notes", &note).await.ok();
+    let deep = json!({ "all": [{ "any": [{ "not": { "path_under": long } }] }] });
+    let predicates = json!({ "applies_when": deep });
+    let note = json!({ "project": slug, "text": long, "where": long, "predicates": predicates });
+    let note = server.operator().post("/api/notes", &note).await.ok();
+    let expect = json!({ "kind": "text_present", "path": long, "text": long });
+    let check = json!({ "purpose": "violation", "expect": expect });
+    let checks = format!("/api/units/{}/checks", note["id"].as_str().unwrap());
+    server.operator().post(&checks, &check).await.ok();
+    let commitment = json!({ "project": slug, "text": long, "checks": [check] });
+    server.operator().post("/api/commitments", &commitment).await.ok();
+    server.operator().post("/api/backups", &json!({})).await.ok();
     for (tool, field) in [("remember", "note"), ("log", "summary"), ("create_task", "title")] {
         agent.call(tool, json!({ "project": slug, field: format!("{long} too") })).await;
     }
@@ -67,11 +76,18 @@ async fn no_screen_is_wider_than_a_small_phone() {
         ("/inbox", ".similar"),
         ("/audit-log", ".audit-rows"),
         (&format!("{project}/memory"), ".memory-rows"),
+        (&format!("{project}/memory?view=commitments"), ".checks"),
+        (&format!("{project}/memory?view=incidents"), ".empty"),
+        (&format!("{project}/memory?view=storage"), ".usage"),
         (&format!("{project}/tasks"), ".memory-rows"),
         (&format!("{project}/journal"), ".memory-rows"),
         ("/machines", ".machine-card"),
         ("/agents", ".add-agent"),
         ("/notifications", ".add-channel"),
+        ("/storage", "#project-usage"),
+        ("/storage?view=backups", "#backups"),
+        ("/storage?view=deletions", ".empty"),
+        ("/quarantine", ".empty"),
         ("/settings", "#tokens"),
     ] {
         browser.open(address).await;
@@ -82,6 +98,19 @@ async fn no_screen_is_wider_than_a_small_phone() {
             "{address}"
         );
     }
+    for (tab, button, content) in [
+        ("memory", ".show-checks", ".checks"),
+        ("memory", ".memory-rows .edit", ".members .members .members"),
+        ("memory", ".forget", ".covered"),
+        ("tasks", ".show-case", "#case-checked"),
+    ] {
+        browser.open(&format!("{project}/{tab}")).await;
+        browser.click(button).await;
+        browser.find(content).await;
+        let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";
+        assert_eq!(browser.evaluate(overflow).await, 0, "{button}");
+    }
+    browser.click("dialog .icon-button").await;
     browser
         .has("document.querySelector('.sidebar').getBoundingClientRect().bottom", json!(740))
         .await;
@@ -104,6 +133,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Agentes",
         "Notificaciones",
         "Ocultos",
+        "Almacenamiento",
         "Ajustes",
     ];
     browser.lists("dialog a", &others).await;

@@ -110,7 +110,7 @@ found-unsupported = Hangar on that machine cannot read this kind of file or chec
 
 challenge-about = Set aside: something that this note relies on has changed. Agents no longer get it.
 challenge-approve = Approve again
-challenge-mutes = If you approve it now, this check is ignored until it passes again.
+challenge-overrules = If you approve it now, agents get it again in spite of this.
 challenge-see = See why
 evidence-expected = Expected
 evidence-found = Found

@@ -29,7 +29,7 @@ retained-all-projects = It now holds for all your projects.
 retained-other = Something else relies on it.
 beyond-delivered =
     { $count ->
-        [one] It was given to an agent { $count } time, and may be in that agent’s context and history.
+        [one] It was given to an agent once, and may be in that agent’s context and history.
        *[other] It was given to agents { $count } times, and may be in their contexts and histories.
     }
 beyond-transcripts =

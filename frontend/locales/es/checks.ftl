@@ -110,7 +110,7 @@ found-unsupported = Hangar no sabe leer en ese equipo este tipo de archivo o de 
 
 challenge-about = Apartada: ha cambiado algo en lo que se apoya esta nota. Los agentes ya no la reciben.
 challenge-approve = Volver a aprobar
-challenge-mutes = Si la apruebas ahora, esta comprobación se ignora hasta que vuelva a cumplirse.
+challenge-overrules = Si la apruebas ahora, los agentes vuelven a recibirla a pesar de esto.
 challenge-see = Ver por qué
 evidence-expected = Se esperaba
 evidence-found = Se encontró

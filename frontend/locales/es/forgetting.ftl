@@ -29,7 +29,7 @@ retained-all-projects = Ahora vale para todos tus proyectos.
 retained-other = Otra cosa depende de ello.
 beyond-delivered =
     { $count ->
-        [one] Se entregó { $count } vez a un agente, y puede seguir en su contexto y su historial.
+        [one] Se entregó una vez a un agente, y puede seguir en su contexto y su historial.
        *[other] Se entregó { $count } veces a los agentes, y puede seguir en sus contextos e historiales.
     }
 beyond-transcripts =

@@ -15,7 +15,7 @@ use crate::navigation::with_query;
 
 pub fn proposals(project: Option<String>) -> Get<Page<Proposal>> {
     let query = ProposalQuery { project, limit: Some(MAX_PAGE_SIZE), cursor: None };
-    Get::new(with_query("/api/approvals", &query)).about(Topic::Machines)
+    Get::new(with_query("/api/approvals", &query))
 }
 
 pub fn proposal_totals() -> Get<ProposalTotals> {

@@ -69,7 +69,7 @@ impl ProposalProps {
                         <div class="challenge-checks">
                             <span class="note grow">
                                 if self.is_operator && !incident.passes_now {
-                                    {t!("challenge-mutes")}
+                                    {t!("challenge-overrules")}
                                 }
                             </span>
                             {note_checks(note, &incident.project.slug, self.is_operator)}

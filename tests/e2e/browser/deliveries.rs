@@ -57,7 +57,7 @@ async fn a_delivery_that_was_cut_tells_which_rule_arrived() {
     browser.click(".show-delivery").await;
     browser.sees("dialog .rules li", "Invoices are in eurosArrived whole").await;
     browser.sees("dialog .rules li", "Never push to mainNot in its record").await;
-    browser.lists(".left-out li", &["1 rule is for other paths or tasks."]).await;
+    browser.lists(".left-out li", &["1 rule is for other paths, tasks or conditions."]).await;
     browser.finish().await;
 }
 

@@ -105,6 +105,8 @@ async fn no_screen_is_wider_than_a_small_phone() {
         ("tasks", ".show-case", "#case-checked"),
     ] {
         browser.open(&format!("{project}/{tab}")).await;
+        // The driver would leave it under the bottom bar.
+        browser.find(button).await.scroll_into_view().await.unwrap();
         browser.click(button).await;
         browser.find(content).await;
         let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";

@@ -7,7 +7,7 @@ use hangar_tests::{TestServer, eventually};
 use serde_json::json;
 use thirtyfour::Key;
 
-use super::studio::write_note;
+use super::studio::{Studio, allow_codex, write_note};
 use super::{Browser, serve, signed_in, three_projects};
 use crate::memory::Agent;
 
@@ -97,6 +97,32 @@ async fn a_withdrawn_journal_entry_is_purged_from_its_receipt() {
     browser.sees("#deletions strong", "Purged: 1 journal entry").await;
     browser.click(".purge").await;
     browser.sees("dialog .callout", "nothing left").await;
+    browser.finish().await;
+}
+
+#[tokio::test]
+async fn one_session_is_purged_and_then_all_that_was_read_from_its_agent() {
+    let server = TestServer::start().await;
+    let studio = Studio::join(&server).await;
+    allow_codex(&server).await;
+    for session in ["first", "second", "third"] {
+        studio.record(session, vec![json!({ "kind": "command", "family": "test" })]).await;
+    }
+    let browser = signed_in(&server, "operator").await;
+    browser.open("/projects/kestrel/memory?view=sessions").await;
+    browser.click("#sessions .forget").await;
+    browser.click("#forget-purge").await;
+    browser.sees(".beyond", "1 session is still in its agent’s own history").await;
+    browser.click("dialog .danger").await;
+    browser.lists(".session-tally", &["1 command", "1 command"]).await;
+
+    browser.open("/agents?view=history").await;
+    browser.click(".codex .forget-source").await;
+    browser.sees(".covered", "2 sessions").await;
+    browser.click("dialog .danger").await;
+    browser.sees("dialog .callout", "Withdrawn: 2 sessions").await;
+    browser.open("/projects/kestrel/memory?view=sessions").await;
+    browser.find(".empty").await;
     browser.finish().await;
 }
 

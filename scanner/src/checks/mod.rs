@@ -18,6 +18,7 @@ use crate::git::mainline::Position;
 use crate::git::{Repository, User, dot_git};
 use crate::problems::without_panic;
 use crate::rounds;
+use crate::walk::ignored::is_ignored;
 
 /// Either way a reason is the answer. `Err` is for those that end a check early.
 type Answer = Result<CheckFinding, CheckReason>;
@@ -30,7 +31,7 @@ pub fn patrol(folder: &Path, units: &[DueUnit], deadline: Instant) -> BeatReport
         let project = Project::open(folder);
         let before = project.position();
         let reached = units.iter().take_while(|_| Instant::now() < deadline);
-        let units = reached.map(|unit| project.check_unit(unit, before.head)).collect();
+        let units = reached.map(|unit| project.check_unit(unit, &before)).collect();
         BeatReport {
             checkout: 0,
             is_mainline: before.is_mainline && project.position() == before,
@@ -78,7 +79,8 @@ impl<'a> Project<'a> {
         }
     }
 
-    fn check_unit(&self, unit: &DueUnit, head: Option<ObjectId>) -> UnitReport {
+    fn check_unit(&self, unit: &DueUnit, position: &Position) -> UnitReport {
+        let head = position.head;
         let inspector = Inspector::new(self.folder);
         let check = |due: &DueCheck| {
             let finding = self.answer(&inspector, &due.expect).unwrap_or_else(CheckFinding::from);
@@ -94,16 +96,22 @@ impl<'a> Project<'a> {
             revision: unit.revision,
             environment: inspector.environment(head),
             checks,
-            existing: (self.is_there && !unit.candidates.is_empty()).then(|| self.existing(unit)),
+            existing: (self.is_there && !unit.candidates.is_empty())
+                .then(|| self.existing(unit, position)),
         }
     }
 
-    fn existing(&self, unit: &DueUnit) -> Vec<String> {
+    fn existing(&self, unit: &DueUnit, position: &Position) -> Vec<String> {
         let inspector = Inspector::new(self.folder);
         let then = unit.approved_on.as_ref().and_then(|id| ObjectId::from_hex(id.as_bytes()).ok());
+        let is_in = |commit: Option<ObjectId>, path: &str| {
+            self.git().zip(commit).is_some_and(|(git, commit)| git.has_at(commit, path))
+        };
         let exists = |path: &&String| match inspector.exists(path) {
-            Ok(false) => self.git().zip(then).is_some_and(|(git, then)| git.has_at(then, path)),
-            found => found.is_ok(),
+            // What is ignored comes and goes with every build.
+            Ok(true) => !is_ignored(self.folder, path) || is_in(position.head, path),
+            Ok(false) => is_in(then, path) || is_in(position.mainline, path),
+            Err(_) => false,
         };
         unit.candidates.iter().filter(exists).cloned().collect()
     }

@@ -18,6 +18,8 @@ pub struct Position {
     pub branch: Option<String>,
     pub head: Option<ObjectId>,
     pub is_mainline: bool,
+    /// The default branch's commit, if another is checked out.
+    pub mainline: Option<ObjectId>,
 }
 
 impl Position {
@@ -26,7 +28,10 @@ impl Position {
         let branch = refs.head.as_ref().and_then(|head| head.branch.as_ref());
         // While git switches branches, the files are already the other's and HEAD is not.
         let is_switching = repository.git.git_dir().join("index.lock").exists();
+        let others = refs.branches.iter().flatten().filter(|(name, _)| Some(*name) != branch);
+        let mut defaults = others.filter(|(name, _)| is_default(repository, &refs, name));
         Self {
+            mainline: defaults.next().map(|(_, tip)| *tip),
             branch: branch.map(|name| path_text::of_bytes(name)),
             head: refs.head.as_ref().and_then(|head| head.commit),
             is_mainline: branch.is_some_and(|branch| is_default(repository, &refs, branch))
@@ -80,14 +85,21 @@ impl Repository {
         commits.any(|commit| self.has_at(commit, path))
     }
 
-    /// Whether the index has it, or all below it, and a sparse checkout keeps it off the disk.
+    /// Whether the index has it, or all below it, and a sparse checkout keeps it off the disk, or
+    /// it lies in a submodule that is not checked out.
     pub fn is_left_off_disk(&self, path: &str) -> bool {
         use gix::index::entry::Flags;
         let path = [&self.inner_prefix(), path.as_bytes()].concat();
         let Ok(index) = self.index() else { return false };
         let is_above = |entry: &[u8]| entry.ends_with(b"/") && path.starts_with(entry);
         let is_skipped = |at: usize| index.entry(at).flags.contains(Flags::SKIP_WORKTREE);
+        let is_absent_submodule = |folder: &[u8]| {
+            let place = self.git.workdir().zip(folder.to_path().ok());
+            index.is_gitlink(folder)
+                && place.is_some_and(|(top, it)| !top.join(it).join(".git").exists())
+        };
         index.position(&path).into_iter().chain(index.below(&path)).any(is_skipped)
+            || path.find_iter("/").any(|end| is_absent_submodule(&path[..end]))
             || index.entries().iter().any(|entry| is_above(entry.path(index)))
     }
 }

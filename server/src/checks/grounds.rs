@@ -17,16 +17,20 @@ pub async fn await_grounds(
     scope: Option<i64>,
     is_first_approval: bool,
 ) -> ApiResult<()> {
-    let reset = "
-        WITH awaited AS (DELETE FROM awaited_grounds WHERE note_id = $1),
-             automatic AS (DELETE FROM checks WHERE unit_id = $1 AND is_automatic)
-        UPDATE checks SET is_muted = true WHERE unit_id = $1 AND NOT is_automatic AND purpose = 'grounds'
-          AND EXISTS (SELECT FROM latest_observations AS latest JOIN observations ON serial = observation
-                      JOIN listings ON live_checkout_id = latest.checkout_id
-                      WHERE latest.check_id = checks.id AND result = 'fail')";
-    db.run(reset, &[&note.id]).await?;
     let (paths, base) =
         (grounds::named_paths(&note.text), note.place.as_deref().map(grounds::base));
+    // One that is muted counts again once it has passed.
+    let reset = "
+        WITH awaited AS (DELETE FROM awaited_grounds WHERE note_id = $1),
+             muted AS (
+                 UPDATE checks SET is_muted = true WHERE unit_id = $1 AND purpose = 'grounds'
+                   AND (NOT is_automatic OR $4 AND expect->>'path' = ANY (array_append($2, $3)))
+                   AND EXISTS (SELECT FROM latest_observations AS latest JOIN observations ON serial = observation
+                               JOIN listings ON live_checkout_id = latest.checkout_id
+                               WHERE latest.check_id = checks.id AND result = 'fail')
+                 RETURNING id)
+        DELETE FROM checks WHERE unit_id = $1 AND is_automatic AND id NOT IN (TABLE muted)";
+    db.run(reset, &[&note.id, &paths, &base, &scope.is_some()]).await?;
     if scope.is_some() && (base.is_some() || !paths.is_empty()) {
         let insert = "
             INSERT INTO awaited_grounds VALUES ($1, $2, $3, (

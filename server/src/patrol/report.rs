@@ -64,6 +64,7 @@ struct Visit<'a> {
     actor: String,
     project_id: i64,
     is_live: bool,
+    is_stand_in: bool,
     is_behind: bool,
     changed: Changed,
     /// Whether the audit log has grown.
@@ -76,10 +77,19 @@ impl<'a> Visit<'a> {
         machine: &OwnMachine,
         report: &'a BeatReport,
     ) -> ApiResult<Self> {
+        // While the real checkout is on a drive that is away, a stale clone is the live one.
         let select = "
             SELECT project_id, id = live_checkout_id AND missing_since IS NULL AS is_live,
-                   coalesce(facts #> '{git,upstream,behind}' > '0', false) AS is_behind
-            FROM checkouts JOIN listings USING (project_id) WHERE id = $1 AND machine_id = $2";
+                   away.is_ahead IS TRUE AS is_stand_in,
+                   coalesce(facts #> '{git,upstream,behind}' > '0' OR away.is_level, false) AS is_behind
+            FROM checkouts AS own JOIN listings USING (project_id), LATERAL (
+                SELECT bool_or(theirs > ours) AS is_ahead, bool_or(theirs >= ours) AS is_level
+                FROM checkouts AS other, LATERAL (SELECT
+                    ((other.facts #>> '{git,last_commit_at}')::timestamptz, other.facts #> '{git,commits}') AS theirs,
+                    ((own.facts #>> '{git,last_commit_at}')::timestamptz, own.facts #> '{git,commits}') AS ours) AS tips
+                WHERE other.project_id = own.project_id AND other.missing_since IS NOT NULL
+                  AND other.facts #>> '{git,worktree_of}' IS NULL AND other.facts #>> '{git,head}' IS NOT NULL) AS away
+            WHERE id = $1 AND machine_id = $2";
         let row = db.row(select, &[&report.checkout, &machine.id]).await?.ok_or_else(|| {
             let error = format!("This machine has no checkout with the id {}", report.checkout);
             ApiError::new(RefusalCode::NotFound, error, "Take it from POST /api/worker/patrol")
@@ -90,6 +100,7 @@ impl<'a> Visit<'a> {
             actor: format!("patrol on {}", machine.name),
             project_id: row.try_get("project_id")?,
             is_live: row.try_get("is_live")?,
+            is_stand_in: row.try_get("is_stand_in")?,
             is_behind: row.try_get("is_behind")?,
             changed: Changed::Nothing,
             has_decided: false,
@@ -98,7 +109,7 @@ impl<'a> Visit<'a> {
 
     /// A stale clone, an old branch or an agent's worktree is not.
     fn is_decisive(&self) -> bool {
-        self.is_live && self.report.is_mainline
+        self.is_live && !self.is_stand_in && self.report.is_mainline
     }
 
     fn note_decision(&mut self) {
@@ -186,7 +197,9 @@ impl<'a> Visit<'a> {
             CheckPurpose::Grounds => disproves && !recorded.is_muted && unit.scope.is_some(),
             CheckPurpose::Completion => disproves && unit.state == "fulfilled",
             // In an old copy, only a rule that it once kept can be broken.
-            CheckPurpose::Violation => self.is_live || recorded.has_ever_passed,
+            CheckPurpose::Violation => {
+                (self.is_live && !self.is_stand_in) || recorded.has_ever_passed
+            }
             CheckPurpose::Applicability => false,
         }
     }

@@ -75,13 +75,11 @@ async fn a_file_that_goes_before_its_machine_has_looked_counts_and_a_second_appr
     let revision = shop.console.json(&["approvals", "approve", &id])["revision"].clone();
     let checks = shop
         .until(&route, |it| {
-            are_all_seen(2)(it) && it["items"][0]["latest"][0]["unit_revision"] == revision
+            are_all_seen(3)(it) && it["items"][0]["latest"][0]["unit_revision"] == revision
         })
         .await;
-    assert_eq!(
-        (&checks["items"][0]["muted"], &checks["items"][1]["expect"]["path"]),
-        (&json!(true), &json!("src"))
-    );
+    assert_eq!([0, 1, 2].map(|at| checks["items"][at]["muted"] == true), [true, true, false]);
+    assert_eq!(checks["items"][1]["expect"]["path"], SEED);
     assert_eq!(shop.get(&format!("/api/notes/{id}")).await["state"], "approved");
 }
 
@@ -141,6 +139,61 @@ async fn a_missing_drive_challenges_nothing() {
     let checks = shop.until_seen(&id, "shop", "unknown").await;
     assert_eq!(checks["items"][0]["latest"][0]["reason"], "root_missing");
     assert!(shop.is_served(RULE).await);
+}
+
+#[tokio::test]
+async fn a_stale_clone_decides_nothing_while_the_real_checkout_is_away() {
+    let mut shop = Shop::open_with(|laptop| {
+        let origin = laptop.git(&laptop.code.join("shop"), &["remote", "get-url", "origin"]);
+        laptop.git(&laptop.code, &["clone", "-q", &origin, "stale"]);
+        let scripts = ("package.json", r#"{"scripts": {"seed": "sh"}}"#);
+        laptop.commit("shop", &[scripts, ("legacy.js", "")], "Go on");
+    })
+    .await;
+    let note = shop.made(&["notes", "add", "Seed first", "--project", "shop"]);
+    shop.made(&["checks", "add", &note, "grounds", "--script", "seed"]);
+    let promise = ["commitments", "add", "Drop it", "--project", "shop", "--missing", "legacy.js"];
+    let promise = shop.made(&promise);
+    shop.until_seen(&note, "shop", "pass").await;
+    shop.worker.kill();
+    fs::rename(&shop.folder, shop.laptop.home.join("unplugged")).unwrap();
+    shop.laptop.json(&["scan", "--save", shop.laptop.code.to_str().unwrap()]);
+    shop.server.database.connect().await.batch_execute("DELETE FROM observations").await.unwrap();
+    shop.worker = TestWorker::spawn(&shop.laptop, &["code"]);
+    shop.until_seen(&note, "stale", "fail").await;
+    shop.until_seen(&promise, "stale", "pass").await;
+    assert_eq!(shop.get(&format!("/api/notes/{note}")).await["state"], "approved");
+    assert_eq!(shop.get(&format!("/api/commitments/{promise}")).await["state"], "open");
+}
+
+#[tokio::test]
+async fn grounds_are_what_the_default_branch_has_and_never_build_output() {
+    let shop = Shop::open_with(|laptop| {
+        let folder = laptop.code.join("shop");
+        laptop.git(&folder, &["switch", "-q", "-c", "spike"]);
+        fs::remove_file(folder.join(SEED)).unwrap();
+        laptop.commit("shop", &[(".gitignore", "dist\n"), ("dist/app.js", "")], "Try");
+    })
+    .await;
+    let text = "Run scripts/seed.sh, and never edit dist/app.js";
+    let id = shop.made(&["notes", "add", text, "--project", "shop"]);
+    let checks = shop.until_seen(&id, "shop", "fail").await;
+    assert_eq!(checks["items"].as_array().unwrap().len(), 1);
+    assert_eq!(checks["items"][0]["expect"]["path"], SEED);
+}
+
+#[tokio::test]
+async fn a_submodule_that_is_not_checked_out_challenges_nothing() {
+    let shop = Shop::open_with(|laptop| {
+        let folder = laptop.code.join("shop");
+        let link = format!("160000,{},vendor/lib", laptop.git(&folder, &["rev-parse", "HEAD"]));
+        laptop.git(&folder, &["update-index", "--add", "--cacheinfo", &link]);
+        fs::create_dir_all(folder.join("vendor/lib")).unwrap();
+    })
+    .await;
+    let id = shop.made(&["notes", "add", "Read the header", "--project", "shop"]);
+    shop.made(&["checks", "add", &id, "grounds", "--exists", "vendor/lib/api.h"]);
+    shop.until_seen(&id, "shop", "unknown").await;
 }
 
 #[tokio::test]

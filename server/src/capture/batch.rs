@@ -40,7 +40,7 @@ pub async fn send_capture(
     db.share(Lock::Memory).await?;
     let consents = Consents::load(&db).await?;
     let project_id = allowed_project(&db, &consents, &machine, &batch).await?;
-    if is_forgotten(&db, &machine, &batch).await? {
+    if is_forgotten(&db, &batch).await? {
         return Ok((StatusCode::NO_CONTENT, Extension(Changed::Nothing)));
     }
     quota::require_room(&db, project_id).await?;
@@ -91,15 +91,9 @@ async fn allowed_project(
 }
 
 /// A session that was withdrawn or purged may go on, or be read again. No more of it is kept.
-async fn is_forgotten(
-    db: &impl Sql,
-    machine: &OwnMachine,
-    batch: &CaptureBatch,
-) -> ApiResult<bool> {
-    let select = "
-        SELECT EXISTS (SELECT FROM captured_sessions JOIN forgotten USING (id)
-                       WHERE machine_id = $1 AND agent = $2 AND session IN ($3, 'purged:' || md5($3)))";
-    Ok(db.value(select, &[&machine.id, &batch.agent.to_string(), &batch.session]).await?)
+async fn is_forgotten(db: &impl Sql, batch: &CaptureBatch) -> ApiResult<bool> {
+    let select = "SELECT EXISTS (SELECT FROM forgotten WHERE id = $1 || ':' || md5($2))";
+    Ok(db.value(select, &[&batch.agent.to_string(), &batch.session]).await?)
 }
 
 /// Returns whether any of them names a commit.

@@ -16,6 +16,7 @@ use hangar_api::export::{
 use hangar_api::forgetting::ItemKind;
 use hangar_api::notes::NoteState;
 use hangar_api::refusal::RefusalCode;
+use hangar_memory::marker::sha256;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -179,8 +180,13 @@ impl Importer<'_> {
     async fn take(&mut self, db: &mut Transaction<'_>, item: Item) -> ApiResult<()> {
         let (given, (kind, letter), substance) =
             (item.id().to_owned(), item.kind(), item.substance());
-        let here = self.own_ids.get(&given).or(self.substances.get(&substance)).cloned();
-        if db.row("SELECT FROM forgotten WHERE id = $1", &[&given]).await?.is_some() {
+        // For where its own is taken. It is the same each time, so a purge holds against the file.
+        let project = self.family.map_or(0, |family| family.id);
+        let substitute = format!("{letter}-{:.10}", sha256(&format!("{project} {given}")));
+        let here = [&given, &substitute].into_iter().find_map(|id| self.own_ids.get(id));
+        let here = here.or(self.substances.get(&substance)).cloned();
+        let is_forgotten = "SELECT EXISTS (SELECT FROM forgotten WHERE id IN ($1, $2))";
+        if db.value(is_forgotten, &[&given, &substitute]).await? {
             self.report.forgotten += 1;
         } else if item.is_past() {
             self.report.past += 1;
@@ -188,7 +194,7 @@ impl Importer<'_> {
             self.report.present += 1;
             self.ids.insert(given, id);
         } else {
-            let id = free_id(db, &given, letter).await?;
+            let id = free_id(db, [&given, &substitute], letter).await?;
             let is_proposal =
                 matches!(&item, Item::Note(note) if note.state != NoteState::Approved);
             // Under a savepoint, so that one which is refused costs only itself.
@@ -274,16 +280,17 @@ impl Importer<'_> {
     }
 }
 
-/// Its own, if it can be: a purge of it here then also holds against that file.
-async fn free_id(db: &impl Sql, given: &str, letter: char) -> ApiResult<String> {
-    let random =
-        given.strip_prefix(letter).and_then(|rest| rest.strip_prefix('-')).unwrap_or_default();
-    let is_fit = random.len() == 10
-        && random.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+/// The first of `wanted` that is fit and free, or else a new one.
+async fn free_id(db: &impl Sql, wanted: [&str; 2], letter: char) -> ApiResult<String> {
     let taken = "SELECT FROM units WHERE id = $1 UNION ALL SELECT FROM tasks WHERE id = $1 UNION ALL SELECT FROM journal WHERE id = $1";
-    if is_fit && db.rows(taken, &[&given]).await?.is_empty() {
-        Ok(given.to_owned())
-    } else {
-        authorship::new_id(letter)
+    for id in wanted {
+        let random =
+            id.strip_prefix(letter).and_then(|it| it.strip_prefix('-')).unwrap_or_default();
+        let is_fit = random.len() == 10
+            && random.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+        if is_fit && db.rows(taken, &[&id]).await?.is_empty() {
+            return Ok(id.to_owned());
+        }
     }
+    authorship::new_id(letter)
 }

@@ -73,7 +73,8 @@ async fn delete(server: &Server, actor: &str, request: DeletionRequest) -> ApiRe
     }
     // PostgreSQL keeps no less than a microsecond.
     let at = Timestamp::from_microsecond(now.as_microsecond()).map_err(ApiError::internal)?;
-    let entry = Entry { id, action: request.action, target: request.target, items: scope.ids, at };
+    let items = scope.with_session_keys(&db).await?;
+    let entry = Entry { id, action: request.action, target: request.target, items, at };
     let deletion = books.delete(entry, actor).await?;
     let projects = books.projects;
     db.commit().await?;

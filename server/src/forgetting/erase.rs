@@ -66,7 +66,6 @@ const BLANK: &[&str] = &[
     "UPDATE contexts SET session = 'purged:' || contexts.id FROM captured_sessions AS own
      WHERE own.id = ANY ($1) AND (own.machine_id, own.agent, own.session, own.project_id)
          = (contexts.machine_id, contexts.agent, contexts.session, contexts.project_id)",
-    // By this hash, more of the same session is known and not stored.
     "UPDATE captured_sessions SET session = 'purged:' || md5(session) WHERE id = ANY ($1) AND session NOT LIKE 'purged:%'",
 ];
 

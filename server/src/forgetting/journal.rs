@@ -21,7 +21,7 @@ pub struct Entry {
     pub id: String,
     pub action: DeletionAction,
     pub target: DeletionTarget,
-    /// Each by its random id, which means the same in every backup.
+    /// Each by its random id, which means the same in every backup. A session also has a hash.
     pub items: Vec<String>,
     pub at: Timestamp,
 }

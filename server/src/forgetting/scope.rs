@@ -100,6 +100,15 @@ impl Scope {
         Ok(scope)
     }
 
+    /// A backup from before a session was captured lacks its id, so a hash of the agent's own is
+    /// forgotten too.
+    pub async fn with_session_keys(self, db: &impl Sql) -> ApiResult<Vec<String>> {
+        let select = "
+            SELECT $1 || array(SELECT DISTINCT agent || ':' || md5(session) FROM captured_sessions
+                               WHERE id = ANY ($1) AND session NOT LIKE 'purged:%')";
+        Ok(db.value(select, &[&self.ids]).await?)
+    }
+
     /// It names no copy, so that those made after the preview are covered too.
     pub fn plan(&self, request: &DeletionRequest, expires_at: Timestamp) -> String {
         let (DeletionRequest { action, target, .. }, second) = (request, expires_at.as_second());

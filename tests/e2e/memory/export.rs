@@ -74,6 +74,10 @@ async fn an_import_brings_back_nothing_purged_and_a_bad_item_costs_only_itself()
     let catalog = &scene.catalog;
     let export = catalog.get("/api/memory/export?project=kestrel").await;
     says(&export.to_string(), CANARY);
+    let elsewhere = IMPORT.replace("kestrel", "tidewatch");
+    catalog.api.post(&elsewhere, &export).await.ok();
+    catalog.forget("purge", &json!({ "kind": "project", "slug": "tidewatch" })).await;
+    assert_eq!(catalog.api.post(&elsewhere, &export).await.ok()["notes"], 0);
     catalog.forget("purge", &item(&scene.note)).await;
     assert_eq!(catalog.api.post(IMPORT, &export).await.ok()["forgotten"], 1);
     scene.assert_purged().await;

@@ -214,6 +214,8 @@ async fn a_session_a_source_and_a_project_go_whole_and_take_nothing_else() {
     let first = sessions().await["items"][0]["id"].clone();
     capture("second-session", "1").await;
     assert_eq!(catalog.forget("purge", &item(first.as_str().unwrap())).await["counts"]["facts"], 1);
+    let as_in_an_older_backup = "DELETE FROM captured_sessions WHERE session LIKE 'purged:%'";
+    catalog.server.database.connect().await.batch_execute(as_in_an_older_backup).await.unwrap();
     never_says(&catalog.server.database.dump(), "first-session");
     capture("first-session", "2").await;
     assert_eq!(sessions().await["total"], 1, "a purged session is not read again");

@@ -58,6 +58,7 @@ impl From<Refusal> for Failure {
         let hint = match refusal.code {
             RefusalCode::Unauthenticated => "Pass --token or set HANGAR_TOKEN. To renew this home's tokens, run `hangar up` on the server's machine, or `hangar login URL` on one that joined it".into(),
             RefusalCode::InvalidInput if refusal.hint.contains("/api/") => "Correct it and run the command again".into(),
+            RefusalCode::NotFound if refusal.hint.contains("/api/openapi.json") => "The server may be an older release than this program. Update it".into(),
             _ => refusal.hint,
         };
         Self::new(exit, refusal.error, hint)

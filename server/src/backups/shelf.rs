@@ -17,6 +17,8 @@ use crate::state_folder::{self, PARTIAL, apart, file_word, unwritable};
 pub const DEFAULT_KEPT: u32 = 7;
 const STAMP: &str = "%Y%m%dT%H%M%S%3fZ";
 /// A partial file this old was left by a crash.
+/// Someone who tries one backup after another must be able to get back to where they began.
+const REPLACED_STAYS: Duration = Duration::from_hours(7 * 24);
 const ABANDONED: Duration = Duration::from_hours(6);
 
 #[derive(Debug, Clone)]
@@ -93,7 +95,10 @@ impl Shelf {
                 shelf.list(&catalog).into_iter().filter(|it| it.kind == kind && !it.foreign);
             let (new, others): (Vec<_>, Vec<_>) = alike.partition(|it| it.name == name);
             let staying = shelf.kept.checked_sub(1).map_or(usize::MAX, |others| others as usize);
-            for old in others.iter().skip(staying) {
+            let may_go = |old: &&KeptBackup| {
+                kind != BackupKind::Replaced || old.kept_at < Timestamp::now() - REPLACED_STAYS
+            };
+            for old in others.iter().skip(staying).filter(may_go) {
                 std::fs::remove_file(folder.join(&old.name)).ok();
             }
             clear_abandoned(&folder);

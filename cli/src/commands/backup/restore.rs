@@ -1,3 +1,4 @@
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,12 @@ fn unreadable(error: io::Error) -> Failure {
 }
 
 pub async fn run(typed: &Path, context: &Context) -> Outcome {
-    let piped = (typed == Path::new(PIPE)).then(|| spool(context)).transpose()?;
+    let is_stream = typed.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+    let piped = match typed == Path::new(PIPE) {
+        true => Some(spool(io::stdin().lock(), context)?),
+        false if is_stream => Some(spool(File::open(typed).map_err(unreadable)?, context)?),
+        false => None,
+    };
     let file = piped.as_ref().map_or(typed, NamedTempFile::path);
     // Before anything is started, so that a bad file does not even make a database.
     let checked = file.exists().then(|| check(file)).transpose()?;
@@ -55,9 +61,9 @@ fn or_missing(failure: Failure, file: &Path) -> Failure {
 }
 
 /// In the server's own folder, which may be the only one that a container can write to.
-fn spool(context: &Context) -> Result<NamedTempFile, Failure> {
+fn spool(mut stream: impl io::Read, context: &Context) -> Result<NamedTempFile, Failure> {
     let mut file = serve::shelf(context)?.begin()?;
-    io::copy(&mut io::stdin().lock(), &mut file).map_err(unreadable)?;
+    io::copy(&mut stream, &mut file).map_err(unreadable)?;
     Ok(file)
 }
 
@@ -84,6 +90,13 @@ async fn restore_here(
     direct: &Direct,
     context: &Context,
 ) -> Result<(Restored, Option<&'static str>), Failure> {
+    // An older server would go on serving a schema that it does not know.
+    if let Some((home, _)) = &direct.home
+        && Server::find(home)?.is_some_and(|server| !server.is_current_build())
+    {
+        let error = "The server that is running is another build of Hangar";
+        return Err(Failure::new(Exit::Refused, error, "Run `hangar up` or `hangar down` first"));
+    }
     let place = match Database::place_of(direct.url.expose())? {
         _ if direct.home.is_some() => "this machine's catalog".to_owned(),
         place => format!("the database at {place}"),

@@ -52,7 +52,11 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
                 let mut parts: Vec<String> = page.items.iter().map(shown).collect();
                 let next = Tone::Command.paint("hangar incidents confirm|false-positive ID");
                 parts.extend((!judged).then(|| format!("Decide with {next}")));
-                view::page(page, parts.join("\n\n"), "There is no such incident.")
+                view::page(
+                    page,
+                    parts.join("\n\n"),
+                    if judged { "No incident has a verdict." } else { "No incident is waiting." },
+                )
             });
         }
         Action::Confirm { id } => (id, IncidentVerdict::Confirmed),

@@ -1,7 +1,7 @@
 //! `--when` and `--unless`.
 
 use hangar_api::predicates::{Predicate, Predicates};
-use hangar_memory::predicate::syntax;
+use hangar_memory::predicate::{checked, syntax};
 
 use super::view;
 
@@ -10,7 +10,10 @@ use super::view;
 struct Typed(Option<Predicate>);
 
 fn parse(typed: &str) -> Result<Typed, String> {
-    (!typed.trim().is_empty()).then(|| syntax::parse(typed)).transpose().map(Typed)
+    (!typed.trim().is_empty())
+        .then(|| syntax::parse(typed).and_then(checked))
+        .transpose()
+        .map(Typed)
 }
 
 #[derive(clap::Args, Clone)]

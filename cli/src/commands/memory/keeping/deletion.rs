@@ -125,8 +125,8 @@ fn previewed(
     let backups = match unreachable.backups {
         0 => "Any older backup or export".to_owned(),
         kept => format!(
-            "The server's {} (`hangar backups`), and any other backup or export,",
-            count(kept, "older backup")
+            "Any older backup or export, such as the server's {} (`hangar backups`),",
+            count(kept, "backup")
         ),
     };
     let beyond = [

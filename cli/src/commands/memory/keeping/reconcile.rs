@@ -32,7 +32,7 @@ pub async fn run(client: &Client, context: &Context) -> Outcome {
 
 fn described(fault: JournalFault) -> &'static str {
     match fault {
-        JournalFault::Missing => "missing, as it is on a new machine",
+        JournalFault::Missing => "missing",
         JournalFault::Corrupt => "damaged",
         JournalFault::Foreign => "another catalog's",
         JournalFault::Lagging => "older than the database",
@@ -57,7 +57,7 @@ fn explained(JournalStatus { quarantine, file, fault, deletions }: &JournalStatu
             "The server has no folder for it. Set HANGAR_STATE, and start it again.".to_owned()
         }
         (Some(fault), Some(file)) => format!(
-            "It is still {}. There are two ways on:\n\
+            "It is {} now. There are two ways on, and yes means the second:\n\
              1. If you have the right file, put it on the server as {}, and run this again.\n\
              2. Or go on with the {known} that this database knows of. Whatever else was purged after\n   \
                 its backup is then served again, until you purge it anew.",

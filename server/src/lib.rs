@@ -23,6 +23,7 @@ mod dependencies;
 mod enrichment;
 mod export;
 mod forgetting;
+mod handoff;
 mod http;
 mod incidents;
 mod ingest;

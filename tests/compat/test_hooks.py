@@ -163,7 +163,7 @@ class Codex(Compacting, unittest.TestCase):
         return ["exec", "-s", "workspace-write", prompt]
 
     def resumed_turn(self, prompt: str) -> list[str]:
-        return ["exec", "resume", "--last", prompt]
+        return ["exec", "-s", "workspace-write", "resume", "--last", prompt]
 
     def session(self) -> str:
         return next(self.world.home.glob(".codex/sessions/**/*.jsonl")).stem[-36:]

@@ -81,6 +81,7 @@ class World:
     def requests(self, agent: str, script: Script, turn: list[str]) -> str:
         """All that the agent sends in one turn to a model that follows `script`."""
         log = self.home / f"{nonce()}.jsonl"
+        log.touch()
         with MockServer(0, log, script) as model:
             threading.Thread(target=model.serve_forever, daemon=True).start()
             url = f"http://127.0.0.1:{model.server_port}"

@@ -12,6 +12,7 @@ mod connect;
 mod curation;
 mod documents;
 mod fleet;
+mod handoff;
 mod histories;
 mod hooks;
 mod ingest;

@@ -9,6 +9,7 @@ mod curate;
 mod doctor;
 mod down;
 mod fleet;
+mod handoff;
 pub mod hook;
 mod hooks;
 mod instructions;
@@ -79,6 +80,8 @@ pub enum Command {
     Fleet(fleet::Command),
     #[command(flatten)]
     Connect(connect::Command),
+    /// List the agents' conversations, or continue one in another agent
+    Handoff(handoff::Args),
     /// Install, remove or show the hooks that give agents their memory unasked
     Hooks(hooks::Args),
     /// Answer an agent's or git's hook; `hooks --install` has them run this
@@ -119,6 +122,7 @@ impl Command {
             Self::Curate(command) => command.run(context).await,
             Self::Fleet(command) => command.run(context).await,
             Self::Connect(command) => command.run(context).await,
+            Self::Handoff(args) => handoff::run(args, context).await,
             Self::Hooks(args) => hooks::run(args, context).await,
             Self::Hook(args) => Ok(hook::run(args, context)),
             Self::Notify(command) => command.run(context).await,

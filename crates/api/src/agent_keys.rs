@@ -13,6 +13,21 @@ pub struct Agent {
     pub machine: Option<String>,
 }
 
+words! {
+    /// What a key may do only once the owner has allowed it.
+    pub enum KeyScope {
+        /// List its project's conversations on its machine, and hand one off.
+        Handoff,
+    }
+}
+
+/// All of a key's scopes. A key that takes another's place keeps them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KeyScopes {
+    pub scopes: Vec<KeyScope>,
+}
+
 /// It revokes the key that the same agent has on the same machine for the same projects.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +51,8 @@ pub struct AgentKey {
     pub agent: Agent,
     /// The slugs of the only projects that it may see. Empty for all.
     pub projects: Vec<String>,
+    #[serde(default)]
+    pub scopes: Vec<KeyScope>,
     pub created_at: Timestamp,
     /// Accurate to five minutes.
     pub last_used_at: Option<Timestamp>,

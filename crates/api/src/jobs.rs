@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
 use crate::checks::CheckFinding;
 use crate::disk::Cleaned;
+use crate::handoff::HandoffAnswer;
 use crate::hooks::{CommitHookStatus, HookAction, HookStatus};
 use crate::ingest::IngestReport;
 use crate::instructions::{InstructionAction, Plan};
@@ -100,6 +101,10 @@ pub enum Task {
     },
     /// Try a check on a checkout. Only `/api/checks/trials` can ask for it.
     TryCheck,
+    /// List or search the agents' conversations. Only `/api/handoff-requests` can ask for it.
+    Conversations,
+    /// Preview or make a handoff. Only `/api/handoff-requests` can ask for it.
+    Handoff,
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -124,6 +129,8 @@ impl Task {
             Self::CommitHook { .. } => Some(JobKind::CommitHook),
             Self::Backfill { .. } => Some(JobKind::Backfill),
             Self::TryCheck => Some(JobKind::TryCheck),
+            Self::Conversations => Some(JobKind::Conversations),
+            Self::Handoff => Some(JobKind::Handoff),
             Self::Other => None,
         }
     }
@@ -163,6 +170,8 @@ pub enum JobKind {
     CommitHook,
     Backfill,
     TryCheck,
+    Conversations,
+    Handoff,
 }
 
 impl JobKind {
@@ -181,6 +190,9 @@ impl JobKind {
             | Self::Rescue
             | Self::EditInstructions
             | Self::Hooks
+            // It only reads, but outside the roots, and what it reads is private.
+            | Self::Conversations
+            | Self::Handoff
             | Self::CommitHook => JobClass::Write,
             Self::Open => JobClass::Run,
         }
@@ -343,6 +355,11 @@ pub enum JobResult {
         branch: Option<String>,
         head: Option<String>,
     },
+    /// Of a handoff or a list of conversations. The server relays `answer`, and keeps none of it.
+    Relayed {
+        #[serde(default)]
+        answer: Option<HandoffAnswer>,
+    },
     /// `program` is the name of what was started, such as `code`.
     Open {
         program: String,
@@ -392,6 +409,12 @@ pub enum JobFailureCode {
     NoProgram,
     /// The machine has not chosen a folder for rescues.
     NoRescueFolder,
+    /// No conversation fits, or more than one does.
+    NoConversation,
+    /// The conversation is larger than a handoff takes.
+    TooLarge,
+    /// An agent's store is in a format that the machine's Hangar does not know.
+    FormatTooNew,
     /// The worker stopped answering, or was stopped, in the middle of it.
     WorkerLost,
     /// No worker took it while it was still of use.

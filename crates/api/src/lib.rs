@@ -41,6 +41,7 @@ pub mod facts;
 pub mod families;
 pub mod forgetting;
 pub mod git;
+pub mod handoff;
 pub mod health;
 pub mod hooks;
 pub mod incidents;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::checks::Expectation;
+use crate::handoff::HandoffQuestion;
 use crate::inquiries::Found;
 use crate::jobs::{JobFailure, JobProgress, JobResult, Task};
 use crate::scan::Os;
@@ -108,6 +109,9 @@ pub struct Assignment {
     /// What a trial of a check expects.
     #[serde(default)]
     pub check: Option<Expectation>,
+    /// What a handoff or a list of conversations is asked.
+    #[serde(default)]
+    pub handoff: Option<HandoffQuestion>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

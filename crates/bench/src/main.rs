@@ -6,6 +6,7 @@ mod agents;
 mod corpus;
 mod enrich;
 mod generated;
+mod handoff;
 mod hook;
 mod memory;
 mod portfolio;

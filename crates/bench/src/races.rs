@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{agents, enrich, generated, hook, memory, portfolio, reader, watch};
+use crate::{agents, enrich, generated, handoff, hook, memory, portfolio, reader, watch};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -43,6 +43,8 @@ pub enum Race {
     Agents,
     /// The start hook as a whole process, with 5,000 units in the archive
     Hook,
+    /// Listing 1,000 conversations of 2 GB, and handing 50 MB off
+    Handoff,
 }
 
 pub enum Figure {
@@ -116,6 +118,7 @@ impl Track {
             Race::Scale => self.scale(),
             Race::Agents => agents::run(self),
             Race::Hook => hook::run(self),
+            Race::Handoff => handoff::run(self),
             Race::Watch => watch::run(self),
             Race::Enrich => enrich::run(self),
         }

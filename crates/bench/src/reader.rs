@@ -65,8 +65,14 @@ pub fn run(runner: &Runner, rounds: u32) -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// Turns that read and write source code, which is dense with escapes. Returns the last session.
+/// Returns the last session.
 fn generate(format: Format, home: &Path) -> Recorder {
+    (1..SESSIONS).for_each(|number| drop(session(format, home, number, TURNS)));
+    session(format, home, 0, TURNS)
+}
+
+/// Turns that read and write source code, which is dense with escapes.
+pub fn session(format: Format, home: &Path, number: usize, turns: usize) -> Recorder {
     let code = |lines| "    let total = price(\"net\", &items[index]) * rate; // é\n".repeat(lines);
     let (file, printed, context) = (code(60), code(200), code(120));
     let tests =
@@ -80,16 +86,12 @@ fn generate(format: Format, home: &Path) -> Recorder {
         Step::Shell { command: "git status --short", output: "?? src/total.rs", code: 0 },
         Step::Reply("The totals are now rounded once, at the end. One test still fails."),
     ];
-    let session = |number| {
-        let mut session =
-            Recorder::new(format, home, &format!("{number}-session"), &home.join("shop"));
-        for _ in 0..TURNS {
-            session.play(&turn);
-        }
-        session
-    };
-    (1..SESSIONS).for_each(|number| drop(session(number)));
-    session(0)
+    let mut session =
+        Recorder::new(format, home, &format!("{number:08}-session"), &home.join("shop"));
+    for _ in 0..turns {
+        session.play(&turn);
+    }
+    session
 }
 
 /// Reads a home's histories as a worker does, if this process was started for that.

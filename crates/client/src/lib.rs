@@ -7,6 +7,7 @@ mod curation;
 mod delivery;
 mod error;
 mod forgetting;
+mod handoff;
 mod ingest;
 mod inquiries;
 mod machines;

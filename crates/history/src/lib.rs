@@ -1,16 +1,19 @@
 //! Readers of the coding agents' histories, and the typed facts in them.
 //!
 //! [`Stores`] lists transcripts, a [`Transcript`] is read into [`Event`]s that are alike for every
-//! agent, and a [`Harvest`] keeps of those only what may leave the machine.
+//! agent, and a [`Harvest`] keeps of those only what may leave the machine. For a handoff, the
+//! same records are read into a whole [`Conversation`].
 //!
 //! Nothing here writes to a history, uses the network or decides what may be read.
 
 mod agents;
+mod conversation;
 mod cursor;
 mod event;
 mod facts;
 mod json;
 mod log;
+pub mod stamp;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -18,6 +21,8 @@ mod transcript;
 
 use std::path::PathBuf;
 
+pub use agents::gemini::places as gemini_places;
+pub use conversation::{Conversation, Detail, Step, Tool};
 pub use cursor::Cursor;
 pub use event::{Call, Ending, Event, EventKind, RecordId, ToolUse};
 pub use facts::{Gathered, Harvest, Locate};
@@ -27,6 +32,8 @@ pub use transcript::{Head, Limit, Mark, Reading, Stop, Transcript};
 
 /// A longer record is skipped, and leaves a gap.
 pub const LONGEST_RECORD: usize = 512 << 10;
+/// The largest transcript that is handed off.
+pub const LARGEST_CONVERSATION: u64 = 64 << 20;
 /// The most that a read passes its limit by, in order to end on a whole record.
 pub const OVERSHOOT: u64 = 2 << 20;
 
@@ -36,4 +43,11 @@ pub enum Error {
     File { path: PathBuf, cause: std::io::Error },
     #[error("`{}` cannot be read as OpenCode's database: {cause}", path.display())]
     Database { path: PathBuf, cause: rusqlite::Error },
+}
+
+impl Error {
+    /// Whether the database lacks a table or a column that this release reads.
+    pub fn is_other_format(&self) -> bool {
+        matches!(self, Self::Database { cause, .. } if cause.to_string().contains("no such "))
+    }
 }

@@ -14,6 +14,7 @@ use crate::{Error, Mark, RecordId, Transcript};
 
 /// Codex files by year, month and day, and Claude Code nests its subagents about as deep.
 const DEEPEST: usize = 6;
+const LOG: &str = "jsonl";
 
 /// An account's stores. Each agent lays its own out alike on Linux, macOS and Windows.
 #[derive(Debug, Clone)]
@@ -43,6 +44,23 @@ impl Stores {
             gemini: folder("GEMINI_CLI_HOME", home.into()).join(".gemini"),
             opencode: data.join("opencode").join(database),
         }
+    }
+
+    /// The folder that holds an agent's transcripts, or its database.
+    pub fn place(&self, agent: AgentProgram) -> PathBuf {
+        match agent {
+            AgentProgram::ClaudeCode => self.claude.join("projects"),
+            AgentProgram::Codex => self.codex.join("sessions"),
+            AgentProgram::Gemini => self.gemini.join("tmp"),
+            AgentProgram::Opencode => self.opencode.clone(),
+        }
+    }
+
+    /// How many transcripts Codex has compressed, which this release does not read.
+    pub fn compressed(&self) -> usize {
+        let mut count = 0;
+        each_log(&self.place(AgentProgram::Codex), "zst", DEEPEST, &mut |_, _| count += 1);
+        count
     }
 
     /// Opens no file.
@@ -94,15 +112,15 @@ impl Stores {
 
     fn each_file(&self, agent: AgentProgram, visit: &mut dyn FnMut(PathBuf, Metadata)) {
         match agent {
-            AgentProgram::ClaudeCode => each_log(&self.claude.join("projects"), DEEPEST, visit),
+            AgentProgram::ClaudeCode => each_log(&self.place(agent), LOG, DEEPEST, visit),
             AgentProgram::Codex => {
                 for folder in ["sessions", "archived_sessions"] {
-                    each_log(&self.codex.join(folder), DEEPEST, visit);
+                    each_log(&self.codex.join(folder), LOG, DEEPEST, visit);
                 }
             }
             AgentProgram::Gemini => {
-                for project in entries(&self.gemini.join("tmp")) {
-                    each_log(&project.path().join("chats"), DEEPEST, visit);
+                for project in entries(&self.place(agent)) {
+                    each_log(&project.path().join("chats"), LOG, DEEPEST, visit);
                 }
             }
             AgentProgram::Opencode => {
@@ -123,12 +141,12 @@ fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 }
 
 /// Links are not followed, so nothing outside the store is listed.
-fn each_log(folder: &Path, depth: usize, visit: &mut dyn FnMut(PathBuf, Metadata)) {
+fn each_log(folder: &Path, ending: &str, depth: usize, visit: &mut dyn FnMut(PathBuf, Metadata)) {
     for entry in entries(folder) {
         let path = entry.path();
         if depth > 0 && entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            each_log(&path, depth - 1, visit);
-        } else if path.extension().is_some_and(|extension| extension == "jsonl")
+            each_log(&path, ending, depth - 1, visit);
+        } else if path.extension().is_some_and(|extension| extension == ending)
             // On Windows, the size in a folder's listing lags while the file is open.
             && let Ok(metadata) = fs::symlink_metadata(&path)
             && metadata.is_file()

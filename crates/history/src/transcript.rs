@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::{claude, codex, gemini, opencode};
 use crate::cursor::{LogPosition, Position, RowPosition};
-use crate::log::{self, Dialect};
-use crate::{Cursor, Error, Event, EventKind, RecordId};
+use crate::log::{self, Dialect, replay};
+use crate::{Conversation, Cursor, Detail, Error, Event, EventKind, RecordId};
 
 const LONGEST_SESSION_ID: usize = 128;
 
@@ -48,6 +48,8 @@ pub struct Head {
     pub is_subagent: bool,
     /// Whether it begins with turns that Hangar carried over from another conversation.
     pub is_copy: bool,
+    /// Whether it declares a format that this release does not know.
+    pub is_too_new: bool,
     /// The size of the whole transcript.
     pub bytes: u64,
     /// What it took to learn this.
@@ -155,8 +157,39 @@ impl Transcript {
                 return Ok(Reading { cursor, bytes: 0, stop: Stop::Rewritten });
             }
         };
+        // A copy's session is dated after the turns that it was given.
+        let carried = head.started_at.filter(|_| head.is_copy).map_or(0, |it| it.as_millisecond());
+        let from = RowPosition { floor: from.floor.max(carried), ..from };
         let reading = opencode::read(&self.file, &self.name, from, limit, &mut emit);
         reading.map_err(|cause| self.database_error(cause))
+    }
+
+    /// All of it, carried turns included.
+    pub fn conversation(&self, detail: Detail) -> Result<Conversation, Error> {
+        match self.dialect() {
+            Some(it) => replay::whole(&self.file, it, detail).map_err(|it| self.file_error(it)),
+            None => opencode::replay::whole(&self.file, &self.name, detail)
+                .map_err(|cause| self.database_error(cause)),
+        }
+    }
+
+    /// Its first words, its title and how it ended, at a cost that its size does not change.
+    pub fn glance(&self) -> Result<Conversation, Error> {
+        match self.dialect() {
+            Some(it) => replay::ends(&self.file, it).map_err(|it| self.file_error(it)),
+            None => opencode::replay::ends(&self.file, &self.name)
+                .map_err(|cause| self.database_error(cause)),
+        }
+    }
+
+    /// For one without a head: whether it holds messages all the same.
+    pub fn holds_messages(&self) -> bool {
+        self.dialect().is_some() && replay::holds_messages(&self.file).unwrap_or(false)
+    }
+
+    /// Whether its name allows that its session's id holds `part`.
+    pub fn may_have_in_id(&self, part: &str) -> bool {
+        self.agent == AgentProgram::Gemini || self.name.contains(part)
     }
 
     /// None for a database.

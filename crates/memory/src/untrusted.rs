@@ -38,6 +38,7 @@ pub enum Origin {
     Advisories,
     Journal,
     Tasks,
+    Conversation,
 }
 
 /// `text`, unable to open or close a block or to pass for another turn.

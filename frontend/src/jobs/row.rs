@@ -33,6 +33,8 @@ pub fn task_name(task: &Task) -> String {
         }
         Task::Backfill { range, .. } => t!("task-backfill", agent = range.agent.name()),
         Task::TryCheck => t!("task-try-check"),
+        Task::Conversations => t!("task-conversations"),
+        Task::Handoff => t!("task-handoff"),
         Task::Other => t!("job-other"),
     }
 }
@@ -152,7 +154,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 facts = read.facts
             )
         }
-        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Other) | None, _) => {
+        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Relayed { .. } | JobResult::Other) | None, _) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),
@@ -199,6 +201,9 @@ fn failure(job: &Job, failure: &JobFailure) -> Html {
         (JobFailureCode::NoProgram, _) => t!("failure-no-program", machine = machine),
         (JobFailureCode::WorkerLost, _) => t!("failure-worker-lost", machine = machine),
         (JobFailureCode::Expired, _) => t!("failure-expired", machine = machine),
+        (JobFailureCode::NoConversation, _) => t!("failure-no-conversation"),
+        (JobFailureCode::TooLarge, _) => t!("failure-too-large"),
+        (JobFailureCode::FormatTooNew, _) => t!("failure-format-too-new", machine = machine),
         (JobFailureCode::NoRescueFolder, _) => {
             return html! {
                 <div class="obstacle">

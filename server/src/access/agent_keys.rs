@@ -4,7 +4,10 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use hangar_api::access::Secret;
-use hangar_api::agent_keys::{Agent, AgentKey, AgentKeyList, CreatedAgentKey, NewAgentKey};
+use hangar_api::agent_keys::{
+    Agent, AgentKey, AgentKeyList, CreatedAgentKey, KeyScope, KeyScopes, NewAgentKey,
+};
+use hangar_api::refusal::RefusalCode;
 use hangar_catalog::text::shorten;
 use hangar_memory::work::agent_name;
 use tokio_postgres::Row;
@@ -16,14 +19,14 @@ use crate::Server;
 use crate::catalog::slugs;
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::input::{Body, checked_name};
+use crate::http::input::{Body, Path, checked_name};
 
 /// With room for a number that sets it apart.
 const LABEL_CHARS: usize = 90;
 const MOST_PROJECTS: usize = 100;
 
 const SELECT: &str = "
-    SELECT tokens.id, label, name, machine, tokens.created_at, last_used_at,
+    SELECT tokens.id, label, name, machine, scopes, tokens.created_at, last_used_at,
            array(SELECT slug FROM projects WHERE id IN (
                SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) ORDER BY slug) AS projects
     FROM tokens JOIN agents ON agents.id = agent_id";
@@ -34,9 +37,44 @@ fn key(row: &Row) -> ApiResult<AgentKey> {
         label: row.try_get("label")?,
         agent: Agent { name: row.try_get("name")?, machine: row.try_get("machine")? },
         projects: row.try_get("projects")?,
+        scopes: scopes(row)?,
         created_at: row.try_get("created_at")?,
         last_used_at: row.try_get("last_used_at")?,
     })
+}
+
+pub(super) fn scopes(row: &Row) -> ApiResult<Vec<KeyScope>> {
+    Ok(row
+        .try_get::<_, Vec<&str>>("scopes")?
+        .into_iter()
+        .filter_map(|it| it.parse().ok())
+        .collect())
+}
+
+/// Set what an agent's key may do beyond the usual
+#[utoipa::path(put, path = "/api/agent-keys/{id}/scopes", tag = "access", security(("token" = ["operator"])),
+    params(("id" = i64, Path)), request_body = KeyScopes, responses((status = OK, body = AgentKey)))]
+pub async fn set_agent_key_scopes(
+    _: Operator,
+    State(server): State<Server>,
+    Path(id): Path<i64>,
+    Body(KeyScopes { scopes }): Body<KeyScopes>,
+) -> ApiResult<Json<AgentKey>> {
+    let (db, words) = (
+        server.database.connection().await?,
+        Vec::from_iter(scopes.iter().map(KeyScope::to_string)),
+    );
+    let update = format!(
+        "UPDATE tokens SET scopes = array(SELECT DISTINCT unnest($2) ORDER BY 1)
+         WHERE id = $1 AND agent_id IS NOT NULL AND {IN_FORCE}"
+    );
+    db.run(&update, &[&id, &words]).await?;
+    let row = db.row(&format!("{SELECT} WHERE tokens.id = $1 AND {IN_FORCE}"), &[&id]).await?;
+    let unknown = || {
+        let error = format!("No agent's key in force has the id {id}");
+        ApiError::new(RefusalCode::NotFound, error, "`hangar agent-keys` lists them")
+    };
+    key(&row.ok_or_else(unknown)?).map(Json)
 }
 
 /// List agents' keys in force
@@ -84,13 +122,16 @@ pub async fn create_agent_key(
 
     let revoke = "UPDATE tokens SET revoked_at = now()
                   WHERE agent_id = $1 AND revoked_at IS NULL AND coalesce($2, '{}') = array(
-                      SELECT DISTINCT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids) ORDER BY 1)";
-    let rotated = transaction.run(revoke, &[&agent_id, &project_ids]).await? > 0;
+                      SELECT DISTINCT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids) ORDER BY 1)
+                  RETURNING scopes";
+    let earlier = transaction.rows(revoke, &[&agent_id, &project_ids]).await?;
+    let (rotated, scopes) = (!earlier.is_empty(), earlier.first().map(scopes).transpose()?);
     let label = match wanted.projects.join(", ") {
         projects if projects.is_empty() => agent_name(&agent),
         projects => format!("{} for {projects}", agent_name(&agent)),
     };
-    let (token, key) = insert(&transaction, &label, agent_id, project_ids).await?;
+    let (token, key) =
+        insert(&transaction, &label, agent_id, project_ids, &scopes.unwrap_or_default()).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, Json(CreatedAgentKey { token, key, rotated })))
 }
@@ -99,7 +140,7 @@ pub async fn create_agent_key(
 pub(super) async fn issue(db: &impl Sql, name: &str, machine: &str) -> ApiResult<Secret> {
     let agent = Agent { name: checked_name("agents", name)?.into(), machine: Some(machine.into()) };
     db.lock(Lock::AgentKeys).await?;
-    Ok(insert(db, &agent_name(&agent), find_or_add(db, &agent).await?, None).await?.0)
+    Ok(insert(db, &agent_name(&agent), find_or_add(db, &agent).await?, None, &[]).await?.0)
 }
 
 async fn insert(
@@ -107,17 +148,19 @@ async fn insert(
     label: &str,
     agent_id: i64,
     project_ids: Option<Vec<i64>>,
+    scopes: &[KeyScope],
 ) -> ApiResult<(Secret, AgentKey)> {
     let token = secret::new_token()?;
     let with_first_free_label = "
-        INSERT INTO tokens (label, role, secret_hash, agent_id, project_ids)
-        SELECT wanted, 'agent', $2, $3, $4
+        INSERT INTO tokens (label, role, secret_hash, agent_id, project_ids, scopes)
+        SELECT wanted, 'agent', $2, $3, $4, $5
         FROM generate_series(1, (SELECT count(*) + 1 FROM tokens)) AS number,
              concat($1, ' ' || nullif(number, 1)) AS wanted
         WHERE NOT EXISTS (SELECT FROM tokens WHERE label = wanted AND revoked_at IS NULL)
         ORDER BY number LIMIT 1";
     let (label, hash) = (shorten(label, LABEL_CHARS), secret::token_hash(token.expose()));
-    db.run(with_first_free_label, &[&label, &hash, &agent_id, &project_ids]).await?;
+    let scopes = Vec::from_iter(scopes.iter().map(KeyScope::to_string));
+    db.run(with_first_free_label, &[&label, &hash, &agent_id, &project_ids, &scopes]).await?;
     let row = db.row(&format!("{SELECT} WHERE secret_hash = $1"), &[&hash]).await?;
     let key = key(&row.ok_or_else(|| ApiError::internal("a new key is gone"))?)?;
     Ok((token, key))

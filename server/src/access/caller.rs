@@ -4,6 +4,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use hangar_api::access::{CSRF_HEADER, Role, Session};
+use hangar_api::agent_keys::KeyScope;
 use hangar_api::refusal::RefusalCode;
 
 use super::tokens::IN_FORCE;
@@ -31,6 +32,7 @@ pub struct AgentCaller {
     pub machine: Option<String>,
     /// The only projects that its key may see, as they are after any merge.
     pub projects: Option<Vec<i64>>,
+    pub scopes: Vec<KeyScope>,
 }
 
 /// An operator or a viewer.
@@ -212,7 +214,7 @@ impl FromRequestParts<Server> for AgentCaller {
         })?;
         let query = "
             SELECT agent_id, machine, CASE WHEN project_ids IS NOT NULL
-                THEN array(SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) END, name
+                THEN array(SELECT coalesce(merged_into, id) FROM projects WHERE id = ANY (project_ids)) END, name, scopes
             FROM tokens JOIN agents ON agents.id = agent_id WHERE tokens.id = $1";
         let row = server.database.connection().await?.row(query, &[&session.token_id]).await?;
         let row = row.ok_or_else(|| ApiError::internal("an agent's key names no agent"))?;
@@ -222,6 +224,7 @@ impl FromRequestParts<Server> for AgentCaller {
             name: row.try_get(3)?,
             machine: row.try_get(1)?,
             projects: row.try_get(2)?,
+            scopes: super::agent_keys::scopes(&row)?,
         })
     }
 }

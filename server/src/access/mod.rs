@@ -36,6 +36,7 @@ pub(crate) fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(login::log_in))
         .routes(routes!(tokens::list_tokens, tokens::create_token))
         .routes(routes!(agent_keys::list_agent_keys, agent_keys::create_agent_key))
+        .routes(routes!(agent_keys::set_agent_key_scopes))
         .routes(routes!(tokens::revoke_token))
         .routes(routes!(tokens::revoke_own_token))
 }

@@ -59,6 +59,7 @@ pub fn router(server: Server) -> Router {
         .merge(backups::routes())
         .merge(offers::routes())
         .merge(capture::routes())
+        .merge(crate::handoff::routes())
         .merge(journal::routes())
         .merge(tasks::routes())
         .merge(audit::routes())

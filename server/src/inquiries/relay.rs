@@ -1,4 +1,4 @@
-//! A search's question and hits, or a check to try, on their way between an operator and the workers. Reading takes them.
+//! Questions and answers on their way between an operator and the workers. Reading takes them.
 
 use std::fmt::Debug;
 

@@ -33,8 +33,8 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Backfill, Clean, CommitHook, Disk, EditInstructions, HiddenWork, Hooks,
-        Instructions, Open, Rescan, Rescue, Search, Secrets, TryCheck,
+        Assets, Backfill, Clean, CommitHook, Conversations, Disk, EditInstructions, Handoff,
+        HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Search, Secrets, TryCheck,
     };
     let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
@@ -48,7 +48,7 @@ fn rules(kind: JobKind) -> Rules {
         // The owner agreed to a preview of how things stand now.
         Clean | EditInstructions | Backfill => (1, 60 * 60, false),
         // Someone is waiting. A window that opens hours later, when a laptop wakes, is a nuisance.
-        Open | Search | TryCheck => (1, 60, false),
+        Open | Search | TryCheck | Conversations | Handoff => (1, 60, false),
     };
     Rules { attempts, patience_seconds, waits_for_offline_machine, needs_checkout }
 }
@@ -73,11 +73,8 @@ pub async fn create_job(
     State(server): State<Server>,
     Body(wanted): Body<NewJob>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, Json<Job>)> {
-    if wanted.task == Task::Search {
-        return Err(ApiError::invalid("task.kind", "a search is made at /api/inquiries"));
-    }
-    if wanted.task == Task::TryCheck {
-        return Err(ApiError::invalid("task.kind", "a check is tried at /api/checks/trials"));
+    if let Some(route) = own_route(&wanted.task) {
+        return Err(ApiError::invalid("task.kind", format!("it is asked for at {route}")));
     }
     let kind = kind_of(&wanted.task)?;
     if rules(kind).needs_checkout && wanted.checkout.is_none() {
@@ -102,6 +99,16 @@ pub async fn create_job(
     Ok((StatusCode::CREATED, Extension(Changed::Machines), Json(read::load(&db, id).await?)))
 }
 
+/// Set for a task whose question is relayed, and no part of its job.
+fn own_route(task: &Task) -> Option<&'static str> {
+    match task {
+        Task::Search => Some("/api/inquiries"),
+        Task::TryCheck => Some("/api/checks/trials"),
+        Task::Conversations | Task::Handoff => Some("/api/handoff-requests"),
+        _ => None,
+    }
+}
+
 fn kind_of(task: &Task) -> ApiResult<JobKind> {
     task.kind().ok_or_else(|| {
         let known: Vec<&str> = JobKind::VARIANTS.iter().map(|kind| kind.into()).collect();
@@ -118,13 +125,15 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
     let task = Jsonb(order.task);
     let job: [&dyn Param; 5] =
         [&order.machine_id, &order.checkout, &order.checkouts, &task, &order.is_automatic];
-    // Two searches or trials differ in what they look for, which no job holds.
     let twin = "
         SELECT id FROM jobs
-        WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND kind NOT IN ('search', 'try_check')
+        WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued'
           AND (checkout_id, checkout_ids, task, is_automatic) IS NOT DISTINCT FROM ($2, $3, $4, $5)
         LIMIT 1";
-    if let Some(row) = transaction.row(twin, &job).await? {
+    // Those with a relayed question differ in what no job holds.
+    if own_route(order.task).is_none()
+        && let Some(row) = transaction.row(twin, &job).await?
+    {
         return Ok(row.try_get(0)?);
     }
     let forget = "

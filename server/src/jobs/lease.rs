@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
-use hangar_api::jobs::{JobFailure, JobState, Task};
+use hangar_api::jobs::{JobFailure, JobResult, JobState, Task};
 use hangar_api::refusal::RefusalCode;
 use hangar_api::worker::{
     Assignment, Claim, Claimed, Completion, JobOutcome, ProgressReport, Renewal,
@@ -18,7 +18,7 @@ use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::machines::worker::{self, IS_ONLINE};
-use crate::{Server, forgetting, inquiries, secrets};
+use crate::{Server, forgetting, handoff, inquiries, secrets};
 
 const LEASE_SECONDS: u32 = 20;
 const MAX_FAILURE_CHARS: usize = 1000;
@@ -97,6 +97,10 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         Task::TryCheck => inquiries::relay::take_question(db, id).await?,
         _ => None,
     };
+    let handoff = match task {
+        Task::Conversations | Task::Handoff => inquiries::relay::take_question(db, id).await?,
+        _ => None,
+    };
     Ok(Some(Assignment {
         id,
         task,
@@ -106,6 +110,7 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         checkouts,
         search,
         check,
+        handoff,
     }))
 }
 
@@ -142,8 +147,12 @@ pub async fn complete_job(
     machine: OwnMachine,
     State(server): State<Server>,
     Path(id): Path<i64>,
-    Body(completion): Body<Completion>,
+    Body(mut completion): Body<Completion>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, ())> {
+    let relayed = match &mut completion.outcome {
+        JobOutcome::Succeeded { result: JobResult::Relayed { answer } } => answer.take(),
+        _ => None,
+    };
     let (state, result, failure, wants_retry) = match completion.outcome {
         JobOutcome::Succeeded { result } => (JobState::Succeeded, Some(Jsonb(result)), None, false),
         JobOutcome::Failed { failure, retry } => {
@@ -163,12 +172,17 @@ pub async fn complete_job(
         FROM held WHERE id = held_id");
     let mut db = server.database.connection().await?;
     let attempt = i64::from(completion.attempt);
-    let ended = db
+    let transaction = db.transaction().await?;
+    let ended = transaction
         .run(
             &statement,
             &[&id, &machine.id, &attempt, &state.to_string(), &result, &failure, &wants_retry],
         )
         .await?;
+    if let Some(answer) = relayed.filter(|_| ended > 0) {
+        handoff::requests::take_answer(&transaction, id, &answer).await?;
+    }
+    transaction.commit().await?;
     // A worker that never got our reply sends its result again.
     if ended == 0 && answered_attempt(&db, id, &machine).await? != Some(attempt) {
         return Err(lease_lost(id));

@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 use hangar_agents::Program;
-use hangar_api::agent_keys::{AgentKey, AgentKeyList};
+use hangar_api::agent_keys::{AgentKey, AgentKeyList, KeyScope, KeyScopes};
 use hangar_local::TokenFile;
 
 use crate::context::Context;
@@ -26,15 +26,40 @@ enum Action {
         /// Its number, or its agent's name if that has one key
         key: String,
     },
+    /// Let a key do more than the usual
+    Allow(Scoping),
+    /// Take that away again
+    Deny(Scoping),
+}
+
+#[derive(clap::Args)]
+struct Scoping {
+    /// Its number, or its agent's name if that has one key
+    key: String,
+    #[arg(value_parser = crate::commands::one_of::<KeyScope>())]
+    scope: KeyScope,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
     let keys = client.agent_keys().await?;
-    let Some(Action::Revoke { key }) = args.action else { return context.report(&keys, list) };
+    let (Scoping { key, scope }, is_allowed) = match args.action {
+        None | Some(Action::List) => return context.report(&keys, list),
+        Some(Action::Revoke { key }) => {
+            let key = pick(&keys.items, key.trim())?;
+            client.revoke_token(key.id).await?;
+            return context.report(key, |key| format!("Revoked `{}`.", printable(&key.label)));
+        }
+        Some(Action::Allow(scoping)) => (scoping, true),
+        Some(Action::Deny(scoping)) => (scoping, false),
+    };
     let key = pick(&keys.items, key.trim())?;
-    client.revoke_token(key.id).await?;
-    context.report(key, |key| format!("Revoked `{}`.", printable(&key.label)))
+    let others = key.scopes.iter().copied().filter(|other| *other != scope);
+    let scopes = KeyScopes { scopes: others.chain(is_allowed.then_some(scope)).collect() };
+    let may = if is_allowed { "may now" } else { "may no longer" };
+    context.report(&client.set_key_scopes(key.id, &scopes).await?, |key| {
+        format!("`{}` {may} use the {scope} tools.", printable(&key.label))
+    })
 }
 
 fn pick<'a>(keys: &'a [AgentKey], typed: &str) -> Result<&'a AgentKey, Failure> {
@@ -81,6 +106,7 @@ fn list(keys: &AgentKeyList) -> String {
         Column::new("Agent").between(12, 40),
         Column::new("Machine").between(10, 30),
         Column::new("Projects").between(12, 60),
+        Column::new("May also").optional(2),
         Column::new("Made").optional(1),
         Column::new("Last used"),
     ];
@@ -90,6 +116,7 @@ fn list(keys: &AgentKeyList) -> String {
             (Tone::Strong, key.agent.name.clone()),
             (Tone::Plain, machine(key).to_owned()),
             (Tone::Plain, reach(key)),
+            (Tone::Plain, Vec::from_iter(key.scopes.iter().map(KeyScope::to_string)).join(", ")),
             (Tone::Quiet, ago(key.created_at)),
             (Tone::Plain, key.last_used_at.map_or_else(|| "never".to_owned(), ago)),
         ]

@@ -93,6 +93,8 @@ pub fn action(job: &Job) -> String {
             let verb = if plan.is_some() { "Read" } else { "Measure" };
             format!("{verb} the older history of {}", range.agent.name())
         }
+        Task::Conversations => "List conversations".to_owned(),
+        Task::Handoff => "Hand a conversation off".to_owned(),
         Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }

@@ -1,6 +1,7 @@
 //! Reads a file of JSON lines that an agent appends to, in memory that no line can grow.
 
 mod calls;
+pub mod replay;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
@@ -8,11 +9,14 @@ use std::path::Path;
 
 pub(crate) use calls::Calls;
 use memchr::memmem::Finder;
+pub(crate) use replay::Replay;
 
 use crate::cursor::{CallPlace, LogPosition, Position, Skip};
 use crate::event::Emit;
 use crate::json::lossy;
-use crate::{Cursor, Event, EventKind, Head, LONGEST_RECORD, Limit, Reading, RecordId, Stop};
+use crate::{
+    Cursor, Detail, Event, EventKind, Head, LONGEST_RECORD, Limit, Reading, RecordId, Stop,
+};
 
 const BUFFER: usize = 64 << 10;
 const HEAD_BUFFER: usize = 8 << 10;
@@ -30,6 +34,8 @@ pub(crate) trait Dialect {
 
     /// A line that is not understood gives nothing.
     fn read_line(&self, line: &str, head: &Head, calls: &mut Calls, emit: Emit);
+
+    fn replay(&self, file: &Path, detail: Detail) -> Box<dyn Replay>;
 }
 
 /// Looks for any of some JSON strings. Inside another string their quotes would be escaped.
@@ -46,12 +52,12 @@ impl Sieve {
 }
 
 /// Takes a line with its end, or as much of a longer one as shows that it is too long.
-fn next_piece(source: &mut impl BufRead, piece: &mut Vec<u8>) -> io::Result<u64> {
+fn next_piece(source: &mut impl BufRead, piece: &mut Vec<u8>, longest: usize) -> io::Result<u64> {
     piece.clear();
     // As `read_until`, whose search for the line's end is several times slower.
     loop {
         let buffer = source.fill_buf()?;
-        let buffer = &buffer[..buffer.len().min(LONGEST_RECORD + 1 - piece.len())];
+        let buffer = &buffer[..buffer.len().min(longest + 1 - piece.len())];
         let end = memchr::memchr(b'\n', buffer);
         let length = end.map_or(buffer.len(), |end| end + 1);
         piece.extend_from_slice(&buffer[..length]);
@@ -71,7 +77,7 @@ pub(crate) fn head(path: &Path, dialect: &dyn Dialect) -> io::Result<Option<Head
     let mut head = Head { bytes: file.metadata()?.len(), ..Head::default() };
     let (mut source, mut piece) = (BufReader::with_capacity(HEAD_BUFFER, file), Vec::new());
     while head.bytes_read < DEEPEST_HEAD {
-        match next_piece(&mut source, &mut piece)? {
+        match next_piece(&mut source, &mut piece, LONGEST_RECORD)? {
             0 => break,
             bytes => head.bytes_read += bytes,
         }
@@ -104,7 +110,7 @@ pub(crate) fn read(
     file.seek(SeekFrom::Start(at.offset))?;
     let (mut source, mut piece) = (BufReader::with_capacity(BUFFER, &file), Vec::new());
     let stop = loop {
-        let length = next_piece(&mut source, &mut piece)?;
+        let length = next_piece(&mut source, &mut piece, LONGEST_RECORD)?;
         let (start, ends_line) = (at.offset, piece.ends_with(b"\n"));
         bytes += length;
         match at.skipping {

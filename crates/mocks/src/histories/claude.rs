@@ -27,6 +27,11 @@ pub fn play(recorder: &mut Recorder, step: Step) {
             let summary = json!({ "role": "user", "content": text });
             record(recorder, "user", &[("message", summary), ("isCompactSummary", true.into())]);
         }
+        Step::UsageLimit => {
+            let text = json!([{ "type": "text", "text": "You've hit your limit" }]);
+            let message = ("message", json!({ "role": "assistant", "content": text }));
+            record(recorder, "assistant", &[message, ("isApiErrorMessage", true.into())]);
+        }
         Step::Echo(text) => {
             let message =
                 json!({ "role": "system", "content": [{ "type": "text", "text": text }] });

@@ -72,8 +72,12 @@ pub fn play(recorder: &mut Recorder, step: Step) {
             line(recorder, "response_item", "custom_tool_call_output", output);
         }
         Step::Compact(text) => {
-            let again = json!({ "replacement_history": [message("developer", HOOK, text)] });
+            let again = json!({ "message": text, "replacement_history": [message("developer", HOOK, text)] });
             line(recorder, "compacted", "summary", again);
+        }
+        Step::UsageLimit => {
+            let error = json!({ "codex_error_info": "usage_limit_exceeded" });
+            line(recorder, "event_msg", "task_complete", json!({ "error": error }));
         }
         Step::Echo(text) => {
             line(

@@ -20,6 +20,7 @@ pub fn play(recorder: &mut Recorder, step: Step) {
         Step::Prompt(text) => say("user", text),
         Step::Reply(text) => say("gemini", text),
         Step::Hook(text) => say("user", &format!("<hook_context>\n{text}\n</hook_context>")),
+        Step::UsageLimit => say("error", "You have exhausted your daily quota on this model."),
         Step::Compact(text) => say("user", &format!("<state_snapshot>{text}</state_snapshot>")),
         Step::Create { path, text, hook } => {
             let output = format!("Created\n{}", hook.unwrap_or_default());

@@ -60,6 +60,8 @@ pub enum Step<'a> {
     Compact(&'a str),
     /// The agent's bookkeeping, which repeats this text.
     Echo(&'a str),
+    /// The vendor refuses to answer.
+    UsageLimit,
 }
 
 pub struct Recorder {

@@ -5,6 +5,7 @@
 mod backfill;
 mod examine;
 pub mod guard;
+mod handoff;
 mod hooks;
 mod lease;
 pub mod open;
@@ -87,6 +88,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         Task::Hooks { action, agent } => hooks::for_agents(job, *action, *agent).await,
         Task::CommitHook { action } => hooks::for_commits(job, *action).await,
         Task::TryCheck => trial::run(job).await,
+        Task::Conversations | Task::Handoff => handoff::run(job).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -1,6 +1,7 @@
 //! The tools. Their descriptions are in every agent's context, so each word has a cost.
 
 mod context;
+mod handoff;
 mod recall;
 mod tasks;
 mod write;
@@ -35,6 +36,8 @@ pub enum Tool {
     CreateTask,
     ClaimTask,
     CompleteTask,
+    Conversations,
+    Handoff,
 }
 
 const OPERATIONS: &[&str] = &["read", "edit", "test", "build", "deploy", "review", "other"];
@@ -81,6 +84,15 @@ const CREATE_TASK: &[Field] = &[
 ];
 const COMPLETE_TASK: &[Field] =
     &[TASK_ID, Field::optional("result", Shape::Text(MAX_BODY_CHARS), "What was done")];
+const TARGETS: &[&str] =
+    &["claude-code", "codex", "gemini", "opencode", "cursor", "copilot", "aider", "amp", "goose"];
+const HANDOFF: &[Field] = &[
+    Field::required("target", Shape::Word(TARGETS), ""),
+    Field::optional("id", Shape::Name, "Default: the newest"),
+    Field::optional("tier", Shape::Word(&["full", "compact", "brief"]), ""),
+    Field::optional("keepTurns", Shape::Count, ""),
+    Field::optional("dryRun", Shape::Flag, ""),
+];
 
 impl Tool {
     fn description(self) -> &'static str {
@@ -97,6 +109,8 @@ impl Tool {
             Self::CreateTask => "Add a task for later.",
             Self::ClaimTask => "Take a task before you work on it.",
             Self::CompleteTask => "Close a task that you hold.",
+            Self::Conversations => "List the agents' conversations in a project.",
+            Self::Handoff => "Only if the owner asks: copy a conversation into another agent.",
         }
     }
 
@@ -110,12 +124,14 @@ impl Tool {
             Self::CreateTask => (CREATE_TASK, &project::FIELDS),
             Self::ClaimTask => (&[TASK_ID], &[]),
             Self::CompleteTask => (COMPLETE_TASK, &[]),
+            Self::Conversations => (&[], &project::FIELDS),
+            Self::Handoff => (HANDOFF, &project::FIELDS),
         };
         project.iter().chain(own).collect()
     }
 
     fn only_reads(self) -> bool {
-        matches!(self, Self::Context | Self::Recall | Self::Tasks)
+        matches!(self, Self::Context | Self::Recall | Self::Tasks | Self::Conversations)
     }
 
     pub async fn call(
@@ -141,6 +157,8 @@ impl Tool {
             Self::CreateTask => tasks::create(&mut call).await,
             Self::ClaimTask => tasks::claim(&mut call).await,
             Self::CompleteTask => tasks::complete(&mut call).await,
+            Self::Conversations => return handoff::conversations(call).await,
+            Self::Handoff => return handoff::hand_off(call).await,
         }?;
         if !self.only_reads() {
             // The change itself is stored, so a failure here costs open pages one refresh.

@@ -5,6 +5,7 @@
 
 mod items;
 mod older;
+mod replay;
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -13,11 +14,11 @@ use hangar_api::capture::Site;
 use hangar_api::facts::Lifecycle;
 use serde::Deserialize;
 
-use super::CARRIED;
 use crate::event::Emit;
 use crate::json::{self, Object, Raw, TextPart};
-use crate::log::{Calls, Dialect, Sieve};
-use crate::{Event, EventKind, Head, RecordId};
+use crate::log::{Calls, Dialect, Replay, Sieve};
+use crate::stamp::CARRIED;
+use crate::{Detail, Event, EventKind, Head, RecordId};
 
 pub struct Codex;
 
@@ -29,6 +30,7 @@ struct Line<'a> {
     timestamp: Raw<'a>,
     ordinal: Raw<'a>,
     payload: Object<Payload<'a>>,
+    metadata: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,6 +51,10 @@ struct Payload<'a> {
     output: Raw<'a>,
     changes: Raw<'a>,
     success: Raw<'a>,
+    action: Raw<'a>,
+    error: Raw<'a>,
+    num_turns: Raw<'a>,
+    history_base: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -69,6 +75,7 @@ struct Meta<'a> {
     cwd: Raw<'a>,
     originator: Raw<'a>,
     cli_version: Raw<'a>,
+    history_mode: Raw<'a>,
     source: Object<Source<'a>>,
 }
 
@@ -100,8 +107,13 @@ impl Dialect for Codex {
         head.folder = meta.cwd.owned().unwrap_or_default().into();
         head.started_at = first.timestamp.time();
         head.is_copy = meta.originator.word() == CARRIED;
+        head.is_too_new = !matches!(meta.history_mode.word(), "" | "legacy" | "paginated");
         head.version = meta.cli_version.owned().filter(|_| !head.is_copy);
         true
+    }
+
+    fn replay(&self, _: &Path, detail: Detail) -> Box<dyn Replay> {
+        Box::new(replay::History::new(detail))
     }
 
     fn may_matter(&self, line: &[u8]) -> bool {

@@ -4,6 +4,7 @@
 //! names a table other than `session`, `message` and `part`.
 
 mod parts;
+pub mod replay;
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,6 +15,7 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, Result, params};
 use crate::cursor::{Position, RowPosition};
 use crate::event::Emit;
 use crate::json::lossy;
+use crate::stamp::CARRIED;
 use crate::{Cursor, Event, EventKind, Head, LONGEST_RECORD, Limit, Reading, RecordId, Stop};
 
 const BUSY_PATIENCE: Duration = Duration::from_millis(200);
@@ -50,12 +52,14 @@ pub fn head(file: &Path, session: &str) -> Result<Option<Head>> {
             (SELECT coalesce(sum(octet_length(data)), 0) FROM part WHERE session_id = session.id)
         FROM session WHERE id = ?1";
     let head = open(file)?.query_row(query, [session], |row| {
-        let parent: Option<String> = row.get(0)?;
+        let (parent, version): (Option<String>, Option<String>) = (row.get(0)?, row.get(2)?);
+        let is_copy = version.as_deref() == Some(CARRIED);
         Ok(Head {
             is_subagent: parent.is_some(),
             session: parent.unwrap_or_else(|| session.to_owned()),
             folder: row.get::<_, String>(1)?.into(),
-            version: row.get(2)?,
+            version: version.filter(|_| !is_copy),
+            is_copy,
             started_at: time(row.get(3)?),
             bytes: row.get::<_, i64>(4)?.unsigned_abs(),
             ..Head::default()

@@ -10,25 +10,26 @@ use crate::{Call, Ending, EventKind, RecordId, ToolUse};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Part<'a> {
+pub struct Part<'a> {
     #[serde(borrow)]
-    r#type: Raw<'a>,
-    text: Raw<'a>,
-    synthetic: Raw<'a>,
-    metadata: Object<Metadata<'a>>,
-    tool: Raw<'a>,
-    state: Object<State<'a>>,
+    pub r#type: Raw<'a>,
+    pub text: Raw<'a>,
+    pub synthetic: Raw<'a>,
+    pub metadata: Object<Metadata<'a>>,
+    pub tool: Raw<'a>,
+    pub state: Object<State<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct State<'a> {
+pub struct State<'a> {
     #[serde(borrow)]
-    status: Raw<'a>,
-    input: Object<Input<'a>>,
-    output: Raw<'a>,
-    error: Raw<'a>,
-    metadata: Object<Metadata<'a>>,
+    pub status: Raw<'a>,
+    pub input: Raw<'a>,
+    pub attachments: Raw<'a>,
+    pub output: Raw<'a>,
+    pub error: Raw<'a>,
+    pub metadata: Object<Metadata<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -44,19 +45,21 @@ struct Input<'a> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Metadata<'a> {
+pub struct Metadata<'a> {
     /// Set by Hangar's plugin.
     #[serde(borrow)]
-    hangar: Raw<'a>,
+    pub hangar: Raw<'a>,
     exists: Raw<'a>,
     exit: Raw<'a>,
     interrupted: Raw<'a>,
+    #[serde(rename = "outputPath")]
+    pub output_path: Raw<'a>,
 }
 
 #[derive(Deserialize)]
-struct Added<'a> {
+pub struct Added<'a> {
     #[serde(borrow)]
-    edit: Raw<'a>,
+    pub edit: Raw<'a>,
 }
 
 pub fn read<'a>(
@@ -93,7 +96,8 @@ pub fn read<'a>(
 
 /// None until it has ended.
 fn use_of<'a>(tool: &str, state: &State<'a>) -> Option<ToolUse<'a>> {
-    let (input, metadata) = (&state.input.0, &state.metadata.0);
+    let (input, metadata): (Input, _) =
+        (state.input.parse().unwrap_or_default(), &state.metadata.0);
     let was_aborted = metadata.interrupted.is_true() || state.error.word().ends_with("aborted");
     let ending = match state.status.word() {
         "completed" if tool == "bash" => Ending::of_exit(metadata.exit.parse()),

@@ -2,19 +2,21 @@
 //!
 //! What a hook adds is recorded like a prompt or a tool's output, so it gives no receipt.
 
+pub mod places;
+mod replay;
+
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use hangar_api::facts::{EditChange, Lifecycle, ToolKind};
 use serde::Deserialize;
 
 use crate::event::Emit;
-use crate::json::{self, Content, Object, Raw, TextPart};
-use crate::log::{Calls, Dialect, Sieve};
-use crate::{Call, Ending, Event, EventKind, Head, LONGEST_RECORD, RecordId, Text, ToolUse};
+use crate::json::{self, Content, Object, Raw};
+use crate::log::{Calls, Dialect, Replay, Sieve};
+use crate::stamp::CARRIED;
+use crate::{Call, Detail, Ending, Event, EventKind, Head, RecordId, Text, ToolUse};
 
 pub struct Gemini;
 
@@ -28,8 +30,31 @@ struct Line<'a> {
     id: Raw<'a>,
     timestamp: Raw<'a>,
     r#type: Raw<'a>,
-    content: Option<Content<'a, Object<TextPart<'a>>>>,
+    content: Option<Content<'a, Object<Part<'a>>>>,
     tool_calls: Option<Vec<Object<ToolCall<'a>>>>,
+    thoughts: Raw<'a>,
+    /// In a header: the title, and who made the file.
+    summary: Raw<'a>,
+    origin: Raw<'a>,
+    /// In what is `$set`: all of them anew.
+    messages: Raw<'a>,
+    #[serde(rename = "$set")]
+    set: Raw<'a>,
+    #[serde(rename = "$patch")]
+    patch: Raw<'a>,
+    #[serde(rename = "$rewindTo")]
+    rewind_to: Raw<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Part<'a> {
+    #[serde(borrow)]
+    text: Raw<'a>,
+    thought: Raw<'a>,
+    inline_data: Raw<'a>,
+    file_data: Raw<'a>,
+    function_response: Object<Answer<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -40,7 +65,7 @@ struct ToolCall<'a> {
     name: Raw<'a>,
     status: Raw<'a>,
     timestamp: Raw<'a>,
-    args: Object<Arguments<'a>>,
+    args: Raw<'a>,
     result: Raw<'a>,
     result_display: Raw<'a>,
 }
@@ -61,23 +86,11 @@ struct Written {
     is_new_file: bool,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ResultPart<'a> {
-    #[serde(borrow)]
-    function_response: Answer<'a>,
-}
-
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Answer<'a> {
     #[serde(borrow)]
-    response: BTreeMap<&'a str, Raw<'a>>,
-}
-
-#[derive(Deserialize)]
-struct Registry {
-    /// Each folder, and the name of its place in the store.
-    projects: BTreeMap<PathBuf, String>,
+    response: Object<BTreeMap<&'a str, Raw<'a>>>,
 }
 
 impl Dialect for Gemini {
@@ -87,13 +100,18 @@ impl Dialect for Gemini {
         head.session = line.session_id.word().to_owned();
         head.started_at = line.start_time.time();
         head.is_subagent = line.kind.word() == "subagent";
-        head.folder = folder_of(file).unwrap_or_default();
+        head.is_copy = line.origin.word() == CARRIED;
+        head.folder = places::folder_of(file).unwrap_or_default();
         // A subagent's file is in a folder that is named for its parent.
         let parent = file.parent().and_then(Path::file_name).filter(|name| *name != "chats");
         if let Some(parent) = parent.filter(|_| head.is_subagent) {
             head.session = parent.to_string_lossy().into_owned();
         }
         true
+    }
+
+    fn replay(&self, _: &Path, detail: Detail) -> Box<dyn Replay> {
+        Box::new(replay::Log::new(detail))
     }
 
     fn may_matter(&self, line: &[u8]) -> bool {
@@ -105,6 +123,7 @@ impl Dialect for Gemini {
         let Some(line) = json::parse::<Line>(line) else { return };
         let (id, at) = (RecordId::of(line.id.word()), line.timestamp.time());
         let is_user = match line.r#type.word() {
+            _ if line.id.word().starts_with(CARRIED) => return,
             "user" => true,
             "gemini" => false,
             _ => return,
@@ -141,12 +160,13 @@ impl Dialect for Gemini {
 /// None until it has ended.
 fn use_of<'a>(tool: &ToolCall<'a>) -> Option<ToolUse<'a>> {
     let mut ending = match tool.status.word() {
+        _ if tool.id.word().contains(&format!("{CARRIED}_call_")) => return None,
         "success" => Ending::Succeeded,
         "error" => Ending::Failed,
         "cancelled" => Ending::Interrupted,
         _ => return None,
     };
-    let arguments = &tool.args.0;
+    let arguments: Arguments = tool.args.parse().unwrap_or_default();
     let on = |kind, path: Raw| Call { paths: Vec::from_iter(path.owned()), ..Call::new(kind) };
     let mut output = Raw::default();
     let call = match tool.name.word() {
@@ -164,8 +184,9 @@ fn use_of<'a>(tool: &ToolCall<'a>) -> Option<ToolUse<'a>> {
             Call { change, ..on(ToolKind::Write, arguments.file_path) }
         }
         "run_shell_command" => {
-            let parts: Vec<ResultPart> = tool.result.parse().unwrap_or_default();
-            let answer = parts.first().and_then(|it| it.function_response.response.get("output"));
+            let parts: Vec<Part> = tool.result.parse().unwrap_or_default();
+            let answer =
+                parts.first().and_then(|it| it.function_response.0.response.0.get("output"));
             output = answer.copied().unwrap_or_default();
             ending = match ending {
                 Ending::Succeeded if arguments.is_background.is_true() => Ending::Unknown,
@@ -192,22 +213,4 @@ fn shell_ending(output: &str) -> Ending {
         _ if last_lines.any(is_bad) => Ending::ExitedBadly,
         _ => Ending::Succeeded,
     }
-}
-
-/// A transcript names its folder only by a hash.
-fn folder_of(file: &Path) -> Option<PathBuf> {
-    let place = file.ancestors().find(|folder| folder.ends_with("chats"))?.parent()?;
-    let registered = || {
-        let registry = small_text(&place.parent()?.with_file_name("projects.json"))?;
-        let Registry { projects } = serde_json::from_str(&registry).ok()?;
-        projects.into_iter().find(|(_, name)| place.ends_with(name)).map(|(folder, _)| folder)
-    };
-    small_text(&place.join(".project_root")).map(|root| root.trim().into()).or_else(registered)
-}
-
-fn small_text(path: &Path) -> Option<String> {
-    let mut text = String::new();
-    let file = path.is_file().then(|| File::open(path))?.ok()?;
-    file.take(LONGEST_RECORD as u64).read_to_string(&mut text).ok()?;
-    Some(text)
 }

@@ -1,5 +1,7 @@
 //! Claude Code: a chain of records, among many lines of bookkeeping.
 
+mod replay;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -7,11 +9,11 @@ use hangar_api::capture::Site;
 use hangar_api::facts::{EditChange, Lifecycle, ToolKind};
 use serde::Deserialize;
 
-use super::CARRIED;
 use crate::event::Emit;
 use crate::json::{self, Content, Object, Raw};
-use crate::log::{Calls, Dialect, Sieve};
-use crate::{Call, Ending, Event, EventKind, Head, RecordId, ToolUse};
+use crate::log::{Calls, Dialect, Replay, Sieve};
+use crate::stamp::CARRIED;
+use crate::{Call, Detail, Ending, Event, EventKind, Head, RecordId, ToolUse};
 
 pub struct Claude;
 
@@ -22,6 +24,8 @@ struct Record<'a> {
     r#type: Raw<'a>,
     subtype: Raw<'a>,
     uuid: Raw<'a>,
+    parent_uuid: Raw<'a>,
+    logical_parent_uuid: Raw<'a>,
     session_id: Raw<'a>,
     timestamp: Raw<'a>,
     cwd: Raw<'a>,
@@ -29,6 +33,9 @@ struct Record<'a> {
     is_sidechain: Raw<'a>,
     is_meta: Raw<'a>,
     is_compact_summary: Raw<'a>,
+    is_api_error_message: Raw<'a>,
+    custom_title: Raw<'a>,
+    ai_title: Raw<'a>,
     message: Object<Message<'a>>,
     attachment: Object<Attachment<'a>>,
     tool_use_result: Raw<'a>,
@@ -39,6 +46,7 @@ struct Record<'a> {
 struct Message<'a> {
     #[serde(borrow)]
     content: Option<Content<'a, Object<Block<'a>>>>,
+    id: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,7 +57,7 @@ struct Block<'a> {
     text: Raw<'a>,
     id: Raw<'a>,
     name: Raw<'a>,
-    input: Object<Input<'a>>,
+    input: Raw<'a>,
     tool_use_id: Raw<'a>,
     content: Raw<'a>,
     is_error: Raw<'a>,
@@ -75,6 +83,8 @@ struct Attachment<'a> {
     #[serde(rename = "toolUseID")]
     tool_use_id: Raw<'a>,
     content: Raw<'a>,
+    prompt: Raw<'a>,
+    command_mode: Raw<'a>,
 }
 
 /// What a tool reports beside the text that the model gets.
@@ -98,6 +108,10 @@ impl Dialect for Claude {
         head.is_copy = record.version.word().starts_with(CARRIED);
         head.version = record.version.owned();
         true
+    }
+
+    fn replay(&self, file: &Path, detail: Detail) -> Box<dyn Replay> {
+        Box::new(replay::Tree::new(file, detail))
     }
 
     fn may_matter(&self, line: &[u8]) -> bool {
@@ -168,7 +182,7 @@ fn read_attachment<'a>(
 }
 
 fn call_of(block: &Block, record: &Record) -> Call {
-    let input = &block.input.0;
+    let input: Input = block.input.parse().unwrap_or_default();
     let (tool, path) = match block.name.word() {
         "Bash" | "PowerShell" => (ToolKind::Shell, Raw::default()),
         "Read" => (ToolKind::Read, input.file_path),

@@ -1,0 +1,14 @@
+//! What marks the turns that a handoff carried, so that they never count as an agent's own.
+
+/// The records' `version` in Claude Code, the `originator` in Codex, the session's `version` in
+/// OpenCode, and the start of each message's and call's id in Gemini CLI.
+pub const CARRIED: &str = "hangar";
+
+/// The start of a copy's first turn, which says where it came from.
+pub const PREFACE: &str = "[Hangar] ";
+
+/// The start of a message in the user's role that is a summary.
+pub const SUMMARY: &str = "[Summary of the conversation so far]\n";
+
+/// Put before a prompt that Gemini CLI would take for a command, and drop.
+pub const SAID: &str = "[Said] ";

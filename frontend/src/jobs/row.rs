@@ -154,7 +154,12 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 facts = read.facts
             )
         }
-        (JobState::Succeeded, Some(JobResult::HiddenWork { .. } | JobResult::Relayed { .. } | JobResult::Other) | None, _) => {
+        (
+            JobState::Succeeded,
+            Some(JobResult::HiddenWork { .. } | JobResult::Relayed { .. } | JobResult::Other)
+            | None,
+            _,
+        ) => {
             t!("job-done")
         }
         (JobState::Cancelled, ..) => t!("job-cancelled"),

@@ -95,7 +95,13 @@ fn insert(file: &Path, copy: &Copy) -> rusqlite::Result<String> {
             }
         };
         add_message.execute(params![own, session, at, about.to_string()])?;
-        add_part.execute(params![id("prt", at << 12, copy, index), own, session, at, part.to_string()])?;
+        add_part.execute(params![
+            id("prt", at << 12, copy, index),
+            own,
+            session,
+            at,
+            part.to_string()
+        ])?;
     }
     drop((add_message, add_part));
     rows.commit()?;

@@ -44,9 +44,9 @@ pub fn read(row: &Row) -> ApiResult<Check> {
     Ok(check)
 }
 
-pub async fn load(db: &impl Sql, unit_ids: &Vec<&str>) -> ApiResult<Vec<Check>> {
+pub async fn load(db: &impl Sql, unit_ids: &[&str]) -> ApiResult<Vec<Check>> {
     let select = format!("{} WHERE unit_id = ANY ($1) ORDER BY unit_id, number", select(""));
-    db.rows(&select, &[unit_ids]).await?.iter().map(read).collect()
+    db.rows(&select, &[&unit_ids.to_vec()]).await?.iter().map(read).collect()
 }
 
 pub async fn find(db: &impl Sql, id: &str) -> ApiResult<Check> {

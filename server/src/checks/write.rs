@@ -41,7 +41,7 @@ impl Writer<'_> {
         NewCheck { purpose, expect }: NewCheck,
         automatic: bool,
     ) -> ApiResult<AuditRow> {
-        let others = stored::load(self.db, &vec![&unit.id]).await?;
+        let others = stored::load(self.db, &[&unit.id]).await?;
         let last = others.iter().map(|other| other.number).max().unwrap_or(0);
         let number = number.unwrap_or(last.saturating_add(1));
         if others.iter().any(|other| other.number == number) {
@@ -64,7 +64,7 @@ impl Writer<'_> {
 
     /// The owner's own checks of `from`, under the same numbers.
     pub async fn copy(&self, from: &str, to: &CheckedUnit) -> ApiResult<()> {
-        let checks = stored::load(self.db, &vec![from]).await?;
+        let checks = stored::load(self.db, &[from]).await?;
         for check in
             checks.into_iter().filter(|it| !it.automatic && it.expect != Expectation::Other)
         {
@@ -102,7 +102,7 @@ impl Writer<'_> {
             muted: false,
             ..old
         };
-        check_fit(&unit, &check, &stored::load(self.db, &vec![&unit.id]).await?)?;
+        check_fit(&unit, &check, &stored::load(self.db, &[&unit.id]).await?)?;
         self.db.run("DELETE FROM latest_observations WHERE check_id = $1", &[&id]).await?;
         self.record("check.change", &unit, &check).await
     }

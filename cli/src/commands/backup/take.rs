@@ -37,11 +37,8 @@ pub async fn run(file: &Path, context: &Context) -> Outcome {
         ));
     }
     let is_empty = |metadata: std::fs::Metadata| metadata.is_file() && metadata.len() == 0;
-    if !is_piped
-        && file.exists()
-        && !file.metadata().is_ok_and(is_empty)
-        && !(file.is_file() && is_backup(file))
-    {
+    let is_spare = || file.metadata().is_ok_and(is_empty) || (file.is_file() && is_backup(file));
+    if !is_piped && file.exists() && !is_spare() {
         let message = format!("`{}` is there already, and is no backup", file.display());
         return Err(Failure::new(Exit::Refused, message, "Name another file"));
     }

@@ -31,7 +31,7 @@ pub fn play(recorder: &mut Recorder, step: Step) {
             let output = format!("Output: {output}{exit}\nProcess Group PGID: 7");
             tool(recorder, "run_shell_command", json!({ "command": command }), &output);
         }
-        Step::Echo(text) => recorder.line(&[("$set", json!({ "summary": text }))]),
+        Step::Echo(text) => recorder.line(&[("$set", json!({ "memoryScratchpad": text }))]),
     }
 }
 

@@ -40,6 +40,7 @@ mod packages;
 mod patrol;
 mod quota;
 mod reason;
+mod runs;
 mod secrets;
 mod state_folder;
 mod tasks;

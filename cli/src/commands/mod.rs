@@ -22,6 +22,7 @@ mod packages;
 mod portfolio;
 mod project;
 mod risks;
+pub mod runs;
 mod scan;
 mod serve;
 mod show;
@@ -63,6 +64,8 @@ pub enum Command {
     Show(project::ProjectArg),
     #[command(flatten)]
     Packages(packages::Command),
+    #[command(flatten)]
+    Runs(runs::Command),
     /// List the catalog's unbacked work, with the commands that back it up
     Risks(risks::Args),
     /// List the folders in the catalog that are copies of another
@@ -134,6 +137,7 @@ impl Command {
             Self::Show(args) => show::run(args, context).await,
             Self::Risks(args) => risks::run(args, context).await,
             Self::Packages(command) => command.run(context).await,
+            Self::Runs(command) => command.run(context).await,
             Self::Copies(args) => copies::run(args, context).await,
             Self::Correct(args) => correct::run(args, context).await,
             Self::Owner(args) => owner::run(args, context).await,

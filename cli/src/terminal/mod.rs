@@ -46,6 +46,12 @@ pub fn printable(text: &str) -> String {
     text.replace(is_unprintable, "\u{fffd}")
 }
 
+/// As [`printable`], with its lines and tabs.
+pub fn verbatim(text: &str) -> String {
+    let line = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
+    Vec::from_iter(text.lines().map(line)).join("\n")
+}
+
 /// A headline, and under it each label that has a value.
 pub fn fields<const N: usize>(headline: String, fields: [(&str, Option<String>); N]) -> String {
     let lines = fields.into_iter().filter_map(|(label, value)| {

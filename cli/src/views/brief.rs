@@ -6,12 +6,13 @@ use hangar_api::git::AgentCommits;
 
 use super::checkout::{Details, commit, join};
 use super::words::{ago, count, number};
+use crate::commands::runs::words;
 use crate::terminal::{Tone, printable};
 
 pub fn report(brief: &Brief) -> String {
     let since = format!("Since {}", ago(brief.since));
     if brief.commits == 0 && brief.joined_total == 0 {
-        return format!("{since}: no new commit, and no new project.");
+        return format!("{since}: no new commit, and no new project.{}", updates(brief));
     }
     let floor = if brief.incomplete { "at least " } else { "" };
     let commits = (brief.commits > 0).then(|| {
@@ -41,7 +42,21 @@ pub fn report(brief: &Brief) -> String {
         details.line(&format!("  {}  {}", printable(&project.slug), Tone::Quiet.paint(&place)));
     }
     rest(&mut details, "  ", brief.joined_total, brief.joined.len(), "more project");
-    details.finish()
+    details.finish().trim_end().to_owned() + &updates(brief)
+}
+
+fn updates(brief: &Brief) -> String {
+    if brief.updates.is_empty() {
+        return String::new();
+    }
+    let mut details = Details::default();
+    details.line(&heading("Upgrades that wait for you", "`hangar runs show RUN`"));
+    for update in &brief.updates {
+        let (subject, verdict) = (words::subject(Some(&update.upgrade)), words::verdict(update.verdict).1);
+        details.line(&printable(&format!("  {}  {}: {subject}, {verdict}", update.id, update.slug)));
+    }
+    rest(&mut details, "  ", brief.updates_total, brief.updates.len(), "more upgrade");
+    format!("\n\n{}", details.finish())
 }
 
 fn heading(title: &str, remark: &str) -> String {

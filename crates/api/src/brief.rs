@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::git::{AgentCommits, Commit};
+use crate::runs::WaitingUpdate;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -30,6 +31,11 @@ pub struct Brief {
     /// Projects that joined the catalog, the latest first; 20 at most.
     pub joined: Vec<JoinedProject>,
     pub joined_total: u32,
+    /// Update proposals that wait, the latest first; 20 at most.
+    #[serde(default)]
+    pub updates: Vec<WaitingUpdate>,
+    #[serde(default)]
+    pub updates_total: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -14,6 +14,7 @@ use crate::ingest::IngestReport;
 use crate::instructions::{InstructionAction, Plan};
 use crate::programs::AgentProgram;
 use crate::rescue::Rescued;
+use crate::runs::{IsolationWish, RunOutcome, Upgrade};
 use crate::worker::AssignedCheckout;
 
 /// What a job may do. Each machine says which classes it allows, and the server cannot add one.
@@ -105,6 +106,14 @@ pub enum Task {
     Conversations,
     /// Preview or make a handoff. Only `/api/handoff-requests` can ask for it.
     Handoff,
+    /// Try an upgrade or, without one, the build. Only `/api/runs` can ask for it.
+    Run {
+        upgrade: Option<Upgrade>,
+        isolation: IsolationWish,
+    },
+    /// Delete a proposal's branch, unless it has moved on from this commit. Only discarding its
+    /// run can ask for it.
+    DropBranch { branch: String, commit: String },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -131,6 +140,8 @@ impl Task {
             Self::TryCheck => Some(JobKind::TryCheck),
             Self::Conversations => Some(JobKind::Conversations),
             Self::Handoff => Some(JobKind::Handoff),
+            Self::Run { .. } => Some(JobKind::Run),
+            Self::DropBranch { .. } => Some(JobKind::DropBranch),
             Self::Other => None,
         }
     }
@@ -172,6 +183,8 @@ pub enum JobKind {
     TryCheck,
     Conversations,
     Handoff,
+    Run,
+    DropBranch,
 }
 
 impl JobKind {
@@ -194,7 +207,7 @@ impl JobKind {
             | Self::Conversations
             | Self::Handoff
             | Self::CommitHook => JobClass::Write,
-            Self::Open => JobClass::Run,
+            Self::Open | Self::Run | Self::DropBranch => JobClass::Run,
         }
     }
 }
@@ -360,6 +373,11 @@ pub enum JobResult {
         #[serde(default)]
         answer: Option<HandoffAnswer>,
     },
+    /// `/api/runs/{id}` has the rest.
+    Run {
+        outcome: RunOutcome,
+    },
+    DropBranch,
     /// `program` is the name of what was started, such as `code`.
     Open {
         program: String,

@@ -64,6 +64,7 @@ pub mod refusal;
 pub mod rescue;
 pub mod risk;
 pub mod runbook;
+pub mod runs;
 pub mod scan;
 pub mod search;
 pub mod secrets;

@@ -50,6 +50,8 @@ words! {
         SilentMachine,
         /// A note that an agent proposed, and that waits for the owner.
         Proposal,
+        /// An upgrade that was tried, and waits on its branch.
+        Update,
         /// The daily brief, at `brief_hour`.
         Brief,
         /// One from a newer server. It cannot be chosen.
@@ -111,16 +113,17 @@ words! {
 }
 
 impl EventKind {
-    pub const CHOICES: [Self; 6] = [
+    pub const CHOICES: [Self; 7] = [
         Self::Advisory,
         Self::Secret,
         Self::Unbacked,
         Self::SilentMachine,
         Self::Proposal,
+        Self::Update,
         Self::Brief,
     ];
-    pub const DEFAULTS: [Self; 5] =
-        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal];
+    pub const DEFAULTS: [Self; 6] =
+        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal, Self::Update];
 }
 
 impl MailSecurity {

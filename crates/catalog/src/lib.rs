@@ -31,4 +31,5 @@ pub mod state;
 pub mod summary;
 pub mod technologies;
 pub mod text;
+pub mod upgrade;
 pub mod versions;

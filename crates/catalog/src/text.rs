@@ -56,7 +56,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// Drops whole sequences, so that a colour code leaves no `[32m` behind.
-fn without_escapes(text: &str) -> Cow<'_, str> {
+pub fn without_escapes(text: &str) -> Cow<'_, str> {
     let Some((start, rest)) = text.split_once('\u{1b}') else { return text.into() };
     let is_parameter = |c| ('\u{20}'..='\u{3f}').contains(&c);
     let is_final = |c| ('\u{40}'..='\u{7e}').contains(&c);

@@ -16,6 +16,7 @@ mod memory;
 mod notifications;
 mod packages;
 mod pages;
+mod runs;
 mod trust;
 mod worker;
 

@@ -11,7 +11,7 @@ pub const CA_VARIABLE: &str = "HANGAR_CA_CERT";
 const SERVICE_VARIABLE: &str = "HANGAR_SERVICE";
 
 /// What decides which programs it finds, how it reaches its server, how git is set up, which
-/// packages are private, and where agents keep their files.
+/// packages are private, where agents keep their files, and how runs are isolated.
 #[rustfmt::skip]
 pub const KEPT: &[&str] = &[
     "PATH", "SHELL", "LANG", "LC_ALL", "VISUAL", "EDITOR", "TERMINAL", "DISPLAY", "WAYLAND_DISPLAY",
@@ -23,6 +23,9 @@ pub const KEPT: &[&str] = &[
     MIRRORS_VARIABLE, PRIVATE_VARIABLE, DERIVED_VARIABLE, "NPM_CONFIG_USERCONFIG",
     "PIP_CONFIG_FILE", "UV_CONFIG_FILE", "GOENV", "CARGO_HOME", "GRADLE_USER_HOME", "COMPOSER_HOME",
     "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_DATA_HOME", "OPENCODE_DB",
+    "DOCKER_HOST", "DOCKER_CONTEXT", "RUSTUP_HOME", "PYENV_ROOT", "NODE_EXTRA_CA_CERTS", "HANGAR_RUN_TIMEOUT",
+    "HANGAR_IMAGE_NODE", "HANGAR_IMAGE_BUN", "HANGAR_IMAGE_RUST", "HANGAR_IMAGE_GO",
+    "HANGAR_IMAGE_PYTHON", "HANGAR_IMAGE_UV", "HANGAR_IMAGE_DART", "HANGAR_IMAGE_FLUTTER",
 ];
 
 /// Those that name one file, which a worker in another folder must still find.

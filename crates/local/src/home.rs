@@ -124,6 +124,11 @@ impl Home {
         self.private_folder("state")
     }
 
+    /// The same, for the records and copies of runs.
+    pub fn runs(&self) -> Option<PathBuf> {
+        self.private_folder("runs")
+    }
+
     fn private_folder(&self, name: &str) -> Option<PathBuf> {
         // Under `sudo`, root would make a home that its owner could not use.
         let nearest = self.path.ancestors().find(|folder| folder.exists())?;

@@ -6,6 +6,7 @@ use hangar_api::advisories::Advisory;
 use hangar_api::git::Commit;
 use hangar_api::journal::JournalEntry;
 use hangar_api::packages::PackageTally;
+use hangar_api::runs::{RunVerdict, WaitingUpdate};
 use hangar_api::scan::Checkout;
 use hangar_api::tasks::ProjectTask;
 use jiff::{SignedDuration, Timestamp};
@@ -18,10 +19,11 @@ use crate::work::{self, time};
 pub const MOST_CHARS: usize = 24_000;
 pub const MOST_VULNERABILITIES: usize = 12;
 pub const MOST_OUTDATED: usize = 20;
+pub const MOST_UPDATES: usize = 8;
 pub const MOST_TASKS: usize = 15;
 pub const MOST_ENTRIES: usize = 10;
 /// Enough to name every section as left out.
-const FOOTNOTE_CHARS: usize = 150;
+const FOOTNOTE_CHARS: usize = 180;
 const MOST_COMMITS: usize = 10;
 const MOST_TECHNOLOGIES: usize = 40;
 const MAIN_LANGUAGE_SHARE: f64 = 0.1;
@@ -71,6 +73,7 @@ pub struct Brief<'a> {
     pub rules: String,
     /// When this agent last wrote in the project's journal.
     pub last_entry_at: Option<Timestamp>,
+    pub updates: Few<WaitingUpdate>,
     pub vulnerabilities: Few<Vulnerability>,
     pub outdated: Few<Outdated>,
     pub tasks: Few<ProjectTask>,
@@ -89,18 +92,19 @@ impl Brief<'_> {
         let mut sections = [
             (3, 1, "Description", self.description()),
             (5, 2, "Recent commits", self.commits(now)),
-            (2, 3, "Stack", self.stack()),
-            (4, 4, "Vulnerabilities", self.vulnerabilities()),
-            (1, 5, "Outdated dependencies", self.outdated()),
+            (4, 3, "Update proposals", self.updates()),
+            (2, 4, "Stack", self.stack()),
+            (4, 5, "Vulnerabilities", self.vulnerabilities()),
+            (1, 6, "Outdated dependencies", self.outdated()),
             (
                 7,
-                6,
+                7,
                 "Tasks",
                 listed(&self.tasks, "hangar_tasks", |it| work::task(it, TASK_BODY_CHARS)),
             ),
             (
                 6,
-                7,
+                8,
                 "Other agents' journal",
                 listed(&self.entries, "hangar_recall", |entry| work::entry(entry, None)),
             ),
@@ -192,6 +196,17 @@ impl Brief<'_> {
             lines.push("Warning: the last scan is older than this window. See git log.".to_owned());
         }
         Some(lines.join("\n"))
+    }
+
+    fn updates(&self) -> Option<String> {
+        let Few { items, total } = &self.updates;
+        let line = |WaitingUpdate { upgrade, verdict, branch, machine, .. }: &WaitingUpdate| {
+            let tried = if *verdict == RunVerdict::Verified { "tests pass" } else { "not verified" };
+            let package = inline(&format!("{} {}", upgrade.name, upgrade.to));
+            format!("{package} ({tried}): branch {} on {}", inline(branch), inline(machine))
+        };
+        let (lines, more) = (rows(Origin::Manifest, items.iter().map(line)), more(*total, items.len(), None));
+        (!items.is_empty()).then(|| format!("These wait for the owner to merge. Do not redo them.\n{lines}{more}"))
     }
 
     fn stack(&self) -> Option<String> {

@@ -8,6 +8,7 @@ mod http;
 mod names;
 mod osv;
 mod pip;
+mod published;
 mod registries;
 mod service;
 mod settings;

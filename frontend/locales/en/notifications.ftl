@@ -58,6 +58,7 @@ notice-secret = New committed key
 notice-unbacked = Unbacked work
 notice-silent = Silent machine
 notice-proposal = Proposal waiting
+notice-update = An upgrade that was tried, and waits for you
 notice-brief = Daily brief
 threshold-after = after
 threshold-days = days

@@ -58,6 +58,7 @@ notice-secret = Nueva clave en git
 notice-unbacked = Trabajo sin respaldo
 notice-silent = Equipo en silencio
 notice-proposal = Propuesta pendiente
+notice-update = Una actualización ya probada que te espera
 notice-brief = Resumen diario
 threshold-after = tras
 threshold-days = días

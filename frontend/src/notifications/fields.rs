@@ -228,7 +228,7 @@ impl Fields {
                     )}
                 </div>
             },
-            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Other => {
+            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Update | EventKind::Other => {
                 Html::default()
             }
         }

@@ -42,6 +42,7 @@ pub fn event_name(event: EventKind) -> String {
         EventKind::Unbacked => t!("notice-unbacked"),
         EventKind::SilentMachine => t!("notice-silent"),
         EventKind::Proposal => t!("notice-proposal"),
+        EventKind::Update => t!("notice-update"),
         EventKind::Brief => t!("notice-brief"),
         EventKind::Other => t!("unknown"),
     }

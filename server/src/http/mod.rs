@@ -40,6 +40,7 @@ pub fn router(server: Server) -> Router {
         .merge(packages::routes())
         .merge(advisories::routes())
         .merge(enrichment::routes())
+        .merge(crate::runs::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())

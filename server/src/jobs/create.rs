@@ -33,16 +33,18 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Backfill, Clean, CommitHook, Conversations, Disk, EditInstructions, Handoff,
-        HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Search, Secrets, TryCheck,
+        Assets, Backfill, Clean, CommitHook, Conversations, Disk, DropBranch, EditInstructions, Handoff,
+        HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run, Search, Secrets, TryCheck,
     };
     let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
-        Rescan | Secrets | Disk | Assets | Instructions | Hooks | CommitHook => {
+        Rescan | Secrets | Disk | Assets | Instructions | Hooks | CommitHook | DropBranch => {
             (3, WEEK_SECONDS, true)
         }
         // A second attempt would write a second file.
         Rescue => (1, WEEK_SECONDS, true),
+        // It may be what ended its worker.
+        Run => (1, WEEK_SECONDS, true),
         // A rescue is waiting for the answer.
         HiddenWork => (1, 10 * 60, false),
         // The owner agreed to a preview of how things stand now.
@@ -73,7 +75,8 @@ pub async fn create_job(
     State(server): State<Server>,
     Body(wanted): Body<NewJob>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, Json<Job>)> {
-    if let Some(route) = own_route(&wanted.task) {
+    let is_a_runs = matches!(wanted.task, Task::Run { .. } | Task::DropBranch { .. });
+    if let Some(route) = own_route(&wanted.task).or(is_a_runs.then_some("/api/runs")) {
         return Err(ApiError::invalid("task.kind", format!("it is asked for at {route}")));
     }
     let kind = kind_of(&wanted.task)?;
@@ -137,7 +140,7 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
         return Ok(row.try_get(0)?);
     }
     let forget = "
-        DELETE FROM jobs WHERE machine_id = $1
+        DELETE FROM jobs WHERE machine_id = $1 AND kind <> 'run'
         AND finished_at < now() - CASE WHEN is_automatic THEN interval '1 hour' ELSE interval '14 days' END";
     transaction.run(forget, &[&order.machine_id]).await?;
     let insert = "

@@ -85,6 +85,8 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
                         lease_expires_at = now() + interval '{LEASE_SECONDS} seconds'
         WHERE id = (SELECT id FROM jobs
                     WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND now() BETWEEN not_before AND expires_at
+                      AND NOT (kind = 'run' AND EXISTS (
+                          SELECT FROM jobs WHERE machine_id = $1 AND finished_at IS NULL AND state = 'running' AND kind = 'run'))
                     ORDER BY is_automatic, id LIMIT 1 FOR UPDATE SKIP LOCKED)
           AND EXISTS (SELECT FROM tokens WHERE id = $2 AND revoked_at IS NULL)
         RETURNING id, task, attempts, (SELECT path FROM checkouts WHERE id = checkout_id)");

@@ -20,6 +20,7 @@ pub struct Report {
     pub unbacked: Option<Listed<UnbackedWork>>,
     pub silent_machines: Option<Listed<SilentMachine>>,
     pub proposals: Option<Listed<WaitingProposal>>,
+    pub updates: Option<Listed<ProposedUpdate>>,
     pub brief: Option<DailyBrief>,
 }
 
@@ -80,6 +81,16 @@ pub struct SilentMachine {
 pub struct WaitingProposal {
     pub id: String,
     pub agent: String,
+    pub project: Project,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ProposedUpdate {
+    /// Its run's.
+    pub id: i64,
+    pub package: String,
+    pub to: String,
+    pub verified: bool,
     pub project: Project,
 }
 

@@ -100,6 +100,20 @@ impl Message {
                 lines,
             );
         }
+        if let Some(updates) = &report.updates {
+            let lines = each(updates, |it| {
+                let verdict = match it.verified {
+                    true => words.pick("tests pass", "las pruebas pasan"),
+                    false => words.pick("not verified", "sin verificar"),
+                };
+                format!("{}: {} {} ({verdict})", inert(&it.project.name), inert(&it.package), inert(&it.to))
+            });
+            let screen = match &updates.items[..] {
+                [only] => format!("runs/{}", only.id),
+                _ => "runs".to_owned(),
+            };
+            add(words.pick("Upgrades to review", "Actualizaciones por revisar"), &screen, lines);
+        }
         if let Some(brief) = &report.brief {
             add(
                 words.pick("New commits", "Commits nuevos"),
@@ -161,6 +175,7 @@ pub fn title(kind: DeliveryKind, report: &Report, language: MessageLanguage) -> 
             ],
         ),
         (total(&report.proposals), ["# proposal", "# proposals", "# propuesta", "# propuestas"]),
+        (total(&report.updates), ["# upgrade", "# upgrades", "# actualización", "# actualizaciones"]),
         match brief {
             Some(brief) if brief.incomplete => (
                 brief.commits,

@@ -37,12 +37,7 @@ pub async fn list_dependencies(
     Path(slug): Path<String>,
     Query(query): Query<DependencyQuery>,
 ) -> ApiResult<Json<Page<CheckedDependency>>> {
-    let from = format!(
-        "dependencies JOIN packages ON packages.id = package_id
-         LEFT JOIN releases ON releases.package_id = packages.id AND {IS_PUBLIC}
-         LEFT JOIN package_versions ON (package_versions.package_id, package_versions.version) = (packages.id, dependencies.version)
-             AND {IS_PUBLIC}"
-    );
+    let (columns, from) = (checked_columns(), checked_from());
     let order = Order {
         name: "dependencies",
         rank: Some("(NOT is_direct)::int"),
@@ -55,15 +50,34 @@ pub async fn list_dependencies(
     conditions.add_if("checkout_id = ?", Some(slugs::find(&db, &slug).await?.live_checkout_id));
 
     let total = db.count(&from, &conditions).await?;
-    let columns = format!(
+    let rows =
+        db.rows(&paging.select(&columns, &from, &mut conditions), &conditions.params()).await?;
+    paging.page(&rows, total, checked).map(Json)
+}
+
+fn checked_from() -> String {
+    format!(
+        "dependencies JOIN packages ON packages.id = package_id
+         LEFT JOIN releases ON releases.package_id = packages.id AND {IS_PUBLIC}
+         LEFT JOIN package_versions ON (package_versions.package_id, package_versions.version) = (packages.id, dependencies.version)
+             AND {IS_PUBLIC}"
+    )
+}
+
+fn checked_columns() -> String {
+    format!(
         "{DEPENDENCY_COLUMNS}, {LATEST_COLUMNS}, {STANDING_COLUMNS},
          (SELECT coalesce(jsonb_agg(advisory ORDER BY severity DESC, advisory_id), '[]')
           {ITS_ADVISORIES} AND NOT is_dismissed_or_snoozed) AS advisories,
          (SELECT count(*) {ITS_ADVISORIES} AND is_dismissed_or_snoozed) AS dismissed"
-    );
-    let rows =
-        db.rows(&paging.select(&columns, &from, &mut conditions), &conditions.params()).await?;
-    paging.page(&rows, total, checked).map(Json)
+    )
+}
+
+/// Each version that a checkout has of these packages.
+pub async fn uses_in(db: &impl Sql, checkout: i64, packages: Vec<i32>) -> ApiResult<Vec<CheckedDependency>> {
+    let (columns, from) = (checked_columns(), checked_from());
+    let select = format!("SELECT {columns} FROM {from} WHERE checkout_id = $1 AND packages.id = ANY ($2)");
+    db.rows(&select, &[&checkout, &packages]).await?.iter().map(checked).collect()
 }
 
 fn filters(query: DependencyQuery) -> Conditions {

@@ -1,6 +1,6 @@
 //! Packages as they are read: a project's, and those of the whole catalog.
 
-mod dependencies;
+pub mod dependencies;
 mod facts;
 mod list;
 mod sbom;

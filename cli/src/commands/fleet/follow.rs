@@ -13,7 +13,7 @@ use crate::views::words::{bytes, count, number};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Enough to sit out a restart of the server.
-const MOST_FAILED_POLLS: u32 = 100;
+pub const MOST_FAILED_POLLS: u32 = 100;
 
 /// Waits until the job has finished, or is left waiting for a machine that is offline.
 pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
@@ -95,6 +95,9 @@ pub fn action(job: &Job) -> String {
         }
         Task::Conversations => "List conversations".to_owned(),
         Task::Handoff => "Hand a conversation off".to_owned(),
+        Task::Run { upgrade: Some(it), .. } => format!("Upgrade {} to {} in {object}", it.name, it.to),
+        Task::Run { upgrade: None, .. } => format!("Check the build of {object}"),
+        Task::DropBranch { branch, .. } => format!("Delete {branch} in {object}"),
         Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }
@@ -158,6 +161,7 @@ pub fn standing(job: &Job) -> (Tone, String) {
         (JobState::Succeeded, Some(JobResult::Backfill { read }), _) => {
             (Tone::Good, format!("read {}", count(read.sessions, "session")))
         }
+        (JobState::Succeeded, Some(JobResult::Run { outcome }), _) => (Tone::Plain, outcome.to_string()),
         (JobState::Failed, _, Some(failure)) => (Tone::Bad, format!("failed. {}", failure.error)),
         (state, ..) => (Tone::Plain, state.to_string()),
     }

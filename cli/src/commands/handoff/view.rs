@@ -88,9 +88,7 @@ fn problem(it: &StoreProblem) -> String {
 }
 
 pub fn document(done: &Handoff) -> String {
-    let lines = done.document.as_deref().unwrap_or_default().lines();
-    let line = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
-    Vec::from_iter(lines.map(line)).join("\n")
+    terminal::verbatim(done.document.as_deref().unwrap_or_default())
 }
 
 /// `is_here` if the conversation's folder is the shell's.

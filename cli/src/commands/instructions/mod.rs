@@ -11,12 +11,18 @@ use serde::Serialize;
 use self::target::{Target, TargetArg};
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
+use crate::summary::SummaryArg;
 use crate::terminal::{self, Tone, printable};
 
 #[derive(Subcommand)]
 pub enum Command {
     /// List the paths, scripts, versions and variables that the files get wrong; exits 1 on a finding
-    Check(TargetArg),
+    Check {
+        #[command(flatten)]
+        target: TargetArg,
+        #[command(flatten)]
+        summary: SummaryArg,
+    },
     /// Correct the findings that have one clear correction
     Fix(EditArgs),
     /// Add the managed block, and AGENTS.md and CLAUDE.md if they are missing
@@ -54,7 +60,7 @@ struct Edited {
 impl Command {
     pub async fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Check(target) => check(target.find(context).await?, context).await,
+            Self::Check { target, summary } => check(target.find(context).await?, &summary, context).await,
             Self::Fix(args) => edit(InstructionAction::Fix, args, context).await,
             Self::Init(args) => edit(InstructionAction::Init, args, context).await,
             Self::Sync(args) => edit(InstructionAction::Sync, args, context).await,
@@ -62,9 +68,10 @@ impl Command {
     }
 }
 
-async fn check(target: Target, context: &Context) -> Outcome {
+async fn check(target: Target, summary: &SummaryArg, context: &Context) -> Outcome {
     let checked = Checked { found: target.check().await?, machine: target.machine() };
     context.report(&checked, |it| view::checked(&it.found, it.machine.as_deref()))?;
+    summary.append(|| view::summary(&checked.found))?;
     let ProjectInstructions { files, findings, problems, .. } = &checked.found;
     for problem in problems {
         let heading = Tone::Warning.paint(&format!("{}:", problem.file));

@@ -7,6 +7,7 @@ use hangar_api::instructions::{
 };
 use hangar_catalog::paths::folder_name;
 
+use crate::summary::Summary;
 use crate::terminal::{Tone, printable};
 use crate::views::words::{ago, count, listed, local_path};
 
@@ -29,6 +30,15 @@ pub fn checked(found: &ProjectInstructions, machine: Option<&str>) -> String {
         verdict(found),
     ];
     sections.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn summary(found: &ProjectInstructions) -> Summary {
+    let rows = found.findings.iter().map(|it| [format!("{}:{}", it.file, it.line), it.claim.clone(), it.hint.clone()]);
+    let absence = found.files.is_empty().then(|| "There is no AGENTS.md or CLAUDE.md.".to_owned());
+    let problems = found.problems.iter().map(|it| format!("{}: {}", it.file, it.message));
+    Summary::new(&format!("Instruction files: {}", count(found.findings.len(), "finding")))
+        .paragraphs(absence.into_iter().chain(problems))
+        .table(["Where", "Claim", "Next step"], rows)
 }
 
 /// Empty without lines.

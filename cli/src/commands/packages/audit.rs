@@ -13,8 +13,9 @@ use super::{findings, folder, words};
 use crate::commands::one_of;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
+use crate::summary::{Summary, SummaryArg};
 use crate::terminal::Tone;
-use crate::views::words::listed;
+use crate::views::words::{count, listed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +30,8 @@ pub struct Args {
     /// Pass over the advisory with this id or alias; may be repeated
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     ignore: Vec<String>,
+    #[command(flatten)]
+    summary: SummaryArg,
 }
 
 #[derive(Serialize)]
@@ -78,7 +81,25 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         failures: answers.failures,
     };
     context.report(&report, |report| text(report, projects.len() > 1))?;
-    verdict(&report, args.severity)
+    let verdict = verdict(&report, args.severity);
+    args.summary.append(|| summary(&report, verdict.as_ref().err()))?;
+    verdict
+}
+
+fn summary(report: &Report, failure: Option<&Failure>) -> Summary {
+    let rows = report.items.iter().flat_map(|package| {
+        let versions = package.versions.iter();
+        versions.flat_map(|it| it.advisories.iter().map(move |advisory| (it, advisory))).map(|(it, advisory)| {
+            let fixed = advisory.fixed.clone().unwrap_or_else(|| "none".to_owned());
+            let name = format!("{} {}", package.name, it.version);
+            [advisory.severity.to_string(), name, advisory.id.clone(), fixed, advisory.summary.clone()]
+        })
+    });
+    let state = if failure.is_some() { ", and not complete" } else { "" };
+    let checked = format!("{} checked.", count(report.totals.checked, "package version"));
+    Summary::new(&format!("Advisories: {}{state}", count(report.items.len(), "vulnerable package")))
+        .paragraphs([checked].into_iter().chain(failure.map(|it| format!("{}.", it.message))))
+        .table(["Severity", "Package", "Advisory", "Fixed in", "What"], rows)
 }
 
 /// A check that could not be made does not pass.

@@ -14,6 +14,7 @@ mod subject;
 mod words;
 
 use clap::Subcommand;
+pub use folder::look_up;
 
 use crate::context::Context;
 use crate::failure::Outcome;

@@ -56,6 +56,7 @@ fn brief<'a>(checkout: &'a Checkout, text: &'a str, count: usize) -> Brief<'a> {
             version: text.to_owned(),
             advisory: from_value(advisory.clone()).unwrap(),
         }),
+        updates: Few { items: Vec::new(), total: 0 },
         outdated: few(count, || Outdated {
             package: text.to_owned(),
             version: text.to_owned(),

@@ -18,15 +18,18 @@ struct Line {
     yanked: Option<bool>,
 }
 
-pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>> {
+pub fn path(name: &str) -> String {
     // A crate's name is ASCII, or it would have been refused.
     let name = name.to_ascii_lowercase();
-    let path = match name.len() {
+    match name.len() {
         length @ ..=2 => format!("/{length}/{name}"),
         3 => format!("/3/{}/{name}", &name[..1]),
         _ => format!("/{}/{}/{name}", &name[..2], &name[2..4]),
-    };
-    let reply = lookup.send(&Request::get(path).accepting("text/plain").large()).await?;
+    }
+}
+
+pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>> {
+    let reply = lookup.send(&Request::get(path(name)).accepting("text/plain").large()).await?;
     if ABSENT.contains(&reply.status) {
         return Ok(None);
     }

@@ -71,7 +71,7 @@ async fn tags(lookup: &Lookup<'_>, module: &str) -> Outcome<Option<Vec<String>>>
 }
 
 /// A capital is written as `!` and its lower case, for proxies on case-blind file systems.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let letter = |c: char| match c {
         'A'..='Z' => format!("!{}", c.to_ascii_lowercase()),
         '/' | '+' => c.into(),

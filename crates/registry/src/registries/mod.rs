@@ -1,13 +1,13 @@
 //! Each registry's paths and formats.
 
-mod cargo;
+pub mod cargo;
 mod composer;
 mod dart;
 pub mod deps_dev;
-mod go;
+pub mod go;
 mod go_mod;
 mod maven;
-mod npm;
+pub mod npm;
 mod nuget;
 mod pypi;
 mod rubygems;

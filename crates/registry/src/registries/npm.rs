@@ -17,11 +17,15 @@ struct Manifest {
     deprecated: Value,
 }
 
+pub fn path(name: &str) -> String {
+    match name.strip_prefix('@') {
+        Some(scoped) => format!("/@{}", segment(scoped)),
+        None => format!("/{}", segment(name)),
+    }
+}
+
 pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>> {
-    let path = match name.strip_prefix('@') {
-        Some(scoped) => format!("/@{}/latest", segment(scoped)),
-        None => format!("/{}/latest", segment(name)),
-    };
+    let path = format!("{}/latest", path(name));
     let Some(manifest) = lookup.json::<Manifest>(Request::get(path)).await? else {
         return Ok(None);
     };

@@ -115,7 +115,7 @@ impl Lease<'_> {
     }
 }
 
-fn is_final(error: &Error) -> bool {
+pub fn is_final(error: &Error) -> bool {
     refusal_code(error).is_some_and(|code| {
         !matches!(code, RefusalCode::DatabaseUnavailable | RefusalCode::Internal)
     })

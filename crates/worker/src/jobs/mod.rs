@@ -10,6 +10,7 @@ mod hooks;
 mod lease;
 pub mod open;
 mod rescan;
+mod runs;
 mod trial;
 
 use std::cell::Cell;
@@ -89,6 +90,8 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         Task::CommitHook { action } => hooks::for_commits(job, *action).await,
         Task::TryCheck => trial::run(job).await,
         Task::Conversations | Task::Handoff => handoff::run(job).await,
+        Task::Run { upgrade, isolation } => runs::run(job, upgrade.clone(), *isolation).await,
+        Task::DropBranch { branch, commit } => runs::drop_branch(job, branch.clone(), commit.clone()).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }
@@ -98,6 +101,7 @@ pub async fn run(worker: &Worker<'_>, stopping: watch::Receiver<bool>) {
     if let Some(folder) = worker.policy.borrow().rescue_folder.clone() {
         examine::clear_rescue_folder(folder);
     }
+    runs::sweep(&worker.home);
     let disk = Semaphore::new(MOST_AT_THE_DISK);
     let mut held = FuturesUnordered::new();
     let mut claim = Box::pin(next_job(worker));

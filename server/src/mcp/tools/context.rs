@@ -1,7 +1,7 @@
 //! `hangar_context`: gathers what the brief is made of.
 
 use hangar_memory::brief::{
-    Brief, Few, Here, MOST_OUTDATED, MOST_TASKS, MOST_VULNERABILITIES, Outdated, Vulnerability,
+    Brief, Few, Here, MOST_OUTDATED, MOST_TASKS, MOST_UPDATES, MOST_VULNERABILITIES, Outdated, Vulnerability,
 };
 use jiff::Timestamp;
 use tokio_postgres::Row;
@@ -13,7 +13,7 @@ use crate::dependencies::IS_PUBLIC;
 use crate::http::error::ApiResult;
 use crate::machines::worker::IS_ONLINE;
 use crate::offers::{self, Wanted};
-use crate::{journal, tasks};
+use crate::{journal, runs, tasks};
 
 pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
     let given = &call.given;
@@ -30,13 +30,14 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
     let (db, agent, family) = (&call.db, call.agent, &located.family);
 
     // Sent together, so that the database's distance is paid for once and not for each.
-    let (project, visit, tasks, vulnerabilities, outdated, is_watched) = tokio::try_join!(
+    let (project, visit, tasks, vulnerabilities, outdated, is_watched, updates) = tokio::try_join!(
         StoredProject::load(db, family.id, Some(located.live_checkout_id)),
         journal::visit(db, family, agent.id),
         tasks::first(db, Some(family), false, None, MOST_TASKS),
         vulnerabilities(db, located.live_checkout_id),
         outdated(db, located.live_checkout_id),
         is_watched(db, located.checkout_id),
+        runs::read::waiting(db, Some(family.id), MOST_UPDATES),
     )?;
     let here = project.checkouts.iter().find(|checkout| checkout.id == located.checkout_id);
     let here = here.unwrap_or(project.live());
@@ -52,6 +53,7 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
         packages: project.packages,
         rules: call.offer(&located, wanted).await?.presentation.text,
         last_entry_at: visit.own_last_at,
+        updates: Few { items: updates.0, total: updates.1 as usize },
         vulnerabilities,
         outdated,
         tasks,

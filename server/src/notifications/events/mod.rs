@@ -8,6 +8,7 @@ mod proposals;
 mod secrets;
 mod silence;
 mod unbacked;
+mod updates;
 
 use hangar_api::notifications::EventKind;
 use serde_json::Value;
@@ -16,8 +17,8 @@ use super::report::MOST_ITEMS;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
-pub const EVENTS: [&Event; 5] =
-    [&secrets::EVENT, &advisories::EVENT, &unbacked::EVENT, &silence::EVENT, &proposals::EVENT];
+pub const EVENTS: [&Event; 6] =
+    [&secrets::EVENT, &advisories::EVENT, &unbacked::EVENT, &silence::EVENT, &proposals::EVENT, &updates::EVENT];
 
 /// In its SQL, `$1` is the channel's id.
 pub struct Event {

@@ -18,6 +18,7 @@ use crate::commands::portfolio::inquiry::{Part, Place};
 use crate::commands::scan::check_folders;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
+use crate::summary::SummaryArg;
 use crate::terminal::progress::Progress;
 use crate::views::words::count;
 
@@ -38,6 +39,8 @@ pub struct Args {
     /// Also write SARIF 2.1.0 to this file. With `-`, print it instead
     #[arg(long, value_name = "FILE")]
     sarif: Option<PathBuf>,
+    #[command(flatten)]
+    summary: SummaryArg,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
@@ -75,6 +78,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         context.report(&report, view::text)?;
     }
     view::warn(&report);
+    args.summary.append(|| report.summary())?;
     if let Some(file) = &args.sarif {
         sarif::write(&report, folder.as_deref(), file)?;
     }

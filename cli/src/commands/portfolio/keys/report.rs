@@ -7,6 +7,8 @@ use hangar_scanner::secrets::Mode;
 use serde::Serialize;
 
 use crate::commands::portfolio::inquiry::Unanswered;
+use crate::summary::Summary;
+use crate::views::words::count;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -105,6 +107,19 @@ impl Report {
             Some(totals) => totals.without_history as usize,
             None => self.projects.iter().filter(|project| !project.has_git).count(),
         }
+    }
+
+    /// It holds no part of any key.
+    pub fn summary(&self) -> Summary {
+        let rows = self.findings.iter().map(|Finding { key, .. }| {
+            let line = key.line.map(|line| format!(":{line}")).unwrap_or_default();
+            let commit = key.commit.as_ref().map(|id| format!(", in {id:.12}")).unwrap_or_default();
+            [key.severity.to_string(), key.title.clone(), format!("{}{line}{commit}", key.file)]
+        });
+        let state = if self.complete { "" } else { ", and not everything could be read" };
+        Summary::new(&format!("Secrets: {}{state}", count(self.findings.len(), "finding")))
+            .paragraphs(self.all_problems().map(|(file, problem)| format!("{file}: {}", problem.message)))
+            .table(["Severity", "Kind", "Where"], rows)
     }
 
     pub fn finish(mut self) -> Self {

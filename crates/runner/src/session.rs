@@ -1,0 +1,288 @@
+//! A run under way: its copy, its isolation, its steps, and the report that follows them.
+
+use std::fs::{File, TryLockError};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, io, thread};
+
+use hangar_api::runs::{
+    Downgrade, EXCERPT_CHARS, Isolation, RunReport, RunStep, RunVerdict, RunWarning, StepKind, StepState,
+};
+use hangar_api::scan::Checkout;
+use hangar_scanner::{Options, outline};
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use crate::git::Repository;
+use crate::halt::Halt;
+use crate::log::{self, Log};
+use crate::process::Running;
+use crate::recipe::{Evidence, Invocation, Recipe, WORK};
+use crate::sandbox::{Container, Hardened, Sandbox};
+use crate::scratch::{self, ENVIRONMENT, Scratch};
+use crate::{Request, time_limit};
+
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+pub const STEP_MINUTES: u64 = 7;
+
+pub struct Session<'a> {
+    request: &'a Request,
+    cancel: &'a AtomicBool,
+    watch: &'a mut dyn FnMut(&RunReport),
+    pub report: RunReport,
+    pub is_baseline: bool,
+    started: Instant,
+}
+
+/// The last commit, copied.
+pub struct Copy {
+    pub scratch: Scratch,
+    pub repository: Repository,
+    pub files: Vec<String>,
+    /// One run at a time has a repository.
+    _turn: File,
+}
+
+/// Where steps run.
+pub struct Stage {
+    pub copy: Copy,
+    pub recipe: Recipe,
+    sandbox: Sandbox,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Passed,
+    /// It passed, and had no test to run.
+    Idle,
+    Failed,
+}
+
+impl Copy {
+    /// Of the project in it, as it is now.
+    pub fn facts(&self) -> Option<Checkout> {
+        let folder = self.scratch.tree().join(&self.repository.inner);
+        dunce::canonicalize(&folder).ok().filter(|real| *real == folder)?;
+        outline::facts(&folder, &Options { read_git: false, ..Options::default() })
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(request: &'a Request, cancel: &'a AtomicBool, watch: &'a mut dyn FnMut(&RunReport)) -> Self {
+        let report = RunReport {
+            isolation_asked: request.isolation.level,
+            upgrade: request.upgrade.clone(),
+            started_at: Some(Timestamp::now()),
+            ..RunReport::default()
+        };
+        Self { request, cancel, watch, report, is_baseline: false, started: Instant::now() }
+    }
+
+    pub fn end(mut self, ending: Result<RunVerdict, Halt>) -> RunReport {
+        self.report.seconds = self.started.elapsed().as_secs_f64();
+        for step in self.report.steps.iter_mut().filter(|step| step.state == StepState::Running) {
+            step.state = StepState::Stopped;
+        }
+        let is_build = self.request.upgrade.is_none();
+        match ending {
+            Ok(verdict) => self.report.conclude(verdict, None, is_build),
+            Err(Halt::Verdict(verdict, detail)) => {
+                self.report.conclude(verdict, detail.map(|it| log::cleaned(&it)), is_build);
+            }
+            Err(Halt::Cancelled) => {}
+        }
+        self.report
+    }
+
+    pub fn heed_cancel(&self) -> Result<(), Halt> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    fn begin_step(&mut self, kind: StepKind, command: String) -> Instant {
+        let (state, is_baseline) = (StepState::Running, self.is_baseline);
+        self.report.steps.push(RunStep { kind, is_baseline, command, state, exit_code: None, seconds: 0.0, log: String::new() });
+        let now = Instant::now();
+        self.update_step(now, |_| {});
+        now
+    }
+
+    fn update_step(&mut self, began: Instant, change: impl FnOnce(&mut RunStep)) {
+        if let Some(step) = self.report.steps.last_mut() {
+            step.seconds = began.elapsed().as_secs_f64();
+            change(step);
+        }
+        self.report.seconds = self.started.elapsed().as_secs_f64();
+        (self.watch)(&self.report);
+    }
+
+    pub fn copy(&mut self) -> Result<Copy, Halt> {
+        let repository = Repository::around(&self.request.folder)?;
+        self.report.base = Some(repository.head.clone());
+        self.report.warnings.extend(repository.is_dirty().then_some(RunWarning::Dirty));
+        let began = self.begin_step(StepKind::Copy, format!("{:.12}", repository.head));
+        let name = Sha256::digest(repository.top.as_os_str().as_encoded_bytes());
+        let name = String::from_iter(name.iter().take(8).map(|byte| format!("{byte:02x}")));
+        let turn = File::create(self.request.base.join(name).with_extension("turn"))?;
+        while matches!(turn.try_lock(), Err(TryLockError::WouldBlock)) {
+            self.heed_cancel()?;
+            thread::sleep(REPORT_EVERY);
+        }
+        let scratch = Scratch::create(&self.request.base, None)?;
+        repository.copy_to(&scratch.tree())?;
+        self.update_step(began, |step| step.state = StepState::Passed);
+        Ok(Copy { scratch, files: repository.files()?, repository, _turn: turn })
+    }
+
+    /// Finds the best isolation that can be had, and the toolchain in it.
+    pub fn stage(&mut self, mut copy: Copy, recipe: Recipe) -> Result<Stage, Halt> {
+        let programs = Vec::from_iter(recipe.programs.iter().copied().chain(recipe.provision.as_ref().map(|it| it.needs)));
+        let sandbox = self.isolate(&mut copy, &recipe, &programs)?;
+        // On the owner's own machine, a missing manager is theirs to install.
+        let provision = recipe.provision.as_ref().filter(|it| {
+            sandbox.level() == Isolation::Container && !sandbox.has(it.program) && sandbox.has(it.needs)
+        });
+        let is_missing = |program: &&&str| !sandbox.has(program) && provision.is_none_or(|it| it.program != **program);
+        if let Some(program) = recipe.programs.iter().find(is_missing) {
+            return Err(Halt::because(RunVerdict::NoToolchain, match &sandbox {
+                Sandbox::Container(container) => format!("{program}, in {}", container.image),
+                _ => program.to_string(),
+            }));
+        }
+        (self.report.isolation, self.report.isolated_by) = (Some(sandbox.level()), sandbox.program().map(str::to_owned));
+        let steps = provision.map(|it| it.steps.clone()).unwrap_or_default();
+        sandbox.furnish(&copy.scratch)?;
+        let stage = Stage { copy, recipe, sandbox };
+        if self.run_all(&stage, &steps, Instant::now() + time_limit(STEP_MINUTES))? == Ending::Failed {
+            return Err(Halt::because(RunVerdict::NoToolchain, stage.recipe.programs.last().unwrap_or(&"")));
+        }
+        Ok(stage)
+    }
+
+    fn isolate(&mut self, copy: &mut Copy, recipe: &Recipe, programs: &[&str]) -> Result<Sandbox, Halt> {
+        let wish = self.request.isolation;
+        for level in [Isolation::Container, Isolation::Hardened].into_iter().filter(|it| *it <= wish.level) {
+            let found = match level {
+                Isolation::Container => self.container(copy, recipe, programs)?,
+                _ => {
+                    let hidden = self.request.roots.iter().cloned().chain(env::home_dir()).chain([copy.repository.top.clone()]);
+                    let hidden = hidden.filter_map(|it| dunce::canonicalize(it).ok()).filter(|it| it.parent().is_some());
+                    Hardened::find(programs, hidden.collect(), &copy.scratch).map(Sandbox::Hardened)
+                }
+            };
+            match found {
+                Ok(sandbox) if !wish.strict || self.report.failed_protections.is_empty() => return Ok(sandbox),
+                other => self.report.downgrades.extend(other.err()),
+            }
+            if wish.strict {
+                return Err(RunVerdict::NoIsolation.into());
+            }
+        }
+        Ok(Sandbox::Local)
+    }
+
+    fn container(&mut self, copy: &mut Copy, recipe: &Recipe, programs: &[&str]) -> Result<Result<Sandbox, Downgrade>, Halt> {
+        let found = Container::find(recipe.toolchain).and_then(|it| Ok((it.pull()?, it)));
+        let (pull, mut container) = match found {
+            Ok(found) => found,
+            Err(downgrade) => return Ok(Err(downgrade)),
+        };
+        if let Some(mut pull) = pull {
+            pull.env(crate::process::MARK, &copy.scratch.id);
+            let began = self.begin_step(StepKind::Provide, format!("{} pull {}", container.engine, container.image));
+            if self.follow(Ok(pull), None, began, began + time_limit(STEP_MINUTES), &copy.scratch)? == Ending::Failed {
+                self.report.excerpt = None;
+                return Ok(Err(container.no_image()));
+            }
+        }
+        let scratch = Scratch::create(&self.request.base, Some(container.engine))?;
+        self.report.failed_protections = match container.probe(programs, &scratch) {
+            Ok(lacking) => lacking,
+            Err(downgrade) => return Ok(Err(downgrade)),
+        };
+        if std::fs::rename(copy.scratch.tree(), scratch.tree()).is_err() {
+            copy.repository.copy_to(&scratch.tree())?;
+        }
+        copy.scratch = scratch;
+        Ok(Ok(Sandbox::Container(container)))
+    }
+
+    /// Puts the untouched commit in the copy's place. What was downloaded is kept.
+    pub fn begin_baseline(&mut self, Stage { copy, .. }: &Stage) -> Result<(), Halt> {
+        self.is_baseline = true;
+        let began = self.begin_step(StepKind::Copy, format!("{:.12}", copy.repository.head));
+        scratch::remove(&copy.scratch.tree())?;
+        scratch::remove(&copy.scratch.work().join(ENVIRONMENT))?;
+        copy.repository.copy_to(&copy.scratch.tree())?;
+        self.update_step(began, |step| step.state = StepState::Passed);
+        Ok(())
+    }
+
+    /// Stops at the first that fails. It is idle if each was, or there is none.
+    pub fn run_all(&mut self, stage: &Stage, steps: &[Invocation], deadline: Instant) -> Result<Ending, Halt> {
+        let mut together = Ending::Idle;
+        for step in steps {
+            self.heed_cancel()?;
+            let place = if step.folder.is_empty() { String::new() } else { format!(" (in {})", step.folder) };
+            let began = self.begin_step(step.kind, step.words.join(" ").replace(&format!("{WORK}/"), "") + &place);
+            let command = stage.sandbox.command(step, &stage.recipe, &stage.copy.scratch);
+            match self.follow(command, step.evidence, began, deadline, &stage.copy.scratch)? {
+                Ending::Failed => return Ok(Ending::Failed),
+                Ending::Passed => together = Ending::Passed,
+                Ending::Idle => {}
+            }
+        }
+        Ok(together)
+    }
+
+    fn follow(
+        &mut self,
+        command: io::Result<Command>,
+        evidence: Option<Evidence>,
+        began: Instant,
+        deadline: Instant,
+        scratch: &Scratch,
+    ) -> Result<Ending, Halt> {
+        let sought = evidence.map(|(Evidence::Some(line) | Evidence::None(line))| crate::pattern(line));
+        let started = command.and_then(|command| Running::start(command, Log::seeking(sought)));
+        let mut running = started.map_err(|error| {
+            let command = self.report.steps.last().and_then(|step| step.command.split(' ').next());
+            let is_absent = error.kind() == io::ErrorKind::NotFound;
+            if is_absent { Halt::because(RunVerdict::NoToolchain, command.unwrap_or_default()) } else { error.into() }
+        })?;
+        let status = loop {
+            match running.wait(REPORT_EVERY) {
+                Ok(None) if self.heed_cancel().is_ok() && Instant::now() < deadline => {
+                    let text = running.log().text();
+                    self.update_step(began, |step| step.log = text);
+                }
+                ended => break ended.ok().flatten(),
+            }
+        };
+        running.end(Some(&scratch.id));
+        if status.is_none() {
+            scratch.stop_containers();
+        }
+        let text = running.log().text();
+        let has_found = running.log().has_found;
+        let code = status.and_then(|status| status.code());
+        let ending = match (code, evidence) {
+            // pytest and unittest exit with 5 when they find nothing, and Dart with 79.
+            (Some(0 | 5 | 79), Some(Evidence::None(_))) if has_found => Ending::Idle,
+            (Some(0), Some(Evidence::Some(_))) if !has_found => Ending::Idle,
+            (Some(0), _) => Ending::Passed,
+            _ => Ending::Failed,
+        };
+        let state = match (status, ending) {
+            (None, _) if self.heed_cancel().is_err() => StepState::Stopped,
+            (None, _) => StepState::TimedOut,
+            (_, Ending::Failed) => StepState::Failed,
+            _ => StepState::Passed,
+        };
+        if ending == Ending::Failed && state != StepState::Stopped {
+            self.report.excerpt.get_or_insert_with(|| log::last(text.trim_end(), EXCERPT_CHARS).to_owned());
+        }
+        self.update_step(began, |step| (step.state, step.exit_code, step.log) = (state, code, text));
+        self.heed_cancel().map(|()| ending)
+    }
+}

@@ -42,13 +42,19 @@ impl Summary {
     }
 
     /// Nothing, without rows.
-    pub fn table<const N: usize>(mut self, titles: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Self {
+    pub fn table<const N: usize>(
+        mut self,
+        titles: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+    ) -> Self {
         let line = |cells: [String; N]| format!("| {} |\n", cells.join(" | "));
         let rows = Vec::from_iter(rows);
         let more = rows.len().saturating_sub(MOST_ROWS);
         if !rows.is_empty() {
             self.0.extend([titles, ["---"; N]].map(|cells| line(cells.map(str::to_owned))));
-            self.0.extend(rows.into_iter().take(MOST_ROWS).map(|row| line(row.map(|it| escaped(&it)))));
+            self.0.extend(
+                rows.into_iter().take(MOST_ROWS).map(|row| line(row.map(|it| escaped(&it)))),
+            );
             self.0.push('\n');
         }
         self.paragraphs((more > 0).then(|| format!("And {more} more.")))
@@ -75,7 +81,12 @@ mod tests {
 
     #[test]
     fn text_from_a_project_stays_text() {
-        let summary = Summary::new("<b>").table(["A"], [["x | [y](z)\n@me".to_owned()]].into_iter()).verbatim("```");
-        assert_eq!(summary.0, "### \\<b\\>\n\n| A |\n| --- |\n| x \\| \\[y\\](z) \\@me |\n\n````text\n```\n````\n\n");
+        let summary = Summary::new("<b>")
+            .table(["A"], [["x | [y](z)\n@me".to_owned()]].into_iter())
+            .verbatim("```");
+        assert_eq!(
+            summary.0,
+            "### \\<b\\>\n\n| A |\n| --- |\n| x \\| \\[y\\](z) \\@me |\n\n````text\n```\n````\n\n"
+        );
     }
 }

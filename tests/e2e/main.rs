@@ -25,6 +25,7 @@ mod pages;
 mod portfolio;
 #[cfg(unix)]
 mod remedies;
+mod runs;
 mod server;
 mod setup;
 mod tls;

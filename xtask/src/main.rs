@@ -23,6 +23,8 @@ Usage: cargo xtask <TASK>
   up [ARGS]     Build and install `hangar`, then run `hangar up ARGS`
   test [ARGS]   Set up what the tests need, then run `cargo test ARGS` on the workspace
   compat [ARGS] Run the real coding agents and MCP clients against a debug build
+  toolchains [ARGS]
+                Run real upgrades with every package manager, at every level of isolation
   bench FOLDER  Time a release build beside its peers, on the repositories in FOLDER
   setup         Set up what the tests and the linters need";
 
@@ -31,7 +33,10 @@ fn main() -> ExitCode {
     let outcome = match arguments.split_first() {
         Some((task, rest)) if task == "up" => up(rest),
         Some((task, rest)) if task == "test" => test(rest),
-        Some((task, rest)) if task == "compat" => compat(rest),
+        Some((task, rest)) if task == "compat" => suite("compat", "AGENTS_NPM_PREFIX", rest),
+        Some((task, rest)) if task == "toolchains" => {
+            suite("toolchains", "TOOLCHAINS_PREFIX", rest)
+        }
         Some((task, rest)) if task == "bench" && !rest.is_empty() => bench(rest),
         Some((task, [])) if task == "setup" => setup(),
         _ => {
@@ -70,20 +75,21 @@ fn test(arguments: &[OsString]) -> Outcome<ExitCode> {
     shell::hand_over(test.args(["test", "--workspace", "--locked"]).args(arguments))
 }
 
-fn compat(arguments: &[OsString]) -> Outcome<ExitCode> {
+/// `prefix` is the variable that says where it installs the programs that it drives.
+fn suite(name: &str, prefix: &str, arguments: &[OsString]) -> Outcome<ExitCode> {
     if !cfg!(target_os = "linux") {
-        return Err("The agents are kept offline by a network namespace. Run this on Linux".into());
+        return Err("The suite is kept offline by a network namespace. Run this on Linux".into());
     }
     let toolchain = Toolchain::with_wasm()?;
     packages::ensure(&[Tool::PostgreSQL, Tool::Git])?;
     let target = workspace().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    let mut suite = Command::new(workspace().join("tests/compat/run.sh"));
+    let mut suite = Command::new(workspace().join("tests").join(name).join("run.sh"));
     if env::var_os("HANGAR_BIN").is_none() {
         run(toolchain.command("cargo").args(["build", "--locked", "--package", "hangar"]))?;
         suite.env("HANGAR_BIN", target.join("debug/hangar"));
     }
-    if env::var_os("AGENTS_NPM_PREFIX").is_none() {
-        suite.env("AGENTS_NPM_PREFIX", target.join("compat"));
+    if env::var_os(prefix).is_none() {
+        suite.env(prefix, target.join(name));
     }
     shell::hand_over(suite.args(arguments))
 }

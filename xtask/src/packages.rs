@@ -21,11 +21,18 @@ pub enum Tool {
     Shellcheck,
     Aiosmtpd,
     Flake8,
+    Bubblewrap,
 }
 
 impl Tool {
-    pub const FOR_TESTS: [Self; 5] =
-        [Self::PostgreSQL, Self::Git, Self::Chromium, Self::ChromeDriver, Self::Aiosmtpd];
+    pub const FOR_TESTS: [Self; 6] = [
+        Self::PostgreSQL,
+        Self::Git,
+        Self::Chromium,
+        Self::ChromeDriver,
+        Self::Aiosmtpd,
+        Self::Bubblewrap,
+    ];
 
     fn is_installed(self) -> bool {
         match self {
@@ -44,6 +51,7 @@ impl Tool {
             Self::Flake8 => {
                 is_on_path("flake8") || Path::new(PYTHON_PACKAGES).join("flake8").exists()
             }
+            Self::Bubblewrap => !cfg!(target_os = "linux") || is_on_path("bwrap"),
             Self::Shellcheck => is_on_path("shellcheck"),
             Self::Aiosmtpd => PYTHONS.into_iter().any(|python| {
                 let import = ["-s", "-c", "import aiosmtpd"];
@@ -60,7 +68,7 @@ struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// A name for each [`Tool`]; empty for one that it lacks and pip has.
-    packages: [&'static str; 7],
+    packages: [&'static str; 8],
 }
 
 const MANAGERS: [Manager; 7] = [
@@ -76,6 +84,7 @@ const MANAGERS: [Manager; 7] = [
             "shellcheck",
             "python3-aiosmtpd",
             "flake8",
+            "bubblewrap",
         ],
     },
     Manager {
@@ -90,6 +99,7 @@ const MANAGERS: [Manager; 7] = [
             "ShellCheck",
             "python3-aiosmtpd",
             "python3-flake8",
+            "bubblewrap",
         ],
     },
     Manager {
@@ -104,6 +114,7 @@ const MANAGERS: [Manager; 7] = [
             "ShellCheck",
             "python3-aiosmtpd",
             "python3-flake8",
+            "bubblewrap",
         ],
     },
     Manager {
@@ -118,6 +129,7 @@ const MANAGERS: [Manager; 7] = [
             "shellcheck",
             "python-aiosmtpd",
             "flake8",
+            "bubblewrap",
         ],
     },
     Manager {
@@ -132,6 +144,7 @@ const MANAGERS: [Manager; 7] = [
             "shellcheck",
             "py3-aiosmtpd",
             "py3-flake8",
+            "bubblewrap",
         ],
     },
     Manager {
@@ -146,6 +159,7 @@ const MANAGERS: [Manager; 7] = [
             "shellcheck",
             "",
             "flake8",
+            "",
         ],
     },
     Manager {
@@ -158,6 +172,7 @@ const MANAGERS: [Manager; 7] = [
             "Google.Chrome",
             "Chromium.ChromeDriver",
             "koalaman.shellcheck",
+            "",
             "",
             "",
         ],

@@ -52,8 +52,10 @@ fn updates(brief: &Brief) -> String {
     let mut details = Details::default();
     details.line(&heading("Upgrades that wait for you", "`hangar runs show RUN`"));
     for update in &brief.updates {
-        let (subject, verdict) = (words::subject(Some(&update.upgrade)), words::verdict(update.verdict).1);
-        details.line(&printable(&format!("  {}  {}: {subject}, {verdict}", update.id, update.slug)));
+        let (subject, verdict) =
+            (words::subject(Some(&update.upgrade)), words::verdict(update.verdict).1);
+        details
+            .line(&printable(&format!("  {}  {}: {subject}, {verdict}", update.id, update.slug)));
     }
     rest(&mut details, "  ", brief.updates_total, brief.updates.len(), "more upgrade");
     format!("\n\n{}", details.finish())

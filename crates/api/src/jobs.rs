@@ -107,10 +107,7 @@ pub enum Task {
     /// Preview or make a handoff. Only `/api/handoff-requests` can ask for it.
     Handoff,
     /// Try an upgrade or, without one, the build. Only `/api/runs` can ask for it.
-    Run {
-        upgrade: Option<Upgrade>,
-        isolation: IsolationWish,
-    },
+    Run { upgrade: Option<Upgrade>, isolation: IsolationWish },
     /// Delete a proposal's branch, unless it has moved on from this commit. Only discarding its
     /// run can ask for it.
     DropBranch { branch: String, commit: String },

@@ -122,8 +122,14 @@ impl EventKind {
         Self::Update,
         Self::Brief,
     ];
-    pub const DEFAULTS: [Self; 6] =
-        [Self::Advisory, Self::Secret, Self::Unbacked, Self::SilentMachine, Self::Proposal, Self::Update];
+    pub const DEFAULTS: [Self; 6] = [
+        Self::Advisory,
+        Self::Secret,
+        Self::Unbacked,
+        Self::SilentMachine,
+        Self::Proposal,
+        Self::Update,
+    ];
 }
 
 impl MailSecurity {

@@ -135,8 +135,19 @@ words! {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[derive(Serialize, Deserialize, ToSchema, Display, EnumString, IntoStaticStr)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    Display,
+    EnumString,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum RunOutcome {
@@ -238,14 +249,17 @@ impl RunReport {
         use RunVerdict as Why;
         self.outcome = Some(match verdict {
             _ if self.branch.is_some() => RunOutcome::Proposed,
-            Why::UpToDate | Why::HeldBack | Why::TooFresh | Why::FailedEarlier => RunOutcome::NoChanges,
+            Why::UpToDate | Why::HeldBack | Why::TooFresh | Why::FailedEarlier => {
+                RunOutcome::NoChanges
+            }
             Why::Builds => RunOutcome::Ok,
             Why::NoBuild => RunOutcome::NoBuild,
             Why::NoGit if is_build => RunOutcome::NoGit,
             Why::NoToolchain if is_build => RunOutcome::NoToolchain,
             _ => RunOutcome::Failed,
         });
-        (self.verdict, self.detail, self.verified) = (Some(verdict), detail, verdict == Why::Verified);
+        (self.verdict, self.detail, self.verified) =
+            (Some(verdict), detail, verdict == Why::Verified);
     }
 }
 

@@ -65,7 +65,8 @@ pub fn is_same_name(ecosystem: Ecosystem, one: &str, other: &str) -> bool {
 }
 
 pub fn is_fresh(published: Option<Timestamp>, now: Timestamp) -> bool {
-    published.is_some_and(|at| now.duration_since(at) < SignedDuration::from_hours(24 * QUARANTINE_DAYS))
+    published
+        .is_some_and(|at| now.duration_since(at) < SignedDuration::from_hours(24 * QUARANTINE_DAYS))
 }
 
 /// A hijacked release is mostly withdrawn within days. A fix is wanted at once all the same.
@@ -98,12 +99,14 @@ pub fn choose(uses: &[CheckedDependency], wanted: Option<&str>) -> Result<Upgrad
         Some(LATEST) => latest,
         Some(version) => Some(version),
     };
-    let bare = to.filter(|to| is_plain_version(to)).ok_or(RunVerdict::NoTarget)?.trim_start_matches('v');
+    let bare =
+        to.filter(|to| is_plain_version(to)).ok_or(RunVerdict::NoTarget)?.trim_start_matches('v');
     let to = if ecosystem == Ecosystem::Go { format!("v{bare}") } else { bare.to_owned() };
     if from.as_ref().is_some_and(|from| reaches(ecosystem, from, &to)) {
         return Err(RunVerdict::UpToDate.into());
     }
-    let is_cleared = |fixed: &Option<String>| fixed.as_ref().is_some_and(|it| reaches(ecosystem, &to, it));
+    let is_cleared =
+        |fixed: &Option<String>| fixed.as_ref().is_some_and(|it| reaches(ecosystem, &to, it));
     let cleared = used.advisories.iter().filter(|advisory| is_cleared(&advisory.fixed));
     let advisories = cleared.map(|advisory| advisory.id.clone()).collect();
     Ok(Upgrade { ecosystem, name, from, to, advisories, is_fresh: false })
@@ -116,7 +119,8 @@ pub fn reaches(ecosystem: Ecosystem, version: &str, least: &str) -> bool {
 
 /// For the worst advisory that has one. The version that clears the most is taken if it does.
 fn fix(used: &CheckedDependency) -> Option<&str> {
-    let worst = used.advisories.iter().filter(|it| it.fixed.is_some()).max_by_key(|it| it.severity)?;
+    let worst =
+        used.advisories.iter().filter(|it| it.fixed.is_some()).max_by_key(|it| it.severity)?;
     used.standing.upgrade.as_deref().filter(|_| worst.cleared_by_upgrade).or(worst.fixed.as_deref())
 }
 
@@ -144,7 +148,9 @@ mod tests {
             let chosen = choose(&[used("3.0.0", json!([])), used("1.0.0", advisories)], wanted);
             chosen.map(|it| (it.to, it.advisories.len())).map_err(|skip| skip.verdict)
         };
-        let both = |worst, is_cleared| json!([advisory("low", "1.4.0", true), advisory("high", worst, is_cleared)]);
+        let both = |worst, is_cleared| {
+            json!([advisory("low", "1.4.0", true), advisory("high", worst, is_cleared)])
+        };
         assert_eq!(to(json!([]), None), Ok(("3.0.0".into(), 0)));
         assert_eq!(to(both("1.2.0", true), None), Ok(("1.4.0".into(), 2)));
         assert_eq!(to(both("2.0.1", false), None), Ok(("2.0.1".into(), 2)));
@@ -156,9 +162,28 @@ mod tests {
 
     #[test]
     fn nothing_plain_is_an_option_a_path_or_a_shells() {
-        assert!(["@types/node", "golang.org/x/net", "ruamel.yaml", "_priv"].into_iter().all(is_plain_name));
+        assert!(
+            ["@types/node", "golang.org/x/net", "ruamel.yaml", "_priv"]
+                .into_iter()
+                .all(is_plain_name)
+        );
         assert!(["1.2.3-rc.1+b", "v0.0.0-2024-abc"].into_iter().all(is_plain_version));
-        for text in ["", "-x", "--registry=a", "../a", "/a", ".a", "a b", "1;b", "1$(b)", "1&b", "1%b%", "1\nb", "1*", "a@1"] {
+        for text in [
+            "",
+            "-x",
+            "--registry=a",
+            "../a",
+            "/a",
+            ".a",
+            "a b",
+            "1;b",
+            "1$(b)",
+            "1&b",
+            "1%b%",
+            "1\nb",
+            "1*",
+            "a@1",
+        ] {
             assert!(!is_plain_name(text) && !is_plain_version(text), "{text}");
         }
     }
@@ -166,7 +191,8 @@ mod tests {
     #[test]
     fn an_unknown_date_is_not_fresh() {
         let now = Timestamp::now();
-        let ages = [Some(71), Some(72), None].map(|hours| hours.map(|it| now - SignedDuration::from_hours(it)));
+        let ages = [Some(71), Some(72), None]
+            .map(|hours| hours.map(|it| now - SignedDuration::from_hours(it)));
         assert_eq!(ages.map(|published| is_fresh(published, now)), [true, false, false]);
     }
 }

@@ -201,12 +201,15 @@ impl Brief<'_> {
     fn updates(&self) -> Option<String> {
         let Few { items, total } = &self.updates;
         let line = |WaitingUpdate { upgrade, verdict, branch, machine, .. }: &WaitingUpdate| {
-            let tried = if *verdict == RunVerdict::Verified { "tests pass" } else { "not verified" };
+            let tried =
+                if *verdict == RunVerdict::Verified { "tests pass" } else { "not verified" };
             let package = inline(&format!("{} {}", upgrade.name, upgrade.to));
             format!("{package} ({tried}): branch {} on {}", inline(branch), inline(machine))
         };
-        let (lines, more) = (rows(Origin::Manifest, items.iter().map(line)), more(*total, items.len(), None));
-        (!items.is_empty()).then(|| format!("These wait for the owner to merge. Do not redo them.\n{lines}{more}"))
+        let (lines, more) =
+            (rows(Origin::Manifest, items.iter().map(line)), more(*total, items.len(), None));
+        (!items.is_empty())
+            .then(|| format!("These wait for the owner to merge. Do not redo them.\n{lines}{more}"))
     }
 
     fn stack(&self) -> Option<String> {

@@ -6,13 +6,14 @@ pub struct Package {
     pub(crate) versions: Vec<String>,
     pub(crate) yanked: Vec<String>,
     pub(crate) deprecated: Option<String>,
+    pub(crate) published: Option<jiff::Timestamp>,
 }
 
 impl Package {
     /// Oldest first.
     pub fn new(versions: impl IntoIterator<Item: Into<String>>) -> Self {
         let versions = versions.into_iter().map(Into::into).collect();
-        Self { versions, yanked: Vec::new(), deprecated: None }
+        Self { versions, yanked: Vec::new(), deprecated: None, published: None }
     }
 
     /// Marks some of its versions as yanked, retracted or unlisted.
@@ -23,6 +24,11 @@ impl Package {
     /// Packagist and pub take the notice as a successor's name, and PyPI drops its words.
     pub fn deprecated(self, notice: &str) -> Self {
         Self { deprecated: Some(notice.into()), ..self }
+    }
+
+    /// Dates all its versions, in the registries whose packages can be upgraded.
+    pub fn published(self, at: jiff::Timestamp) -> Self {
+        Self { published: Some(at), ..self }
     }
 
     pub(crate) fn is_yanked(&self, version: &str) -> bool {

@@ -39,6 +39,16 @@ pub fn answer(state: &State, ecosystem: Ecosystem, path: &str) -> Option<Answer>
         Some((name, find(state, ecosystem, name)?))
     };
     match ecosystem {
+        Ecosystem::Npm if !path.ends_with("/latest") => {
+            let (name, package) = at("/", "")?;
+            let time: Map<_, _> =
+                package.versions.iter().map(|it| (it.clone(), json!(package.published))).collect();
+            Some(Answer::json(json!({ "name": name, "time": time })))
+        }
+        Ecosystem::Pypi if path.matches('/').count() == 4 => {
+            let package = find(state, ecosystem, path.split('/').nth(2)?)?;
+            Some(Answer::json(json!({ "urls": [{ "upload_time_iso_8601": package.published }] })))
+        }
         Ecosystem::Npm => npm(at("/", "/latest")?),
         Ecosystem::Pub => dart(at("/api/packages/", "")?),
         Ecosystem::Pypi => pypi(at("/pypi/", "/json")?),
@@ -85,8 +95,7 @@ fn npm((name, package): Named) -> Option<Answer> {
 
 fn dart((name, package): Named) -> Option<Answer> {
     let entry = |version: &str| {
-        let mut entry =
-            json!({ "version": version, "pubspec": { "name": name, "version": version } });
+        let mut entry = json!({ "version": version, "published": package.published, "pubspec": { "name": name, "version": version } });
         if package.is_yanked(version) {
             entry["retracted"] = true.into();
         }
@@ -162,7 +171,7 @@ fn maven((path, package): Named) -> Option<Answer> {
 fn cargo((name, package): Named) -> Answer {
     let line = |version: &String| {
         let yanked = package.is_yanked(version);
-        json!({ "name": name, "vers": version, "deps": [], "features": {}, "yanked": yanked })
+        json!({ "name": name, "vers": version, "deps": [], "features": {}, "yanked": yanked, "pubtime": package.published })
     };
     Answer::text(package.versions.iter().map(|it| line(it).to_string() + "\n").collect())
 }
@@ -175,6 +184,7 @@ fn go((module, package): Named, file: &str) -> Option<Answer> {
     };
     match file {
         "/@latest" => Some(Answer::json(json!({ "Version": latest, "Time": TIME }))),
+        _ if file.ends_with(".info") => Some(Answer::json(json!({ "Time": package.published }))),
         "/@v/list" => Some(Answer::text(lines(&package.versions, ""))),
         _ if file == format!("/@v/{}.mod", key(Ecosystem::Go, &latest)) => {
             let notice = package.deprecated.as_ref().map(|it| format!("// Deprecated: {it}\n"));

@@ -13,7 +13,12 @@ use crate::settings::Source;
 
 impl Services {
     /// None if the registry does not say, or cannot be asked.
-    pub async fn published(&self, ecosystem: Ecosystem, name: &str, version: &str) -> Option<Timestamp> {
+    pub async fn published(
+        &self,
+        ecosystem: Ecosystem,
+        name: &str,
+        version: &str,
+    ) -> Option<Timestamp> {
         if !self.settings.may_send(ecosystem, name) || !is_version(version) {
             return None;
         }
@@ -24,7 +29,12 @@ impl Services {
     }
 }
 
-async fn date(lookup: &Lookup<'_>, ecosystem: Ecosystem, name: &str, version: &str) -> Outcome<Option<Value>> {
+async fn date(
+    lookup: &Lookup<'_>,
+    ecosystem: Ecosystem,
+    name: &str,
+    version: &str,
+) -> Outcome<Option<Value>> {
     #[derive(serde::Deserialize)]
     struct Dated {
         time: Value,
@@ -36,7 +46,8 @@ async fn date(lookup: &Lookup<'_>, ecosystem: Ecosystem, name: &str, version: &s
             all.map(|all| all.time[version].clone())
         }
         Ecosystem::Pypi => {
-            let release = json(format!("/pypi/{}/{}/json", segment(&normalise(name)), segment(version)));
+            let release =
+                json(format!("/pypi/{}/{}/json", segment(&normalise(name)), segment(version)));
             release.await?.map(|it| it["urls"][0]["upload_time_iso_8601"].clone())
         }
         Ecosystem::Go => {
@@ -44,14 +55,18 @@ async fn date(lookup: &Lookup<'_>, ecosystem: Ecosystem, name: &str, version: &s
             info.await?.map(|it| it["Time"].clone())
         }
         Ecosystem::Pub => {
-            let package = json(format!("/api/packages/{}", segment(name))).await?.unwrap_or_default();
+            let package =
+                json(format!("/api/packages/{}", segment(name))).await?.unwrap_or_default();
             let mut versions = package["versions"].as_array().into_iter().flatten();
             versions.find(|it| it["version"] == version).map(|it| it["published"].clone())
         }
         Ecosystem::Cargo => {
-            let index = lookup.bytes(Request::get(cargo::path(name)).accepting("text/plain").large());
+            let index =
+                lookup.bytes(Request::get(cargo::path(name)).accepting("text/plain").large());
             let index = index.await?.unwrap_or_default();
-            let mut lines = serde_json::Deserializer::from_slice(&index).into_iter::<Value>().map_while(Result::ok);
+            let mut lines = serde_json::Deserializer::from_slice(&index)
+                .into_iter::<Value>()
+                .map_while(Result::ok);
             lines.find(|line| line["vers"] == version).map(|line| line["pubtime"].clone())
         }
         _ => None,

@@ -19,17 +19,30 @@ pub fn run(session: &mut Session) -> Result<RunVerdict, Halt> {
     nearest_first.sort_by_key(|manifest| manifest.file.matches('/').count());
     let mut refusal = None;
     let recipe = nearest_first.into_iter().find_map(|manifest| {
-        let workspace = Workspace::around(manifest, &all, &copy.repository.inner, &copy.scratch.tree(), &copy.files);
-        Recipe::of(&workspace, None).map_err(|halt| refusal = Some(halt)).ok().filter(|it| !it.build.is_empty())
+        let workspace = Workspace::around(
+            manifest,
+            &all,
+            &copy.repository.inner,
+            &copy.scratch.tree(),
+            &copy.files,
+        );
+        Recipe::of(&workspace, None)
+            .map_err(|halt| refusal = Some(halt))
+            .ok()
+            .filter(|it| !it.build.is_empty())
     });
     let Some(recipe) = recipe else {
-        let detail = refusal.and_then(|halt| if let Halt::Verdict(_, detail) = halt { detail } else { None });
+        let detail = refusal
+            .and_then(|halt| if let Halt::Verdict(_, detail) = halt { detail } else { None });
         return Err(Halt::Verdict(RunVerdict::NoBuild, detail));
     };
     let stage = session.stage(copy, recipe)?;
     let Recipe { setup, install, prepare, build, .. } = &stage.recipe;
-    for (steps, minutes) in [([&setup[..], install, prepare].concat(), STEP_MINUTES), (build.clone(), BUILD_MINUTES)] {
-        if session.run_all(&stage, &steps, Instant::now() + time_limit(minutes))? == Ending::Failed {
+    for (steps, minutes) in
+        [([&setup[..], install, prepare].concat(), STEP_MINUTES), (build.clone(), BUILD_MINUTES)]
+    {
+        if session.run_all(&stage, &steps, Instant::now() + time_limit(minutes))? == Ending::Failed
+        {
             return Ok(RunVerdict::BuildFailed);
         }
     }

@@ -36,14 +36,25 @@ impl Git {
         let mut command = Command::new("git");
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();
-            if text.starts_with("GIT_") && !KEPT_VARIABLES.iter().any(|kept| text.starts_with(kept)) {
+            if text.starts_with("GIT_") && !KEPT_VARIABLES.iter().any(|kept| text.starts_with(kept))
+            {
                 command.env_remove(&name);
             }
         }
-        command.current_dir(folder).env("GIT_ALLOW_PROTOCOL", "file").env("GIT_TERMINAL_PROMPT", "0");
+        command
+            .current_dir(folder)
+            .env("GIT_ALLOW_PROTOCOL", "file")
+            .env("GIT_TERMINAL_PROMPT", "0");
         command.env("GIT_OPTIONAL_LOCKS", "0").env("GIT_LITERAL_PATHSPECS", "1");
-        for setting in ["core.hooksPath=/dev/null", "core.fsmonitor=", "core.longpaths=true", "core.splitIndex=false",
-                        "core.sparseCheckout=false", "maintenance.auto=false", "gc.auto=0"] {
+        for setting in [
+            "core.hooksPath=/dev/null",
+            "core.fsmonitor=",
+            "core.longpaths=true",
+            "core.splitIndex=false",
+            "core.sparseCheckout=false",
+            "maintenance.auto=false",
+            "gc.auto=0",
+        ] {
             command.args(["-c", setting]);
         }
         #[cfg(windows)]
@@ -67,7 +78,8 @@ impl Git {
     }
 
     fn feed(mut self, input: &[u8]) -> Result<String, Halt> {
-        let started = self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let started =
+            self.0.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = started.map_err(|_| Halt::because(RunVerdict::NoToolchain, "git"))?;
         let stdin = child.stdin.take();
         let output = thread::scope(|scope| {
@@ -77,7 +89,9 @@ impl Git {
         let text = |bytes| String::from_utf8_lossy(bytes).trim_end_matches('\n').to_owned();
         match output.status.success() {
             true => Ok(text(&output.stdout)),
-            false => Err(Halt::because(RunVerdict::Fault, format!("git: {}", text(&output.stderr)))),
+            false => {
+                Err(Halt::because(RunVerdict::Fault, format!("git: {}", text(&output.stderr))))
+            }
         }
     }
 }
@@ -86,7 +100,9 @@ impl Repository {
     pub fn around(folder: &Path) -> Result<Self, Halt> {
         let ask = |question: &[&str]| {
             Git::at(folder, &[&["rev-parse"], question].concat()).run().map_err(|halt| match halt {
-                Halt::Verdict(RunVerdict::Fault, detail) => Halt::Verdict(RunVerdict::NoGit, detail),
+                Halt::Verdict(RunVerdict::Fault, detail) => {
+                    Halt::Verdict(RunVerdict::NoGit, detail)
+                }
                 other => other,
             })
         };
@@ -122,17 +138,21 @@ impl Repository {
         let git = |arguments: &[&str]| self.git(arguments).env("GIT_INDEX_FILE", index);
         git(&["read-tree", &self.head]).run()?;
         for (file, bytes) in changes {
-            let blob = git(&["hash-object", "-w", "--stdin", &format!("--path={file}")]).feed(bytes)?;
+            let blob =
+                git(&["hash-object", "-w", "--stdin", &format!("--path={file}")]).feed(bytes)?;
             let known = git(&["ls-files", "--stage", "--", file]).run()?;
             let mode = if known.starts_with("100755") { "100755" } else { "100644" };
-            git(&["update-index", "--add", "-z", "--index-info"]).feed(format!("{mode} {blob}\t{file}\0").as_bytes())?;
+            git(&["update-index", "--add", "-z", "--index-info"])
+                .feed(format!("{mode} {blob}\t{file}\0").as_bytes())?;
         }
         git(&["write-tree"]).run()
     }
 
     /// Each file's, in the order given.
     pub fn patch(&self, tree: &str, changes: &[Change]) -> Result<String, Halt> {
-        let of = |(file, _): &Change| self.git(&["diff-tree", "-p", "-U3", "--no-color", &self.head, tree, "--", file]).run();
+        let of = |(file, _): &Change| {
+            self.git(&["diff-tree", "-p", "-U3", "--no-color", &self.head, tree, "--", file]).run()
+        };
         let patches = changes.iter().map(of).collect::<Result<Vec<_>, _>>()?;
         Ok(patches.into_iter().filter(|it| !it.is_empty()).map(|it| it + "\n").collect())
     }
@@ -141,7 +161,8 @@ impl Repository {
     /// other is ever moved.
     pub fn propose(&self, name: &str, tree: &str, message: &str) -> Result<(String, String), Halt> {
         let mut commit = self.git(&["commit-tree", "--no-gpg-sign", "-p", &self.head, tree]);
-        if self.git(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).run().is_err() {
+        if self.git(&["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]).run().is_err()
+        {
             for role in ["AUTHOR", "COMMITTER"] {
                 commit = commit.env(&format!("GIT_{role}_NAME"), "Hangar");
                 commit = commit.env(&format!("GIT_{role}_EMAIL"), "hangar@localhost");
@@ -153,7 +174,9 @@ impl Repository {
             let suffix = if number == 1 { String::new() } else { format!("-{number}") };
             let branch = format!("{BRANCH_START}{}{suffix}", plain.trim_matches(['-', '.']));
             let reference = format!("refs/heads/{branch}");
-            let held = self.git(&["for-each-ref", "--format=%(tree) %(parent) %(objectname)", &reference]).run()?;
+            let held = self
+                .git(&["for-each-ref", "--format=%(tree) %(parent) %(objectname)", &reference])
+                .run()?;
             match held.strip_prefix(&format!("{tree} {} ", self.head)) {
                 Some(same) if !same.contains(' ') => return Ok((branch, same.to_owned())),
                 _ if held.is_empty() => {
@@ -171,15 +194,39 @@ fn copy(source: &Path, commit: &str, tree: &Path, depth: usize) -> Result<(), Ha
     fs_err::create_dir_all(tree)?;
     let format = if commit.len() > 40 { "--object-format=sha256" } else { "--object-format=sha1" };
     Git::at(tree, &["init", "--quiet", "--template=", format]).run()?;
-    let fetch = ["-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head"];
+    let fetch = [
+        "-c",
+        "protocol.version=2",
+        "fetch",
+        "--quiet",
+        "--depth=1",
+        "--no-tags",
+        "--no-write-fetch-head",
+    ];
     Git::at(tree, &fetch).arg(source).arg(commit).run()?;
     // Large files are taken from the owner's own store, and never from a server.
     let common = Git::at(source, &["rev-parse", "--git-common-dir"]).run()?;
     let store = format!("lfs.storage={}", source.join(common).join("lfs").display());
-    Git::at(tree, &["-c", &store, "-c", "lfs.skipdownloaderrors=true", "checkout", "--quiet", "--detach", commit]).run()?;
+    Git::at(
+        tree,
+        &[
+            "-c",
+            &store,
+            "-c",
+            "lfs.skipdownloaderrors=true",
+            "checkout",
+            "--quiet",
+            "--detach",
+            commit,
+        ],
+    )
+    .run()?;
     let entries = Git::at(tree, &["ls-files", "-z", "--stage"]).run()?;
-    let links = entries.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once(" 0\t"));
-    for (commit, path) in links.filter(|(_, path)| depth > 0 && source.join(path).join(".git").exists()) {
+    let links =
+        entries.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once(" 0\t"));
+    for (commit, path) in
+        links.filter(|(_, path)| depth > 0 && source.join(path).join(".git").exists())
+    {
         copy(&source.join(path), commit, &tree.join(path), depth - 1)?;
     }
     Ok(())
@@ -192,11 +239,19 @@ pub fn drop_branch(folder: &Path, branch: &str, commit: &str) -> Result<(), Stri
             return Err(Halt::unsupported(format!("`{branch}` is not one of Hangar's branches")));
         }
         let reference = format!("refs/heads/{branch}");
-        let held = Git::at(folder, &["for-each-ref", "--format=%(objectname) %(worktreepath)", &reference]).run()?;
+        let held = Git::at(
+            folder,
+            &["for-each-ref", "--format=%(objectname) %(worktreepath)", &reference],
+        )
+        .run()?;
         match held.split_once(' ') {
             None => Ok(()),
-            Some((tip, "")) if tip == commit => Git::at(folder, &["update-ref", "-d", &reference, tip]).run().map(drop),
-            Some(_) => Err(Halt::unsupported(format!("`{branch}` is checked out or has new commits, so it stays"))),
+            Some((tip, "")) if tip == commit => {
+                Git::at(folder, &["update-ref", "-d", &reference, tip]).run().map(drop)
+            }
+            Some(_) => Err(Halt::unsupported(format!(
+                "`{branch}` is checked out or has new commits, so it stays"
+            ))),
         }
     };
     work().map_err(|halt| match halt {

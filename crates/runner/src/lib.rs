@@ -54,7 +54,8 @@ pub fn run(request: &Request, cancel: &AtomicBool, watch: &mut dyn FnMut(&RunRep
 }
 
 fn time_limit(usual_minutes: u64) -> Duration {
-    let seconds = std::env::var(TIMEOUT_VARIABLE).ok().and_then(|seconds| seconds.parse::<u32>().ok());
+    let seconds =
+        std::env::var(TIMEOUT_VARIABLE).ok().and_then(|seconds| seconds.parse::<u32>().ok());
     Duration::from_secs(seconds.map_or(usual_minutes * 60, u64::from))
 }
 

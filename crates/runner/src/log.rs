@@ -39,7 +39,8 @@ impl Log {
         for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.line.extend(&piece[..piece.len().min(LONGEST_LINE - self.line.len())]);
             if piece.ends_with(b"\n") {
-                self.has_found |= sought.is_match(without_escapes(&String::from_utf8_lossy(&self.line)).trim_end());
+                self.has_found |= sought
+                    .is_match(without_escapes(&String::from_utf8_lossy(&self.line)).trim_end());
                 self.line.clear();
             }
         }
@@ -52,7 +53,8 @@ impl Log {
             // The word at either edge of the gap may be half a key.
             true => {
                 let start = &self.start[..self.start.iter().rposition(is_break).unwrap_or(0)];
-                [start, GAP.as_bytes(), &end[end.iter().position(is_break).unwrap_or(end.len())..]].concat()
+                [start, GAP.as_bytes(), &end[end.iter().position(is_break).unwrap_or(end.len())..]]
+                    .concat()
             }
             false => [&self.start[..], &end].concat(),
         };
@@ -63,8 +65,11 @@ impl Log {
 /// Without colours, redrawn lines or secrets.
 pub fn cleaned(text: &str) -> String {
     let plain = without_escapes(text);
-    let lines = plain.split('\n').map(|line| line.trim_end_matches('\r').rsplit('\r').next().unwrap_or(line));
-    let mut text = Vec::from_iter(lines).join("\n").replace(|c| is_unprintable(c) && !"\n\t".contains(c), "");
+    let lines = plain
+        .split('\n')
+        .map(|line| line.trim_end_matches('\r').rsplit('\r').next().unwrap_or(line));
+    let mut text =
+        Vec::from_iter(lines).join("\n").replace(|c| is_unprintable(c) && !"\n\t".contains(c), "");
     for secret in secret_values() {
         text = text.replace(&secret, "…");
     }
@@ -73,17 +78,21 @@ pub fn cleaned(text: &str) -> String {
 
 /// A run without isolation sees this process's variables, and may print them.
 fn secret_values() -> impl Iterator<Item = String> {
-    const SIGNS: [&str; 7] = ["TOKEN", "SECRET", "PASS", "KEY", "AUTH", "CREDENTIAL", "DATABASE_URL"];
+    const SIGNS: [&str; 7] =
+        ["TOKEN", "SECRET", "PASS", "KEY", "AUTH", "CREDENTIAL", "DATABASE_URL"];
     std::env::vars_os().filter_map(|(name, value)| {
         let (name, value) = (name.to_str()?.to_uppercase(), value.into_string().ok()?);
-        (value.len() >= SHORTEST_SECRET && SIGNS.iter().any(|sign| name.contains(sign))).then_some(value)
+        (value.len() >= SHORTEST_SECRET && SIGNS.iter().any(|sign| name.contains(sign)))
+            .then_some(value)
     })
 }
 
 fn both_ends(text: &str) -> String {
     let half = (MAX_LOG_CHARS - GAP.chars().count()) / 2;
     match text.chars().nth(MAX_LOG_CHARS) {
-        Some(_) => format!("{}{GAP}{}", String::from_iter(text.chars().take(half)), last(text, half)),
+        Some(_) => {
+            format!("{}{GAP}{}", String::from_iter(text.chars().take(half)), last(text, half))
+        }
         None => text.to_owned(),
     }
 }
@@ -100,7 +109,8 @@ mod tests {
     fn a_flood_keeps_its_two_ends_and_what_was_sought_between_them() {
         let mut log = Log::seeking(Some(crate::pattern("^3 passed$")));
         let noise = "ñoise\n".repeat(50_000);
-        for piece in format!("first\n{noise}\u{1b}[32m3 passed\r\n{noise}last").as_bytes().chunks(7) {
+        for piece in format!("first\n{noise}\u{1b}[32m3 passed\r\n{noise}last").as_bytes().chunks(7)
+        {
             log.add(piece);
         }
         let text = log.text();
@@ -114,7 +124,9 @@ mod tests {
         for lead in (0..key.len()).step_by(5) {
             let mut log = Log::default();
             log.add(format!("{}{}", " ".repeat(lead), format!("{key}\n").repeat(4_000)).as_bytes());
-            assert!(!log.text().contains(&key[12..20]) && !log.text().contains(&key[key.len() - 8..]));
+            assert!(
+                !log.text().contains(&key[12..20]) && !log.text().contains(&key[key.len() - 8..])
+            );
         }
     }
 

@@ -93,7 +93,10 @@ pub fn kill_marked(run: &str) {
     for _ in 0..MOST_ROUNDS {
         let Ok(mut system) = System::new() else { return };
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
-        let marked = system.processes().values().filter(|it| it.environ().iter().any(|entry| *entry == *mark));
+        let marked = system
+            .processes()
+            .values()
+            .filter(|it| it.environ().iter().any(|entry| *entry == *mark));
         if marked.filter(|process| process.kill()).count() == 0 {
             return;
         }

@@ -33,7 +33,8 @@ pub struct Scratch {
 impl Scratch {
     /// A container's lies in `base`, because the virtual machines on macOS mount only the home.
     pub fn create(base: &Path, engine: Option<&str>) -> io::Result<Self> {
-        let parent = dunce::canonicalize(engine.map_or_else(std::env::temp_dir, |_| base.to_owned()))?;
+        let parent =
+            dunce::canonicalize(engine.map_or_else(std::env::temp_dir, |_| base.to_owned()))?;
         let mut name = tempfile::Builder::new();
         #[cfg(unix)]
         name.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -42,7 +43,8 @@ impl Scratch {
         let record_path = base.join(&id).with_extension(RECORD_ENDING);
         let lock = File::create(record_path.with_extension("lock"))?;
         lock.lock()?;
-        let record = Record { format: FORMAT, folder: folder.keep(), engine: engine.map(str::to_owned) };
+        let record =
+            Record { format: FORMAT, folder: folder.keep(), engine: engine.map(str::to_owned) };
         let scratch = Self { id, record, record_path, lock: Some(lock) };
         File::create(&scratch.record_path)?.write_all(&serde_json::to_vec(&scratch.record)?)?;
         fs_err::create_dir_all(scratch.work().join(HOME))?;
@@ -99,9 +101,12 @@ pub fn sweep(base: &Path) {
             continue;
         }
         let id = record_path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let record = fs::read(&record_path).ok().and_then(|it| serde_json::from_slice::<Record>(&it).ok());
+        let record =
+            fs::read(&record_path).ok().and_then(|it| serde_json::from_slice::<Record>(&it).ok());
         // Nothing but a run's own folder is deleted, whatever a record says.
-        let is_own = |it: &Record| it.format == FORMAT && id.starts_with(FOLDER_START) && it.folder.ends_with(&id);
+        let is_own = |it: &Record| {
+            it.format == FORMAT && id.starts_with(FOLDER_START) && it.folder.ends_with(&id)
+        };
         match record.filter(is_own) {
             Some(record) => drop(Scratch { id, record, record_path, lock: Some(lock) }),
             None => drop(fs::remove_file(record_path.with_extension("lock"))),
@@ -116,7 +121,9 @@ pub fn remove(folder: &Path) -> io::Result<()> {
     }
     let mut waiting = vec![folder.to_owned()];
     while let Some(path) = waiting.pop() {
-        let Some(found) = path.symlink_metadata().ok().filter(|it| !it.is_symlink()) else { continue };
+        let Some(found) = path.symlink_metadata().ok().filter(|it| !it.is_symlink()) else {
+            continue;
+        };
         #[cfg(unix)]
         if found.is_dir() {
             fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o700)).ok();

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use std::{env, io, thread};
 
 use hangar_api::runs::{
-    Downgrade, EXCERPT_CHARS, Isolation, RunReport, RunStep, RunVerdict, RunWarning, StepKind, StepState,
+    Downgrade, EXCERPT_CHARS, Isolation, RunReport, RunStep, RunVerdict, RunWarning, StepKind,
+    StepState,
 };
 use hangar_api::scan::Checkout;
 use hangar_scanner::{Options, outline};
@@ -69,7 +70,11 @@ impl Copy {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(request: &'a Request, cancel: &'a AtomicBool, watch: &'a mut dyn FnMut(&RunReport)) -> Self {
+    pub fn new(
+        request: &'a Request,
+        cancel: &'a AtomicBool,
+        watch: &'a mut dyn FnMut(&RunReport),
+    ) -> Self {
         let report = RunReport {
             isolation_asked: request.isolation.level,
             upgrade: request.upgrade.clone(),
@@ -101,7 +106,15 @@ impl<'a> Session<'a> {
 
     fn begin_step(&mut self, kind: StepKind, command: String) -> Instant {
         let (state, is_baseline) = (StepState::Running, self.is_baseline);
-        self.report.steps.push(RunStep { kind, is_baseline, command, state, exit_code: None, seconds: 0.0, log: String::new() });
+        self.report.steps.push(RunStep {
+            kind,
+            is_baseline,
+            command,
+            state,
+            exit_code: None,
+            seconds: 0.0,
+            log: String::new(),
+        });
         let now = Instant::now();
         self.update_step(now, |_| {});
         now
@@ -136,42 +149,74 @@ impl<'a> Session<'a> {
 
     /// Finds the best isolation that can be had, and the toolchain in it.
     pub fn stage(&mut self, mut copy: Copy, recipe: Recipe) -> Result<Stage, Halt> {
-        let programs = Vec::from_iter(recipe.programs.iter().copied().chain(recipe.provision.as_ref().map(|it| it.needs)));
+        let programs = Vec::from_iter(
+            recipe.programs.iter().copied().chain(recipe.provision.as_ref().map(|it| it.needs)),
+        );
         let sandbox = self.isolate(&mut copy, &recipe, &programs)?;
         // On the owner's own machine, a missing manager is theirs to install.
         let provision = recipe.provision.as_ref().filter(|it| {
-            sandbox.level() == Isolation::Container && !sandbox.has(it.program) && sandbox.has(it.needs)
+            sandbox.level() == Isolation::Container
+                && !sandbox.has(it.program)
+                && sandbox.has(it.needs)
         });
-        let is_missing = |program: &&&str| !sandbox.has(program) && provision.is_none_or(|it| it.program != **program);
+        let is_missing = |program: &&&str| {
+            !sandbox.has(program) && provision.is_none_or(|it| it.program != **program)
+        };
         if let Some(program) = recipe.programs.iter().find(is_missing) {
-            return Err(Halt::because(RunVerdict::NoToolchain, match &sandbox {
-                Sandbox::Container(container) => format!("{program}, in {}", container.image),
-                _ => program.to_string(),
-            }));
+            return Err(Halt::because(
+                RunVerdict::NoToolchain,
+                match &sandbox {
+                    Sandbox::Container(container) => format!("{program}, in {}", container.image),
+                    _ => program.to_string(),
+                },
+            ));
         }
-        (self.report.isolation, self.report.isolated_by) = (Some(sandbox.level()), sandbox.program().map(str::to_owned));
+        (self.report.isolation, self.report.isolated_by) =
+            (Some(sandbox.level()), sandbox.program().map(str::to_owned));
         let steps = provision.map(|it| it.steps.clone()).unwrap_or_default();
         sandbox.furnish(&copy.scratch)?;
         let stage = Stage { copy, recipe, sandbox };
-        if self.run_all(&stage, &steps, Instant::now() + time_limit(STEP_MINUTES))? == Ending::Failed {
-            return Err(Halt::because(RunVerdict::NoToolchain, stage.recipe.programs.last().unwrap_or(&"")));
+        if self.run_all(&stage, &steps, Instant::now() + time_limit(STEP_MINUTES))?
+            == Ending::Failed
+        {
+            return Err(Halt::because(
+                RunVerdict::NoToolchain,
+                stage.recipe.programs.last().unwrap_or(&""),
+            ));
         }
         Ok(stage)
     }
 
-    fn isolate(&mut self, copy: &mut Copy, recipe: &Recipe, programs: &[&str]) -> Result<Sandbox, Halt> {
+    fn isolate(
+        &mut self,
+        copy: &mut Copy,
+        recipe: &Recipe,
+        programs: &[&str],
+    ) -> Result<Sandbox, Halt> {
         let wish = self.request.isolation;
-        for level in [Isolation::Container, Isolation::Hardened].into_iter().filter(|it| *it <= wish.level) {
+        for level in
+            [Isolation::Container, Isolation::Hardened].into_iter().filter(|it| *it <= wish.level)
+        {
             let found = match level {
                 Isolation::Container => self.container(copy, recipe, programs)?,
                 _ => {
-                    let hidden = self.request.roots.iter().cloned().chain(env::home_dir()).chain([copy.repository.top.clone()]);
-                    let hidden = hidden.filter_map(|it| dunce::canonicalize(it).ok()).filter(|it| it.parent().is_some());
+                    let hidden = self
+                        .request
+                        .roots
+                        .iter()
+                        .cloned()
+                        .chain(env::home_dir())
+                        .chain([copy.repository.top.clone()]);
+                    let hidden = hidden
+                        .filter_map(|it| dunce::canonicalize(it).ok())
+                        .filter(|it| it.parent().is_some());
                     Hardened::find(programs, hidden.collect(), &copy.scratch).map(Sandbox::Hardened)
                 }
             };
             match found {
-                Ok(sandbox) if !wish.strict || self.report.failed_protections.is_empty() => return Ok(sandbox),
+                Ok(sandbox) if !wish.strict || self.report.failed_protections.is_empty() => {
+                    return Ok(sandbox);
+                }
                 other => self.report.downgrades.extend(other.err()),
             }
             if wish.strict {
@@ -181,7 +226,12 @@ impl<'a> Session<'a> {
         Ok(Sandbox::Local)
     }
 
-    fn container(&mut self, copy: &mut Copy, recipe: &Recipe, programs: &[&str]) -> Result<Result<Sandbox, Downgrade>, Halt> {
+    fn container(
+        &mut self,
+        copy: &mut Copy,
+        recipe: &Recipe,
+        programs: &[&str],
+    ) -> Result<Result<Sandbox, Downgrade>, Halt> {
         let found = Container::find(recipe.toolchain).and_then(|it| Ok((it.pull()?, it)));
         let (pull, mut container) = match found {
             Ok(found) => found,
@@ -189,8 +239,18 @@ impl<'a> Session<'a> {
         };
         if let Some(mut pull) = pull {
             pull.env(crate::process::MARK, &copy.scratch.id);
-            let began = self.begin_step(StepKind::Provide, format!("{} pull {}", container.engine, container.image));
-            if self.follow(Ok(pull), None, began, began + time_limit(STEP_MINUTES), &copy.scratch)? == Ending::Failed {
+            let began = self.begin_step(
+                StepKind::Provide,
+                format!("{} pull {}", container.engine, container.image),
+            );
+            if self.follow(
+                Ok(pull),
+                None,
+                began,
+                began + time_limit(STEP_MINUTES),
+                &copy.scratch,
+            )? == Ending::Failed
+            {
                 self.report.excerpt = None;
                 return Ok(Err(container.no_image()));
             }
@@ -219,12 +279,24 @@ impl<'a> Session<'a> {
     }
 
     /// Stops at the first that fails. It is idle if each was, or there is none.
-    pub fn run_all(&mut self, stage: &Stage, steps: &[Invocation], deadline: Instant) -> Result<Ending, Halt> {
+    pub fn run_all(
+        &mut self,
+        stage: &Stage,
+        steps: &[Invocation],
+        deadline: Instant,
+    ) -> Result<Ending, Halt> {
         let mut together = Ending::Idle;
         for step in steps {
             self.heed_cancel()?;
-            let place = if step.folder.is_empty() { String::new() } else { format!(" (in {})", step.folder) };
-            let began = self.begin_step(step.kind, step.words.join(" ").replace(&format!("{WORK}/"), "") + &place);
+            let place = if step.folder.is_empty() {
+                String::new()
+            } else {
+                format!(" (in {})", step.folder)
+            };
+            let began = self.begin_step(
+                step.kind,
+                step.words.join(" ").replace(&format!("{WORK}/"), "") + &place,
+            );
             let command = stage.sandbox.command(step, &stage.recipe, &stage.copy.scratch);
             match self.follow(command, step.evidence, began, deadline, &stage.copy.scratch)? {
                 Ending::Failed => return Ok(Ending::Failed),
@@ -243,12 +315,17 @@ impl<'a> Session<'a> {
         deadline: Instant,
         scratch: &Scratch,
     ) -> Result<Ending, Halt> {
-        let sought = evidence.map(|(Evidence::Some(line) | Evidence::None(line))| crate::pattern(line));
+        let sought =
+            evidence.map(|(Evidence::Some(line) | Evidence::None(line))| crate::pattern(line));
         let started = command.and_then(|command| Running::start(command, Log::seeking(sought)));
         let mut running = started.map_err(|error| {
             let command = self.report.steps.last().and_then(|step| step.command.split(' ').next());
             let is_absent = error.kind() == io::ErrorKind::NotFound;
-            if is_absent { Halt::because(RunVerdict::NoToolchain, command.unwrap_or_default()) } else { error.into() }
+            if is_absent {
+                Halt::because(RunVerdict::NoToolchain, command.unwrap_or_default())
+            } else {
+                error.into()
+            }
         })?;
         let status = loop {
             match running.wait(REPORT_EVERY) {
@@ -280,9 +357,13 @@ impl<'a> Session<'a> {
             _ => StepState::Passed,
         };
         if ending == Ending::Failed && state != StepState::Stopped {
-            self.report.excerpt.get_or_insert_with(|| log::last(text.trim_end(), EXCERPT_CHARS).to_owned());
+            self.report
+                .excerpt
+                .get_or_insert_with(|| log::last(text.trim_end(), EXCERPT_CHARS).to_owned());
         }
-        self.update_step(began, |step| (step.state, step.exit_code, step.log) = (state, code, text));
+        self.update_step(began, |step| {
+            (step.state, step.exit_code, step.log) = (state, code, text)
+        });
         self.heed_cancel().map(|()| ending)
     }
 }

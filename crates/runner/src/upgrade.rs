@@ -21,7 +21,8 @@ use crate::time_limit;
 
 /// What a scan says of a project's last commit. None if it has none.
 pub fn committed_facts(folder: &Path, base: &Path) -> Option<Checkout> {
-    let (repository, scratch) = (Repository::around(folder).ok()?, Scratch::create(base, None).ok()?);
+    let (repository, scratch) =
+        (Repository::around(folder).ok()?, Scratch::create(base, None).ok()?);
     repository.copy_to(&scratch.tree()).ok()?;
     let options = hangar_scanner::Options { read_git: false, ..<_>::default() };
     let facts = hangar_scanner::outline::facts(&scratch.tree().join(&repository.inner), &options)?;
@@ -39,7 +40,10 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
     let recipe = Recipe::of(&workspace, Some(&upgrade))?;
     let edits = Edits::of(&workspace, &upgrade);
     if edits.0.is_empty() && recipe.lift.is_none() {
-        return Err(Halt::unsupported(format!("No constraint on it was found, and {} cannot move it alone", workspace.manager)));
+        return Err(Halt::unsupported(format!(
+            "No constraint on it was found, and {} cannot move it alone",
+            workspace.manager
+        )));
     }
     let stage = session.stage(copy, recipe)?;
     let workspace = Workspace { tree: stage.copy.scratch.tree(), ..workspace };
@@ -59,7 +63,8 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
     let shown = String::from_iter(patch.chars().take(MAX_PATCH_CHARS));
     (session.report.patch_is_cut, session.report.patch) = (shown.len() < patch.len(), Some(shown));
 
-    let is_prepared = is_installed && session.run_all(&stage, &stage.recipe.prepare, deadline)? != Ending::Failed;
+    let is_prepared =
+        is_installed && session.run_all(&stage, &stage.recipe.prepare, deadline)? != Ending::Failed;
     let verdict = match is_prepared.then(|| test(session, &stage)).transpose()? {
         Some(Ending::Passed) => RunVerdict::Verified,
         Some(Ending::Idle) => RunVerdict::Unverified,
@@ -70,7 +75,8 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
         let name = format!("{}-{}", upgrade.name, upgrade.to);
         let (branch, commit) = repository.propose(&name, &tree, &message(&upgrade, verdict))?;
         let shell = if cfg!(windows) { Shell::PowerShell } else { Shell::Posix };
-        session.report.merge = Some(shell.in_folder(&path_text(&repository.top), &[format!("git merge {branch}")]));
+        session.report.merge =
+            Some(shell.in_folder(&path_text(&repository.top), &[format!("git merge {branch}")]));
         (session.report.branch, session.report.commit) = (Some(branch), Some(commit));
     }
     Ok(verdict)
@@ -85,18 +91,32 @@ fn uses(facts: &Checkout, upgrade: &Upgrade) -> Vec<Dependency> {
 fn locate(copy: &Copy, wanted: &Upgrade) -> Result<(Workspace, Upgrade, Vec<Dependency>), Halt> {
     let facts = copy.facts().ok_or(RunVerdict::NotUsed)?;
     let all = uses(&facts, wanted);
-    let is_behind = |it: &&Dependency| it.version.as_ref().is_none_or(|it| !reaches(wanted.ecosystem, it, &wanted.to));
-    let used = all.iter().filter(is_behind).max_by_key(|it| (it.version == wanted.from, it.direct));
-    let used = used.ok_or(if all.is_empty() { RunVerdict::NotUsed } else { RunVerdict::UpToDate })?;
-    let around = |manifest| {
-        Workspace::around(manifest, &facts.manifests, &copy.repository.inner, &copy.scratch.tree(), &copy.files)
+    let is_behind = |it: &&Dependency| {
+        it.version.as_ref().is_none_or(|it| !reaches(wanted.ecosystem, it, &wanted.to))
     };
-    let mut manifests = Vec::from_iter(facts.manifests.iter().filter(|it| it.ecosystem == wanted.ecosystem));
+    let used = all.iter().filter(is_behind).max_by_key(|it| (it.version == wanted.from, it.direct));
+    let used =
+        used.ok_or(if all.is_empty() { RunVerdict::NotUsed } else { RunVerdict::UpToDate })?;
+    let around = |manifest| {
+        Workspace::around(
+            manifest,
+            &facts.manifests,
+            &copy.repository.inner,
+            &copy.scratch.tree(),
+            &copy.files,
+        )
+    };
+    let mut manifests =
+        Vec::from_iter(facts.manifests.iter().filter(|it| it.ecosystem == wanted.ecosystem));
     manifests.sort_by_key(|manifest| manifest.file.matches('/').count());
     let workspace = match &used.manifest {
         Some(file) => manifests.into_iter().find(|it| it.file == *file).map(around),
         None => manifests.into_iter().map(around).find(|workspace| {
-            let mut texts = workspace.lockfile.iter().chain(&workspace.manifests).filter_map(|it| workspace.text(it));
+            let mut texts = workspace
+                .lockfile
+                .iter()
+                .chain(&workspace.manifests)
+                .filter_map(|it| workspace.text(it));
             texts.any(|text| text.contains(&used.name))
         }),
     };
@@ -110,10 +130,12 @@ struct Edits(Vec<(String, [String; 2])>);
 impl Edits {
     fn of(workspace: &Workspace, upgrade: &Upgrade) -> Self {
         let kept = if workspace.lockfile.is_some() { Aim::Kept } else { Aim::KeptWithoutLock };
-        let catalog = (workspace.manager == "pnpm").then(|| format!("{}pnpm-workspace.yaml", workspace.root));
+        let catalog =
+            (workspace.manager == "pnpm").then(|| format!("{}pnpm-workspace.yaml", workspace.root));
         let edit = |file: &String| {
             let text = workspace.text(file)?;
-            let [exact, kept] = [Aim::Exact, kept].map(|aim| edit::rewrite(file, &text, upgrade, aim));
+            let [exact, kept] =
+                [Aim::Exact, kept].map(|aim| edit::rewrite(file, &text, upgrade, aim));
             // One that is ahead already constrains another copy of the package.
             Some((file.clone(), [exact.filter(|exact| *exact != text)?, kept?]))
         };
@@ -123,7 +145,9 @@ impl Edits {
     fn write(&self, workspace: &Workspace, which: usize) -> Result<(), Halt> {
         for (file, texts) in &self.0 {
             // A step may have put a link in its place.
-            workspace.bytes(file).ok_or_else(|| Halt::because(RunVerdict::Fault, format!("`{file}` was replaced")))?;
+            workspace.bytes(file).ok_or_else(|| {
+                Halt::because(RunVerdict::Fault, format!("`{file}` was replaced"))
+            })?;
             fs_err::write(workspace.tree.join(file), &texts[which])?;
         }
         Ok(())
@@ -131,9 +155,16 @@ impl Edits {
 }
 
 /// Returns whether it worked.
-fn install(session: &mut Session, stage: &Stage, workspace: &Workspace, edits: &Edits, deadline: Instant) -> Result<bool, Halt> {
+fn install(
+    session: &mut Session,
+    stage: &Stage,
+    workspace: &Workspace,
+    edits: &Edits,
+    deadline: Instant,
+) -> Result<bool, Halt> {
     let Recipe { setup, lock, lift, install, .. } = &stage.recipe;
-    let mut works = |steps: &[_]| Ok::<_, Halt>(session.run_all(stage, steps, deadline)? != Ending::Failed);
+    let mut works =
+        |steps: &[_]| Ok::<_, Halt>(session.run_all(stage, steps, deadline)? != Ending::Failed);
     edits.write(workspace, 0)?;
     let is_exact_already = edits.0.iter().all(|(_, [exact, kept])| exact == kept);
     let first = if edits.0.is_empty() { lift.as_deref().unwrap_or_default() } else { lock };
@@ -150,8 +181,12 @@ fn changes(workspace: &Workspace, edits: &Edits) -> Vec<Change> {
     if workspace.ecosystem == Ecosystem::Go {
         managed = ["go.mod", "go.sum"].map(|name| format!("{}{name}", workspace.root)).into();
     }
-    managed.retain(|file| workspace.files.contains(file) && edits.0.iter().all(|(edited, _)| edited != file));
-    edited.chain(managed.into_iter().filter_map(|file| Some((file.clone(), workspace.bytes(&file)?)))).collect()
+    managed.retain(|file| {
+        workspace.files.contains(file) && edits.0.iter().all(|(edited, _)| edited != file)
+    });
+    edited
+        .chain(managed.into_iter().filter_map(|file| Some((file.clone(), workspace.bytes(&file)?))))
+        .collect()
 }
 
 /// Goes by the lockfile, and not by what was asked for.
@@ -167,11 +202,21 @@ fn as_installed(
     let is_target = |version: &str| versions::is_among(upgrade.ecosystem, version, [&*upgrade.to]);
     let is_new = |version: &&str| before.iter().all(|it| it.version.as_deref() != Some(version));
     let has_left = upgrade.from.as_deref().is_none_or(|from| versions().all(|it| it != from));
-    let to = match versions().filter(is_new).find(|it| reaches(upgrade.ecosystem, it, &upgrade.to)) {
-        _ if is_unchanged => return Err(if upgrade.from.is_some() { RunVerdict::HeldBack } else { RunVerdict::UpToDate }.into()),
+    let to = match versions().filter(is_new).find(|it| reaches(upgrade.ecosystem, it, &upgrade.to))
+    {
+        _ if is_unchanged => {
+            return Err(if upgrade.from.is_some() {
+                RunVerdict::HeldBack
+            } else {
+                RunVerdict::UpToDate
+            }
+            .into());
+        }
         _ if versions().any(is_target) || versions().next().is_none() => return Ok(upgrade),
         Some(other) if is_plain_version(other) => other.to_owned(),
-        None if has_left && versions().all(|it| reaches(upgrade.ecosystem, it, &upgrade.to)) => return Ok(upgrade),
+        None if has_left && versions().all(|it| reaches(upgrade.ecosystem, it, &upgrade.to)) => {
+            return Ok(upgrade);
+        }
         _ => return Err(RunVerdict::HeldBack.into()),
     };
     session.report.warnings.push(RunWarning::OtherVersion);
@@ -187,7 +232,8 @@ fn fails_untouched(session: &mut Session, stage: &Stage, with_tests: bool) -> Re
     session.begin_baseline(stage)?;
     let Recipe { setup, install, prepare, .. } = &stage.recipe;
     let installing = [&setup[..], install, prepare].concat();
-    Ok(session.run_all(stage, &installing, Instant::now() + time_limit(STEP_MINUTES))? == Ending::Failed
+    Ok(session.run_all(stage, &installing, Instant::now() + time_limit(STEP_MINUTES))?
+        == Ending::Failed
         || (with_tests && test(session, stage)? == Ending::Failed))
 }
 
@@ -195,10 +241,13 @@ fn message(Upgrade { name, from, to, advisories, .. }: &Upgrade, verdict: RunVer
     let from = from.as_ref().map(|from| format!(" from {from}")).unwrap_or_default();
     let tried = match verdict {
         RunVerdict::Verified => "The project's tests pass.",
-        RunVerdict::BrokenBefore => "Not verified: the project's tests fail, with and without this.",
+        RunVerdict::BrokenBefore => {
+            "Not verified: the project's tests fail, with and without this."
+        }
         _ => "Not verified: the project has no tests.",
     };
     let ids = Vec::from_iter(advisories.iter().map(String::as_str).filter(|id| is_plain_name(id)));
-    let clears = if ids.is_empty() { String::new() } else { format!("Clears {}.\n", ids.join(", ")) };
+    let clears =
+        if ids.is_empty() { String::new() } else { format!("Clears {}.\n", ids.join(", ")) };
     format!("Upgrade {name}{from} to {to}\n\n{tried}\n{clears}")
 }

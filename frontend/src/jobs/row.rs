@@ -35,7 +35,9 @@ pub fn task_name(task: &Task) -> String {
         Task::TryCheck => t!("task-try-check"),
         Task::Conversations => t!("task-conversations"),
         Task::Handoff => t!("task-handoff"),
-        Task::Run { upgrade: Some(it), .. } => t!("task-upgrade", package = it.name.as_str(), version = it.to.as_str()),
+        Task::Run { upgrade: Some(it), .. } => {
+            t!("task-upgrade", package = it.name.as_str(), version = it.to.as_str())
+        }
         Task::Run { upgrade: None, .. } => t!("task-build"),
         Task::DropBranch { branch, .. } => t!("task-drop-branch", branch = branch.as_str()),
         Task::Other => t!("job-other"),
@@ -159,7 +161,13 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         }
         (
             JobState::Succeeded,
-            Some(JobResult::HiddenWork { .. } | JobResult::Relayed { .. } | JobResult::Run { .. } | JobResult::DropBranch | JobResult::Other)
+            Some(
+                JobResult::HiddenWork { .. }
+                | JobResult::Relayed { .. }
+                | JobResult::Run { .. }
+                | JobResult::DropBranch
+                | JobResult::Other,
+            )
             | None,
             _,
         ) => {

@@ -81,7 +81,11 @@ fn chosen(channel: &Channel, event: EventKind) -> String {
         EventKind::Unbacked => t!("days", count = channel.unbacked_days),
         EventKind::SilentMachine => t!("days", count = channel.silent_days),
         EventKind::Brief => format!("{}:00 {}", channel.brief_hour, channel.time_zone),
-        EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Update | EventKind::Other => {
+        EventKind::Advisory
+        | EventKind::Secret
+        | EventKind::Proposal
+        | EventKind::Update
+        | EventKind::Other => {
             return event_name(event);
         }
     };

@@ -228,9 +228,11 @@ impl Fields {
                     )}
                 </div>
             },
-            EventKind::Advisory | EventKind::Secret | EventKind::Proposal | EventKind::Update | EventKind::Other => {
-                Html::default()
-            }
+            EventKind::Advisory
+            | EventKind::Secret
+            | EventKind::Proposal
+            | EventKind::Update
+            | EventKind::Other => Html::default(),
         }
     }
 

@@ -21,7 +21,8 @@ const NEWS: &str = "
     )";
 
 pub async fn compose(db: &impl Sql, since: Timestamp) -> ApiResult<Brief> {
-    let (updates, updates_total) = crate::runs::read::waiting(db, None, MOST_PROJECTS as usize).await?;
+    let (updates, updates_total) =
+        crate::runs::read::waiting(db, None, MOST_PROJECTS as usize).await?;
     let mut brief = Brief {
         updates,
         updates_total,

@@ -33,8 +33,9 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Backfill, Clean, CommitHook, Conversations, Disk, DropBranch, EditInstructions, Handoff,
-        HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run, Search, Secrets, TryCheck,
+        Assets, Backfill, Clean, CommitHook, Conversations, Disk, DropBranch, EditInstructions,
+        Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run, Search, Secrets,
+        TryCheck,
     };
     let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {

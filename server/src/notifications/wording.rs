@@ -106,7 +106,12 @@ impl Message {
                     true => words.pick("tests pass", "las pruebas pasan"),
                     false => words.pick("not verified", "sin verificar"),
                 };
-                format!("{}: {} {} ({verdict})", inert(&it.project.name), inert(&it.package), inert(&it.to))
+                format!(
+                    "{}: {} {} ({verdict})",
+                    inert(&it.project.name),
+                    inert(&it.package),
+                    inert(&it.to)
+                )
             });
             let screen = match &updates.items[..] {
                 [only] => format!("runs/{}", only.id),
@@ -175,7 +180,10 @@ pub fn title(kind: DeliveryKind, report: &Report, language: MessageLanguage) -> 
             ],
         ),
         (total(&report.proposals), ["# proposal", "# proposals", "# propuesta", "# propuestas"]),
-        (total(&report.updates), ["# upgrade", "# upgrades", "# actualización", "# actualizaciones"]),
+        (
+            total(&report.updates),
+            ["# upgrade", "# upgrades", "# actualización", "# actualizaciones"],
+        ),
         match brief {
             Some(brief) if brief.incomplete => (
                 brief.commits,

@@ -74,9 +74,14 @@ fn checked_columns() -> String {
 }
 
 /// Each version that a checkout has of these packages.
-pub async fn uses_in(db: &impl Sql, checkout: i64, packages: Vec<i32>) -> ApiResult<Vec<CheckedDependency>> {
+pub async fn uses_in(
+    db: &impl Sql,
+    checkout: i64,
+    packages: Vec<i32>,
+) -> ApiResult<Vec<CheckedDependency>> {
     let (columns, from) = (checked_columns(), checked_from());
-    let select = format!("SELECT {columns} FROM {from} WHERE checkout_id = $1 AND packages.id = ANY ($2)");
+    let select =
+        format!("SELECT {columns} FROM {from} WHERE checkout_id = $1 AND packages.id = ANY ($2)");
     db.rows(&select, &[&checkout, &packages]).await?.iter().map(checked).collect()
 }
 

@@ -31,14 +31,17 @@ pub async fn discard_run(
         let error = format!("Run {id} left no branch");
         return Err(ApiError::new(RefusalCode::Conflict, error, "There is nothing to discard"));
     };
-    let (machine_id, checkout) = (machines::find(&db, &run.job.machine).await?, run.job.checkout.map(|it| it.id));
+    let (machine_id, checkout) =
+        (machines::find(&db, &run.job.machine).await?, run.job.checkout.map(|it| it.id));
     // A later run that came to the same commit has the same branch.
     let discard = "
         UPDATE runs SET discarded_at = coalesce(discarded_at, now()) FROM jobs
         WHERE jobs.id = job_id AND checkout_id = $1 AND (outline->>'branch', outline->>'commit') = ($2, $3)";
     db.run(discard, &[&checkout, &branch, &commit]).await?;
     let task = &Task::DropBranch { branch, commit };
-    let job = enqueue(&db, &Order { task, machine_id, checkout, checkouts: None, is_automatic: false }).await?;
+    let job =
+        enqueue(&db, &Order { task, machine_id, checkout, checkouts: None, is_automatic: false })
+            .await?;
     db.commit().await?;
     Ok((Extension(Changed::Everything), Json(jobs::read::load(&connection, job).await?)))
 }

@@ -52,7 +52,8 @@ pub async fn create_runs(
     check(&wanted)?;
     let mut plans = plan(&server.database.connection().await?, &wanted).await?;
     hold_back_fresh(&server, &mut plans, wanted.force).await;
-    let (mut db, mut ids, mut skipped) = (server.database.connection().await?, Vec::new(), Vec::new());
+    let (mut db, mut ids, mut skipped) =
+        (server.database.connection().await?, Vec::new(), Vec::new());
     for mut plan in plans {
         let Skip { verdict, detail } = match plan.skip.take() {
             Some(skip) => skip,
@@ -61,7 +62,9 @@ pub async fn create_runs(
                     ids.push(id);
                     continue;
                 }
-                Err(ApiError(it)) if wanted.all && it.code != RefusalCode::Internal && !it.retryable => {
+                Err(ApiError(it))
+                    if wanted.all && it.code != RefusalCode::Internal && !it.retryable =>
+                {
                     Skip::because(RunVerdict::Fault, format!("{}. {}", it.error, it.hint))
                 }
                 Err(error) => return Err(error),
@@ -76,11 +79,16 @@ pub async fn create_runs(
 fn check(wanted: &NewRuns) -> ApiResult<()> {
     let is_version = |to: &String| to == LATEST || upgrade::is_plain_version(to);
     Err(match &wanted.package {
-        _ if wanted.all == wanted.project.is_some() => ApiError::invalid("project", "give it, or else `all`"),
-        None if wanted.all || wanted.to.is_some() => ApiError::invalid("package", "an upgrade needs one"),
-        Some(name) if !upgrade::is_plain_name(name) => {
-            ApiError::invalid("package", "no package of npm, pub, Cargo, Go or Python has such a name")
+        _ if wanted.all == wanted.project.is_some() => {
+            ApiError::invalid("project", "give it, or else `all`")
         }
+        None if wanted.all || wanted.to.is_some() => {
+            ApiError::invalid("package", "an upgrade needs one")
+        }
+        Some(name) if !upgrade::is_plain_name(name) => ApiError::invalid(
+            "package",
+            "no package of npm, pub, Cargo, Go or Python has such a name",
+        ),
         _ if !wanted.to.as_ref().is_none_or(is_version) => {
             ApiError::invalid("to", "it takes one exact version, or `latest`")
         }
@@ -102,7 +110,8 @@ async fn plan(db: &impl Sql, wanted: &NewRuns) -> ApiResult<Vec<Plan>> {
     let mut plans = Vec::new();
     for row in db.rows(&select, &[&project, &packages]).await? {
         let checkout = row.try_get("live_checkout_id")?;
-        let mut plan = Plan { slug: row.try_get("slug")?, checkout, upgrade: None, used: None, skip: None };
+        let mut plan =
+            Plan { slug: row.try_get("slug")?, checkout, upgrade: None, used: None, skip: None };
         if wanted.package.is_some() {
             let uses = dependencies::uses_in(db, checkout, packages.clone()).await?;
             match upgrade::choose(&uses, wanted.to.as_deref()) {
@@ -147,7 +156,8 @@ async fn hold_back_fresh(server: &Server, plans: &mut [Plan], is_forced: bool) {
         upgrade.is_fresh = match known.get(&key) {
             Some(is_fresh) => *is_fresh,
             None => {
-                let published = services.published(upgrade.ecosystem, &upgrade.name, &upgrade.to).await;
+                let published =
+                    services.published(upgrade.ecosystem, &upgrade.name, &upgrade.to).await;
                 *known.entry(key).or_insert(upgrade::is_fresh(published, Timestamp::now()))
             }
         };
@@ -158,11 +168,22 @@ async fn hold_back_fresh(server: &Server, plans: &mut [Plan], is_forced: bool) {
 /// The same run that is queued already is not queued again.
 async fn queue(connection: &mut Object, plan: &Plan, wanted: &NewRuns) -> ApiResult<i64> {
     let db = connection.transaction().await?;
-    let machine_id = db.value("SELECT machine_id FROM checkouts WHERE id = $1", &[&plan.checkout]).await?;
+    let machine_id =
+        db.value("SELECT machine_id FROM checkouts WHERE id = $1", &[&plan.checkout]).await?;
     let task = &Task::Run { upgrade: plan.upgrade.clone(), isolation: wanted.isolation };
-    let order = Order { task, machine_id, checkout: Some(plan.checkout), checkouts: None, is_automatic: false };
+    let order = Order {
+        task,
+        machine_id,
+        checkout: Some(plan.checkout),
+        checkouts: None,
+        is_automatic: false,
+    };
     let id = enqueue(&db, &order).await?;
-    let report = RunReport { isolation_asked: wanted.isolation.level, upgrade: plan.upgrade.clone(), ..RunReport::default() };
+    let report = RunReport {
+        isolation_asked: wanted.isolation.level,
+        upgrade: plan.upgrade.clone(),
+        ..RunReport::default()
+    };
     let used = plan.used.as_ref().map(|it| &it.dependency);
     let insert = format!(
         "WITH old AS (

@@ -38,7 +38,8 @@ pub async fn list_runs(
     let total = db.count("run_standings", &conditions).await?;
     let select = paging.select("job_id", "run_standings", &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
-    let Page { items, total, next } = paging.page(&rows, total, |row| Ok(row.try_get("job_id")?))?;
+    let Page { items, total, next } =
+        paging.page(&rows, total, |row| Ok(row.try_get("job_id")?))?;
     Ok(Json(Page { items: outlines(&db, items).await?, total, next }))
 }
 
@@ -47,7 +48,11 @@ pub async fn list_runs(
 /// While it runs, its steps are about a second behind.
 #[utoipa::path(get, path = "/api/runs/{id}", tag = "runs", security(("token" = ["operator"])),
     params(("id" = i64, Path)), responses((status = OK, body = Run)))]
-pub async fn get_run(_: Operator, State(server): State<Server>, Path(id): Path<i64>) -> ApiResult<Json<Run>> {
+pub async fn get_run(
+    _: Operator,
+    State(server): State<Server>,
+    Path(id): Path<i64>,
+) -> ApiResult<Json<Run>> {
     let db = server.database.connection().await?;
     jobs::end_overdue(&server, &db).await?;
     whole(&db, id).await.map(Json)
@@ -58,7 +63,11 @@ pub(super) async fn whole(db: &impl Sql, id: i64) -> ApiResult<Run> {
     let job = jobs::read::load_all(db, &vec![id]).await?.pop();
     let select = "SELECT report AS shown, proposal FROM runs JOIN run_standings USING (job_id) WHERE job_id = $1";
     let (job, row) = job.zip(db.row(select, &[&id]).await?).ok_or_else(|| {
-        ApiError::new(RefusalCode::NotFound, format!("No run has the id {id}"), "`hangar runs` lists them")
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No run has the id {id}"),
+            "`hangar runs` lists them",
+        )
     })?;
     run(job, &row)
 }
@@ -66,19 +75,26 @@ pub(super) async fn whole(db: &impl Sql, id: i64) -> ApiResult<Run> {
 /// In the order of `ids`.
 pub(super) async fn outlines(db: &impl Sql, ids: Vec<i64>) -> ApiResult<Vec<Run>> {
     let jobs = jobs::read::load_all(db, &ids).await?;
-    let select = "SELECT job_id, outline AS shown, proposal FROM run_standings WHERE job_id = ANY ($1)
+    let select =
+        "SELECT job_id, outline AS shown, proposal FROM run_standings WHERE job_id = ANY ($1)
                   ORDER BY array_position($1, job_id)";
     let mut runs = Vec::new();
     for row in db.rows(select, &[&ids]).await? {
         let id: i64 = row.try_get("job_id")?;
-        runs.extend(jobs.iter().find(|job| job.id == id).map(|job| run(job.clone(), &row)).transpose()?);
+        runs.extend(
+            jobs.iter().find(|job| job.id == id).map(|job| run(job.clone(), &row)).transpose()?,
+        );
     }
     Ok(runs)
 }
 
 fn run(job: Job, row: &Row) -> ApiResult<Run> {
     let mut report: RunReport = row.json("shown")?;
-    for step in report.steps.iter_mut().filter(|it| it.state == StepState::Running && job.state.is_finished()) {
+    for step in report
+        .steps
+        .iter_mut()
+        .filter(|it| it.state == StepState::Running && job.state.is_finished())
+    {
         step.state = StepState::Stopped;
     }
     let proposal = row.try_get::<_, Option<&str>>("proposal")?.map(str::parse).transpose()?;
@@ -86,7 +102,11 @@ fn run(job: Job, row: &Row) -> ApiResult<Run> {
 }
 
 /// The latest `most` proposals that wait, in one project or in all that are shown, and how many do.
-pub async fn waiting(db: &impl Sql, project: Option<i64>, most: usize) -> ApiResult<(Vec<WaitingUpdate>, u32)> {
+pub async fn waiting(
+    db: &impl Sql,
+    project: Option<i64>,
+    most: usize,
+) -> ApiResult<(Vec<WaitingUpdate>, u32)> {
     let select = format!(
         "SELECT count(*) OVER () AS total, jsonb_build_object(
                     'id', job_id, 'slug', slug, 'name', listings.name, 'machine', machines.name,

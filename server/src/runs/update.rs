@@ -33,7 +33,8 @@ pub async fn update_run(
         return Err(ApiError::invalid("report", "a branch needs its upgrade and its verdict"));
     }
     let steps = report.steps.iter().map(|step| RunStep { log: String::new(), ..step.clone() });
-    let outline = RunReport { steps: steps.collect(), patch: None, excerpt: None, ..report.clone() };
+    let outline =
+        RunReport { steps: steps.collect(), patch: None, excerpt: None, ..report.clone() };
     // One that was delayed must not undo the last.
     let update = format!(
         "WITH held AS (SELECT id FROM jobs WHERE {IS_HELD} FOR SHARE),
@@ -42,9 +43,13 @@ pub async fn update_run(
          SELECT EXISTS (TABLE held)"
     );
     let (db, has_ended) = (server.database.connection().await?, report.outcome.is_some());
-    let params: &[&dyn Param] = &[&id, &machine.id, &i64::from(attempt), &Jsonb(outline), &Jsonb(report)];
+    let params: &[&dyn Param] =
+        &[&id, &machine.id, &i64::from(attempt), &Jsonb(outline), &Jsonb(report)];
     if !db.value::<bool>(&update, params).await? {
         return Err(not_held(&db, id, &machine).await);
     }
-    Ok((StatusCode::NO_CONTENT, Extension(if has_ended { Changed::Everything } else { Changed::Nothing })))
+    Ok((
+        StatusCode::NO_CONTENT,
+        Extension(if has_ended { Changed::Everything } else { Changed::Nothing }),
+    ))
 }

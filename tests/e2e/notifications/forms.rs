@@ -78,7 +78,7 @@ async fn each_service_gets_its_own_form() {
             "type": "hangar.summary", "version": 1, "timestamp": webhook.json["timestamp"],
             "title": title, "text": text, "url": SITE,
             "data": { "unbacked": { "total": 1, "items": [work] },
-                      "secrets": null, "advisories": null, "silent_machines": null, "proposals": null, "brief": null },
+                      "secrets": null, "advisories": null, "silent_machines": null, "proposals": null, "updates": null, "brief": null },
         })
     );
     assert_eq!(

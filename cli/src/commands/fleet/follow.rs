@@ -95,7 +95,9 @@ pub fn action(job: &Job) -> String {
         }
         Task::Conversations => "List conversations".to_owned(),
         Task::Handoff => "Hand a conversation off".to_owned(),
-        Task::Run { upgrade: Some(it), .. } => format!("Upgrade {} to {} in {object}", it.name, it.to),
+        Task::Run { upgrade: Some(it), .. } => {
+            format!("Upgrade {} to {} in {object}", it.name, it.to)
+        }
         Task::Run { upgrade: None, .. } => format!("Check the build of {object}"),
         Task::DropBranch { branch, .. } => format!("Delete {branch} in {object}"),
         Task::TryCheck => format!("Try a check in {object}"),
@@ -161,7 +163,9 @@ pub fn standing(job: &Job) -> (Tone, String) {
         (JobState::Succeeded, Some(JobResult::Backfill { read }), _) => {
             (Tone::Good, format!("read {}", count(read.sessions, "session")))
         }
-        (JobState::Succeeded, Some(JobResult::Run { outcome }), _) => (Tone::Plain, outcome.to_string()),
+        (JobState::Succeeded, Some(JobResult::Run { outcome }), _) => {
+            (Tone::Plain, outcome.to_string())
+        }
         (JobState::Failed, _, Some(failure)) => (Tone::Bad, format!("failed. {}", failure.error)),
         (state, ..) => (Tone::Plain, state.to_string()),
     }

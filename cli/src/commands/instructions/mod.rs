@@ -60,7 +60,9 @@ struct Edited {
 impl Command {
     pub async fn run(self, context: &Context) -> Outcome {
         match self {
-            Self::Check { target, summary } => check(target.find(context).await?, &summary, context).await,
+            Self::Check { target, summary } => {
+                check(target.find(context).await?, &summary, context).await
+            }
             Self::Fix(args) => edit(InstructionAction::Fix, args, context).await,
             Self::Init(args) => edit(InstructionAction::Init, args, context).await,
             Self::Sync(args) => edit(InstructionAction::Sync, args, context).await,

@@ -33,7 +33,10 @@ pub fn checked(found: &ProjectInstructions, machine: Option<&str>) -> String {
 }
 
 pub fn summary(found: &ProjectInstructions) -> Summary {
-    let rows = found.findings.iter().map(|it| [format!("{}:{}", it.file, it.line), it.claim.clone(), it.hint.clone()]);
+    let rows = found
+        .findings
+        .iter()
+        .map(|it| [format!("{}:{}", it.file, it.line), it.claim.clone(), it.hint.clone()]);
     let absence = found.files.is_empty().then(|| "There is no AGENTS.md or CLAUDE.md.".to_owned());
     let problems = found.problems.iter().map(|it| format!("{}: {}", it.file, it.message));
     Summary::new(&format!("Instruction files: {}", count(found.findings.len(), "finding")))

@@ -89,11 +89,19 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
 fn summary(report: &Report, failure: Option<&Failure>) -> Summary {
     let rows = report.items.iter().flat_map(|package| {
         let versions = package.versions.iter();
-        versions.flat_map(|it| it.advisories.iter().map(move |advisory| (it, advisory))).map(|(it, advisory)| {
-            let fixed = advisory.fixed.clone().unwrap_or_else(|| "none".to_owned());
-            let name = format!("{} {}", package.name, it.version);
-            [advisory.severity.to_string(), name, advisory.id.clone(), fixed, advisory.summary.clone()]
-        })
+        versions.flat_map(|it| it.advisories.iter().map(move |advisory| (it, advisory))).map(
+            |(it, advisory)| {
+                let fixed = advisory.fixed.clone().unwrap_or_else(|| "none".to_owned());
+                let name = format!("{} {}", package.name, it.version);
+                [
+                    advisory.severity.to_string(),
+                    name,
+                    advisory.id.clone(),
+                    fixed,
+                    advisory.summary.clone(),
+                ]
+            },
+        )
     });
     let state = if failure.is_some() { ", and not complete" } else { "" };
     let checked = format!("{} checked.", count(report.totals.checked, "package version"));

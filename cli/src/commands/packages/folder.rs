@@ -233,11 +233,15 @@ pub async fn look_up(
     checkout: Checkout,
     context: &Context,
 ) -> Result<(Vec<CheckedDependency>, Option<String>), Failure> {
-    let mut latest = ask(vec![checkout.clone()], Question::Latest { transitive: true }, context).await?;
+    let mut latest =
+        ask(vec![checkout.clone()], Question::Latest { transitive: true }, context).await?;
     let mut exposed = ask(vec![checkout], Question::Advisories, context).await?;
-    let packages = |answers: &mut Answers| answers.projects.pop().map(|it| it.dependencies).unwrap_or_default();
+    let packages = |answers: &mut Answers| {
+        answers.projects.pop().map(|it| it.dependencies).unwrap_or_default()
+    };
     let both = packages(&mut exposed).into_iter().zip(packages(&mut latest));
-    let merged = both.map(|(exposed, latest)| CheckedDependency { package: latest.package, ..exposed });
+    let merged =
+        both.map(|(exposed, latest)| CheckedDependency { package: latest.package, ..exposed });
     let failure = latest.failures.into_iter().chain(exposed.failures).next();
     Ok((merged.collect(), failure.map(|it| it.failure.message)))
 }

@@ -55,16 +55,25 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
     let job = match args.action {
         None => {
-            let (project, proposal) = (optional_slug(args.project, &client).await?, args.waiting.then_some(ProposalState::Waiting));
-            let query = RunQuery { project, proposal, limit: Some(args.limit), ..RunQuery::default() };
+            let (project, proposal) = (
+                optional_slug(args.project, &client).await?,
+                args.waiting.then_some(ProposalState::Waiting),
+            );
+            let query =
+                RunQuery { project, proposal, limit: Some(args.limit), ..RunQuery::default() };
             return context.report(&client.runs(&query).await?, view::list);
         }
         Some(Action::Show { id, logs, patch }) => {
-            return context.report(&to_its_end(&client, client.run(id).await?).await?, |run| match (patch, logs) {
-                (true, _) => terminal::verbatim(run.report.patch.as_deref().unwrap_or_default()),
-                (_, true) => format!("{}\n\n{}", view::logs(&run.report), view::run(run)),
-                _ => view::run(run),
-            });
+            return context.report(
+                &to_its_end(&client, client.run(id).await?).await?,
+                |run| match (patch, logs) {
+                    (true, _) => {
+                        terminal::verbatim(run.report.patch.as_deref().unwrap_or_default())
+                    }
+                    (_, true) => format!("{}\n\n{}", view::logs(&run.report), view::run(run)),
+                    _ => view::run(run),
+                },
+            );
         }
         Some(Action::Cancel { id }) => client.cancel_job(client.run(id).await?.id).await?,
         Some(Action::Discard { id }) => client.discard_run(id).await?,
@@ -74,14 +83,21 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     Ok(follow::exit([&job].into_iter().filter(|job| job.state != JobState::Cancelled)))
 }
 
-pub async fn run_one(client: &Client, wanted: &NewRuns, context: &Context) -> Result<RunReport, Failure> {
+pub async fn run_one(
+    client: &Client,
+    wanted: &NewRuns,
+    context: &Context,
+) -> Result<RunReport, Failure> {
     let mut queued = client.create_runs(wanted).await?;
     if let Some(skipped) = queued.skipped.pop() {
         let report = view::unrun(skipped.verdict, skipped.detail, skipped.upgrade, wanted);
         return context.report(&report, |report| view::report(report, None)).map(|_| report);
     }
     let run = queued.items.pop().ok_or_else(follow::no_answer)?;
-    let aside = format!("Run {0} on {1}. It goes on if you leave; `hangar runs cancel {0}` stops it.", run.id, run.job.machine);
+    let aside = format!(
+        "Run {0} on {1}. It goes on if you leave; `hangar runs cancel {0}` stops it.",
+        run.id, run.job.machine
+    );
     terminal::note(&Tone::Quiet.paint(&aside));
     let run = to_its_end(client, run).await?;
     context.report(&run, view::run).map(|_| run.report)
@@ -90,7 +106,9 @@ pub async fn run_one(client: &Client, wanted: &NewRuns, context: &Context) -> Re
 /// Or until it is left waiting for a machine that is offline.
 async fn to_its_end(client: &Client, mut run: Run) -> Result<Run, Failure> {
     let (mut narrator, mut failed_polls) = (Narrator::default(), 0);
-    while run.job.state == JobState::Running || (run.job.state == JobState::Queued && run.job.machine_online) {
+    while run.job.state == JobState::Running
+        || (run.job.state == JobState::Queued && run.job.machine_online)
+    {
         tokio::time::sleep(POLL_INTERVAL).await;
         match client.run(run.id).await {
             Ok(now) => (run, failed_polls) = (now, 0),

@@ -17,11 +17,16 @@ use crate::failure::{Exit, Failure};
 use crate::terminal::{self, Tone};
 
 pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<RunReport, Failure> {
-    let failed = |error: &dyn ToString| Failure::new(Exit::Failed, error.to_string(), "Run it again");
+    let failed =
+        |error: &dyn ToString| Failure::new(Exit::Failed, error.to_string(), "Run it again");
     let folder = dunce::canonicalize(folder).map_err(|error| failed(&error))?;
     let home = context.home().ok();
     let base = home.as_ref().and_then(|home| home.runs()).ok_or_else(|| {
-        Failure::new(Exit::Refused, "Hangar's home cannot be written to", "Name another with --home or HANGAR_HOME")
+        Failure::new(
+            Exit::Refused,
+            "Hangar's home cannot be written to",
+            "Name another with --home or HANGAR_HOME",
+        )
     })?;
     let upgrade = match wanted.package {
         Some(_) => match choose(&folder, &base, wanted, context).await? {
@@ -35,7 +40,8 @@ pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<R
     };
     let roots = home.and_then(|home| home.policy().ok()).unwrap_or_default().roots;
     let request = Request { folder, upgrade, isolation: wanted.isolation, base, roots };
-    let (cancel, stop) = (Arc::new(AtomicBool::new(false)), serve::stop_signal().map_err(|error| failed(&error))?);
+    let (cancel, stop) =
+        (Arc::new(AtomicBool::new(false)), serve::stop_signal().map_err(|error| failed(&error))?);
     let flag = cancel.clone();
     let mut work = tokio::task::spawn_blocking(move || {
         let mut narrator = Narrator::default();
@@ -51,17 +57,33 @@ pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<R
     report.map_err(|error| failed(&error))
 }
 
-async fn choose(folder: &Path, base: &Path, wanted: &NewRuns, context: &Context) -> Result<Result<Upgrade, Skip>, Failure> {
-    let Some(mut facts) = hangar_runner::committed_facts(folder, base) else { return Ok(Err(RunVerdict::NoGit.into())) };
+async fn choose(
+    folder: &Path,
+    base: &Path,
+    wanted: &NewRuns,
+    context: &Context,
+) -> Result<Result<Upgrade, Skip>, Failure> {
+    let Some(mut facts) = hangar_runner::committed_facts(folder, base) else {
+        return Ok(Err(RunVerdict::NoGit.into()));
+    };
     let name = wanted.package.as_deref().unwrap_or_default();
-    facts.dependencies.retain(|it| upgrade::is_named(it, name) && wanted.ecosystem.is_none_or(|own| own == it.ecosystem));
+    facts.dependencies.retain(|it| {
+        upgrade::is_named(it, name) && wanted.ecosystem.is_none_or(|own| own == it.ecosystem)
+    });
     let (uses, failure) = packages::look_up(facts, context).await?;
     let mut chosen = match upgrade::choose(&uses, wanted.to.as_deref()) {
         Ok(chosen) => chosen,
-        Err(skip) => return Ok(Err(Skip { detail: skip.detail.or(failure.filter(|_| skip.verdict == RunVerdict::NoTarget)), ..skip })),
+        Err(skip) => {
+            return Ok(Err(Skip {
+                detail: skip.detail.or(failure.filter(|_| skip.verdict == RunVerdict::NoTarget)),
+                ..skip
+            }));
+        }
     };
     if let Some(failure) = failure.filter(|_| wanted.to.is_none()) {
-        terminal::note(&Tone::Warning.paint(&format!("{failure}, so advisories did not choose the version.")));
+        terminal::note(
+            &Tone::Warning.paint(&format!("{failure}, so advisories did not choose the version.")),
+        );
     }
     if uses.iter().all(|it| !it.dependency.private) {
         let services = Services::new(&context::lookup_settings()?);

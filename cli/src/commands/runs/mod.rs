@@ -24,7 +24,9 @@ use crate::summary::SummaryArg;
 #[derive(Subcommand)]
 pub enum Command {
     /// Try an upgrade on a copy of a project, run its tests, and leave a branch
-    #[command(override_usage = "hangar run [OPTIONS] <PROJECT> <PACKAGE>\n       hangar run [OPTIONS] --all <PACKAGE>")]
+    #[command(
+        override_usage = "hangar run [OPTIONS] <PROJECT> <PACKAGE>\n       hangar run [OPTIONS] --all <PACKAGE>"
+    )]
     Run(RunArgs),
     /// Check that a project's last commit still builds
     Check {
@@ -91,14 +93,28 @@ impl Command {
         let refused = |message: String, hint| Err(Failure::new(Exit::Refused, message, hint));
         let package = package.unwrap_or_else(|| project.clone());
         if !is_plain_name(&package) {
-            return refused(format!("`{package}` is no package's name"), "Give the name alone, and a version with --to");
+            return refused(
+                format!("`{package}` is no package's name"),
+                "Give the name alone, and a version with --to",
+            );
         }
         if let Some(to) = to.as_ref().filter(|to| *to != LATEST && !is_plain_version(to)) {
             return refused(format!("`{to}` is no version"), "Give one exact version, or `latest`");
         }
-        let wanted = NewRuns { project: None, all, package: Some(package), ecosystem, to, force, isolation: how.wish() };
+        let wanted = NewRuns {
+            project: None,
+            all,
+            package: Some(package),
+            ecosystem,
+            to,
+            force,
+            isolation: how.wish(),
+        };
         if all {
-            return context.report(&context.client(TokenFile::Operator)?.create_runs(&wanted).await?, view::queued);
+            return context.report(
+                &context.client(TokenFile::Operator)?.create_runs(&wanted).await?,
+                view::queued,
+            );
         }
         one(&project, wanted, &how, context).await
     }
@@ -123,5 +139,9 @@ async fn one(project: &str, wanted: NewRuns, how: &How, context: &Context) -> Ou
 
 fn exit(report: &RunReport) -> Exit {
     use RunOutcome::{NoBuild, NoChanges, Ok, Proposed};
-    if matches!(report.outcome, Some(Proposed | NoChanges | Ok | NoBuild)) { Exit::Success } else { Exit::Failed }
+    if matches!(report.outcome, Some(Proposed | NoChanges | Ok | NoBuild)) {
+        Exit::Success
+    } else {
+        Exit::Failed
+    }
 }

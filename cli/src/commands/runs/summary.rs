@@ -5,7 +5,8 @@ use crate::summary::Summary;
 
 pub fn of(report: &RunReport) -> Summary {
     let label = report.verdict.map_or("stopped", |verdict| words::verdict(verdict).1);
-    let subject = report.upgrade.as_ref().map_or("Hangar".to_owned(), |it| words::subject(Some(it)));
+    let subject =
+        report.upgrade.as_ref().map_or("Hangar".to_owned(), |it| words::subject(Some(it)));
     let sentences = [
         report.verdict.map(|verdict| words::explanation(verdict, report.detail.as_deref())),
         report.branch.as_ref().map(|branch| format!("Branch: {branch}.")),

@@ -1,5 +1,7 @@
 use hangar_api::Page;
-use hangar_api::runs::{NewRuns, ProposalState, QueuedRuns, Run, RunReport, RunVerdict, StepState, Upgrade};
+use hangar_api::runs::{
+    NewRuns, ProposalState, QueuedRuns, Run, RunReport, RunVerdict, StepState, Upgrade,
+};
 
 use super::words;
 use crate::commands::fleet::follow;
@@ -9,8 +11,14 @@ use crate::terminal::{self, Tone, printable, verbatim};
 use crate::views::words::{ago, count};
 
 /// The report of a run that there was no reason to begin.
-pub fn unrun(verdict: RunVerdict, detail: Option<String>, upgrade: Option<Upgrade>, wanted: &NewRuns) -> RunReport {
-    let mut report = RunReport { upgrade, isolation_asked: wanted.isolation.level, ..RunReport::default() };
+pub fn unrun(
+    verdict: RunVerdict,
+    detail: Option<String>,
+    upgrade: Option<Upgrade>,
+    wanted: &NewRuns,
+) -> RunReport {
+    let mut report =
+        RunReport { upgrade, isolation_asked: wanted.isolation.level, ..RunReport::default() };
     report.conclude(verdict, detail, false);
     report
 }
@@ -26,12 +34,18 @@ impl Narrator {
     pub fn tell(&mut self, report: &RunReport) {
         for step in report.steps.iter().skip(self.told) {
             if step.state == StepState::Running {
-                let progress = self.progress.get_or_insert_with(|| Progress::start(&printable(&words::step(step))));
+                let progress = self
+                    .progress
+                    .get_or_insert_with(|| Progress::start(&printable(&words::step(step))));
                 return progress.detail(step.log.trim_end().lines().last().unwrap_or_default());
             }
             (self.progress, self.told) = (None, self.told + 1);
             let (tone, ending) = words::ending(step);
-            terminal::note(&format!("{}  {}", Tone::Quiet.paint(&words::step(step)), tone.paint(&ending)));
+            terminal::note(&format!(
+                "{}  {}",
+                Tone::Quiet.paint(&words::step(step)),
+                tone.paint(&ending)
+            ));
         }
     }
 }
@@ -39,7 +53,12 @@ impl Narrator {
 pub fn logs(report: &RunReport) -> String {
     let steps = report.steps.iter().map(|step| {
         let (tone, ending) = words::ending(step);
-        format!("{}  {}\n{}", Tone::Strong.paint(&words::step(step)), tone.paint(&ending), verbatim(&step.log))
+        format!(
+            "{}  {}\n{}",
+            Tone::Strong.paint(&words::step(step)),
+            tone.paint(&ending),
+            verbatim(&step.log)
+        )
     });
     Vec::from_iter(steps.map(|it| it.trim_end().to_owned())).join("\n\n")
 }
@@ -52,11 +71,18 @@ pub fn run(run: &Run) -> String {
 }
 
 pub fn report(report: &RunReport, kept: Option<&Run>) -> String {
-    let Some(verdict) = report.verdict else { return "The run was stopped, and nothing of it is left.".to_owned() };
+    let Some(verdict) = report.verdict else {
+        return "The run was stopped, and nothing of it is left.".to_owned();
+    };
     let (tone, label, _) = words::verdict(verdict);
-    let subject = report.upgrade.as_ref().map(|it| format!("{}: ", Tone::Strong.paint(&words::subject(Some(it)))));
-    let explanation = printable(&words::explanation(verdict, report.detail.as_deref()).replace('\n', " "));
-    let clears = report.upgrade.as_ref().map(|it| it.advisories.join(", ")).filter(|ids| !ids.is_empty());
+    let subject = report
+        .upgrade
+        .as_ref()
+        .map(|it| format!("{}: ", Tone::Strong.paint(&words::subject(Some(it)))));
+    let explanation =
+        printable(&words::explanation(verdict, report.detail.as_deref()).replace('\n', " "));
+    let clears =
+        report.upgrade.as_ref().map(|it| it.advisories.join(", ")).filter(|ids| !ids.is_empty());
     let fields = [
         ("Isolation", words::isolation(report)),
         ("Clears", clears.filter(|_| report.branch.is_some())),
@@ -67,13 +93,27 @@ pub fn report(report: &RunReport, kept: Option<&Run>) -> String {
     let headline = format!("{}{}. {explanation}", subject.unwrap_or_default(), tone.paint(label));
     let mut lines = vec![terminal::fields(headline, fields)];
     lines.extend(words::cautions(report).iter().map(|caution| Tone::Warning.paint(caution)));
-    lines.extend(report.excerpt.as_deref().filter(|it| !it.is_empty()).map(|excerpt| format!("\n{}", verbatim(excerpt))));
-    if let Some(merge) = report.merge.as_ref().filter(|_| kept.is_none_or(|it| it.proposal == Some(ProposalState::Waiting))) {
+    lines.extend(
+        report
+            .excerpt
+            .as_deref()
+            .filter(|it| !it.is_empty())
+            .map(|excerpt| format!("\n{}", verbatim(excerpt))),
+    );
+    if let Some(merge) = report
+        .merge
+        .as_ref()
+        .filter(|_| kept.is_none_or(|it| it.proposal == Some(ProposalState::Waiting)))
+    {
         let read = match kept {
             Some(run) => format!("hangar runs show {} --patch", run.id),
             None => format!("git show {}", report.branch.as_deref().unwrap_or_default()),
         };
-        lines.push(format!("\nRead it:   {}\nMerge it:  {}", Tone::Command.paint(&read), Tone::Command.paint(merge)));
+        lines.push(format!(
+            "\nRead it:   {}\nMerge it:  {}",
+            Tone::Command.paint(&read),
+            Tone::Command.paint(merge)
+        ));
     }
     lines.join("\n")
 }
@@ -96,7 +136,8 @@ pub fn list(page: &Page<Run>) -> String {
         Column::new("When").optional(1),
     ];
     let rows = page.items.iter().map(|run| {
-        let verdict = run.report.verdict.map(words::verdict).map(|(tone, label, _)| (tone, label.to_owned()));
+        let verdict =
+            run.report.verdict.map(words::verdict).map(|(tone, label, _)| (tone, label.to_owned()));
         [
             (Tone::Quiet, run.id.to_string()),
             (Tone::Strong, project(run).to_owned()),
@@ -114,9 +155,14 @@ pub fn queued(QueuedRuns { items, skipped }: &QueuedRuns) -> String {
     if items.is_empty() && skipped.is_empty() {
         return "No project in the catalog uses that package.".to_owned();
     }
-    let runs = items.iter().map(|run| format!("  {}  {}: {}", run.id, project(run), words::subject(run.report.upgrade.as_ref())));
-    let others = skipped.iter().map(|it| format!("  {}: {}", it.project, words::explanation(it.verdict, it.detail.as_deref())));
-    let mut lines = vec![format!("Queued {}. `hangar runs` shows how they go.", count(items.len(), "run"))];
+    let runs = items.iter().map(|run| {
+        format!("  {}  {}: {}", run.id, project(run), words::subject(run.report.upgrade.as_ref()))
+    });
+    let others = skipped.iter().map(|it| {
+        format!("  {}: {}", it.project, words::explanation(it.verdict, it.detail.as_deref()))
+    });
+    let mut lines =
+        vec![format!("Queued {}. `hangar runs` shows how they go.", count(items.len(), "run"))];
     lines.extend(runs.chain((!skipped.is_empty()).then(|| "Skipped:".to_owned())).chain(others));
     Vec::from_iter(lines.iter().map(|line| printable(line))).join("\n")
 }

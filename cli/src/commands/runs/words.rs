@@ -1,7 +1,8 @@
 //! A run in sentences, for the terminal and for a summary alike.
 
 use hangar_api::runs::{
-    Downgrade, DowngradeCause, Protection, RunReport, RunStep, RunVerdict, RunWarning, StepState, Upgrade,
+    Downgrade, DowngradeCause, Protection, RunReport, RunStep, RunVerdict, RunWarning, StepState,
+    Upgrade,
 };
 
 use crate::terminal::Tone;
@@ -21,20 +22,46 @@ pub fn verdict(verdict: RunVerdict) -> (Tone, &'static str, &'static str) {
     match verdict {
         Why::Verified => (Good, "verified", "It installs, and the project's tests pass."),
         Why::Unverified => (Warning, "unverified", "It installs, but the project has no tests."),
-        Why::BrokenByUpgrade => (Bad, "broken by the upgrade", "It fails with the upgrade, and not without."),
-        Why::BrokenBefore => (Warning, "broken before", "It fails without the upgrade too, so that is not blamed."),
+        Why::BrokenByUpgrade => {
+            (Bad, "broken by the upgrade", "It fails with the upgrade, and not without.")
+        }
+        Why::BrokenBefore => {
+            (Warning, "broken before", "It fails without the upgrade too, so that is not blamed.")
+        }
         Why::UpToDate => (Plain, "up to date", "The project has that version, or a later one."),
-        Why::HeldBack => (Plain, "held back", "Another package, or an override, keeps the old version in place."),
-        Why::TooFresh => (Plain, "too new", "The version is under three days old. --force tries it all the same."),
-        Why::FailedEarlier => (Plain, "failed earlier", "This upgrade broke the project already. --force tries it again."),
+        Why::HeldBack => {
+            (Plain, "held back", "Another package, or an override, keeps the old version in place.")
+        }
+        Why::TooFresh => (
+            Plain,
+            "too new",
+            "The version is under three days old. --force tries it all the same.",
+        ),
+        Why::FailedEarlier => (
+            Plain,
+            "failed earlier",
+            "This upgrade broke the project already. --force tries it again.",
+        ),
         Why::NoTarget => (Bad, "no version", "No version to go to is known. Name one with --to."),
-        Why::NotUsed => (Bad, "not used", "The last commit does not use the package. `hangar dependencies` lists those it does."),
+        Why::NotUsed => (
+            Bad,
+            "not used",
+            "The last commit does not use the package. `hangar dependencies` lists those it does.",
+        ),
         Why::Unsupported => (Bad, "not supported", "Hangar cannot make this change."),
-        Why::NoGit => (Bad, "no git", "A run starts from the last commit, and this folder has none."),
+        Why::NoGit => {
+            (Bad, "no git", "A run starts from the last commit, and this folder has none.")
+        }
         Why::NoToolchain => (Bad, "no toolchain", "A program that it needs is not installed:"),
-        Why::NoIsolation => (Bad, "no isolation", "The level that was insisted on cannot be had. Ask for a lower one."),
+        Why::NoIsolation => (
+            Bad,
+            "no isolation",
+            "The level that was insisted on cannot be had. Ask for a lower one.",
+        ),
         Why::Builds => (Good, "builds", "The last commit installs and builds."),
-        Why::BuildFailed => (Bad, "does not build", "The last commit fails to install or to build."),
+        Why::BuildFailed => {
+            (Bad, "does not build", "The last commit fails to install or to build.")
+        }
         Why::NoBuild => (Plain, "no build", "The project has no build that Hangar can run."),
         Why::Fault => (Bad, "not run", "The machine could not do it."),
         Why::Other => (Plain, "ended", "A newer Hangar knows how."),
@@ -62,7 +89,10 @@ pub fn cautions(report: &RunReport) -> Vec<String> {
             DowngradeCause::NoSandbox => "the system has no sandbox program",
             DowngradeCause::SandboxFailed => "the sandbox could not be started",
         };
-        format!("Not isolated as `{from}`: {cause}{}.", detail.as_ref().map(|it| format!(" ({it})")).unwrap_or_default())
+        format!(
+            "Not isolated as `{from}`: {cause}{}.",
+            detail.as_ref().map(|it| format!(" ({it})")).unwrap_or_default()
+        )
     });
     let protections = report.failed_protections.iter().map(|protection| match protection {
         Protection::NetworkCut => "The container's network was not cut.",
@@ -74,7 +104,9 @@ pub fn cautions(report: &RunReport) -> Vec<String> {
     let warnings = report.warnings.iter().filter_map(|warning| match warning {
         RunWarning::Dirty => Some("Uncommitted changes were not part of it."),
         RunWarning::Fresh => Some("The version is under three days old."),
-        RunWarning::OtherVersion => Some("The package manager chose a later version than was asked for."),
+        RunWarning::OtherVersion => {
+            Some("The package manager chose a later version than was asked for.")
+        }
         RunWarning::Other => None,
     });
     downgrades.chain(protections.chain(warnings).map(str::to_owned)).collect()

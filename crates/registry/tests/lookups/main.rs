@@ -6,6 +6,7 @@ mod advisories;
 mod environment;
 mod failures;
 mod limits;
+mod published;
 mod registries;
 mod settings;
 

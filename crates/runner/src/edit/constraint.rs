@@ -18,7 +18,9 @@ pub enum Aim {
 }
 
 static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
-    crate::pattern(r"(\^|~=|~|>=|>|<=|<|===|==|=|!=)?(\s*v?)(\d[0-9A-Za-z.*+!]*(?:-[0-9A-Za-z.+-]+)?)")
+    crate::pattern(
+        r"(\^|~=|~|>=|>|<=|<|===|==|=|!=)?(\s*v?)(\d[0-9A-Za-z.*+!]*(?:-[0-9A-Za-z.+-]+)?)",
+    )
 });
 
 pub fn raised(old: &str, upgrade: &Upgrade, is_npm_like: bool, aim: Aim) -> String {
@@ -26,7 +28,9 @@ pub fn raised(old: &str, upgrade: &Upgrade, is_npm_like: bool, aim: Aim) -> Stri
     let is_pep = *ecosystem == Ecosystem::Pypi && !is_npm_like;
     // A workspace's member that is ahead is not taken back.
     let floors = CLAUSE.captures_iter(old).filter(|it| !matches!(operator(it), "<" | "<=" | "!="));
-    if floors.map(|it| reaches(*ecosystem, to, &padded(&it[3]))).reduce(|a, b| a || b) == Some(false) {
+    if floors.map(|it| reaches(*ecosystem, to, &padded(&it[3]))).reduce(|a, b| a || b)
+        == Some(false)
+    {
         return old.to_owned();
     }
     match aim {
@@ -35,7 +39,9 @@ pub fn raised(old: &str, upgrade: &Upgrade, is_npm_like: bool, aim: Aim) -> Stri
         Aim::Exact => to.clone(),
         Aim::KeptWithoutLock if is_pep && old.is_empty() => format!(">={to}"),
         _ if old.contains("||") || old.contains(" - ") => format!("^{to}"),
-        _ => CLAUSE.replace_all(old, |clause: &Captures| raised_clause(clause, upgrade)).into_owned(),
+        _ => {
+            CLAUSE.replace_all(old, |clause: &Captures| raised_clause(clause, upgrade)).into_owned()
+        }
     }
 }
 
@@ -77,7 +83,8 @@ fn is_wildcard(part: &str) -> bool {
 
 /// The least version that a partial one stands for.
 fn padded(version: &str) -> String {
-    let mut parts = Vec::from_iter(version.split('.').map(|part| if is_wildcard(part) { "0" } else { part }));
+    let mut parts =
+        Vec::from_iter(version.split('.').map(|part| if is_wildcard(part) { "0" } else { part }));
     parts.resize(parts.len().max(3), "0");
     parts.join(".")
 }

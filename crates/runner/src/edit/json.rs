@@ -9,7 +9,9 @@ const SECTIONS: [&str; 4] = ["dependencies", "devDependencies", "optionalDepende
 
 pub fn places(text: &str, name: &str) -> Vec<Place> {
     let parsed = parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default());
-    let Some(Value::Object(top)) = parsed.ok().and_then(|parsed| parsed.value) else { return Vec::new() };
+    let Some(Value::Object(top)) = parsed.ok().and_then(|parsed| parsed.value) else {
+        return Vec::new();
+    };
     let mut sections: Vec<&Object> = Vec::new();
     // Bun keeps its catalogs at the top, or under `workspaces`.
     for holder in [Some(&top), top.get_object("workspaces")].into_iter().flatten() {
@@ -24,7 +26,8 @@ pub fn places(text: &str, name: &str) -> Vec<Place> {
         match text[start..end].strip_prefix(&format!("npm:{name}@")) {
             Some(rest) => Some(Place { is_alias: true, ..(end - rest.len()..end).into() }),
             // A colon or a slash makes it an address, a folder or another package.
-            None => (entry.name.as_str() == name && !text[start..end].contains([':', '/'])).then(|| (start..end).into()),
+            None => (entry.name.as_str() == name && !text[start..end].contains([':', '/']))
+                .then(|| (start..end).into()),
         }
     };
     entries.filter_map(place).collect()

@@ -25,7 +25,9 @@ pub fn in_requirement(text: &str, span: Range<usize>, name: &str) -> Option<Plac
     static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
         let clause = r"[<>=!~]=*\s*[0-9][\w.*+!-]*";
         let rest = r"\s*\)?\s*(?:$|[;#\\]|--)";
-        crate::pattern(&format!(r"^\s*([\w.-]+)(?:\s*\[[^\]]*\])?(?:\s*\(?\s*({clause}(?:\s*,\s*{clause})*)|()){rest}"))
+        crate::pattern(&format!(
+            r"^\s*([\w.-]+)(?:\s*\[[^\]]*\])?(?:\s*\(?\s*({clause}(?:\s*,\s*{clause})*)|()){rest}"
+        ))
     });
     let found = REQUIREMENT.captures(&text[span.clone()])?;
     let constraint = found.get(2).or(found.get(3))?.range();
@@ -36,7 +38,9 @@ pub fn in_requirement(text: &str, span: Range<usize>, name: &str) -> Option<Plac
 /// Under the top-level keys `sections`: as `name: 1.0`, or with a `version:` below the name.
 pub fn in_yaml(text: &str, name: &str, sections: &[&str]) -> Vec<Place> {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-        crate::pattern(r#"^( *)["']?([^\s"':#]+)["']?:(?:[ \t]+(?:"([^"]*)"|'([^']*)'|([^#\s](?:[^#]*[^#\s])?))|())\s*(?:#.*)?$"#)
+        crate::pattern(
+            r#"^( *)["']?([^\s"':#]+)["']?:(?:[ \t]+(?:"([^"]*)"|'([^']*)'|([^#\s](?:[^#]*[^#\s])?))|())\s*(?:#.*)?$"#,
+        )
     });
     let entries = lines(text).filter_map(|(at, line)| {
         let found = ENTRY.captures(line)?;
@@ -48,12 +52,17 @@ pub fn in_yaml(text: &str, name: &str, sections: &[&str]) -> Vec<Place> {
         if *depth == 0 {
             is_inside = sections.contains(key);
         } else if is_inside && *key == name {
-            let mut below = entries[at + 1..].iter().take_while(|(deeper, ..)| deeper > depth).peekable();
+            let mut below =
+                entries[at + 1..].iter().take_while(|(deeper, ..)| deeper > depth).peekable();
             let span = match below.peek() {
                 Some(_) => below.find(|(_, key, _)| *key == "version").map(|(.., value)| value),
                 None => Some(value),
             };
-            places.extend(span.filter(|it| !text[(*it).clone()].contains([':', '{', '&'])).cloned().map(Place::from));
+            places.extend(
+                span.filter(|it| !text[(*it).clone()].contains([':', '{', '&']))
+                    .cloned()
+                    .map(Place::from),
+            );
         }
     }
     places

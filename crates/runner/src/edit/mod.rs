@@ -33,7 +33,9 @@ pub fn rewrite(file: &str, text: &str, upgrade: &Upgrade, aim: Aim) -> Option<St
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
     let name = &upgrade.name;
     let mut places = match upgrade.ecosystem {
-        Ecosystem::Npm if file.ends_with(".yaml") => lines::in_yaml(body, name, &["catalog", "catalogs"]),
+        Ecosystem::Npm if file.ends_with(".yaml") => {
+            lines::in_yaml(body, name, &["catalog", "catalogs"])
+        }
         Ecosystem::Npm => json::places(body, name),
         Ecosystem::Pub => lines::in_yaml(body, name, &["dependencies", "dev_dependencies"]),
         Ecosystem::Cargo => toml::in_cargo(body, name),
@@ -47,9 +49,11 @@ pub fn rewrite(file: &str, text: &str, upgrade: &Upgrade, aim: Aim) -> Option<St
     places.sort_by_key(|place| std::cmp::Reverse(place.span.start));
     let mut changed = body.to_owned();
     for place in &places {
-        let new = constraint::raised(body.get(place.span.clone())?, upgrade, place.is_npm_like, aim);
+        let new =
+            constraint::raised(body.get(place.span.clone())?, upgrade, place.is_npm_like, aim);
         // A YAML key without a value has no space after it yet.
-        let lead = if body[..place.span.start].ends_with(':') && !new.is_empty() { " " } else { "" };
+        let lead =
+            if body[..place.span.start].ends_with(':') && !new.is_empty() { " " } else { "" };
         changed.replace_range(place.span.clone(), &format!("{lead}{new}"));
     }
     (!places.is_empty()).then(|| format!("{}{changed}", &text[..text.len() - body.len()]))

@@ -3,7 +3,14 @@ use hangar_api::dependencies::Ecosystem::{self, Cargo, Npm, Pub, Pypi};
 use super::*;
 
 fn upgrade(ecosystem: Ecosystem, name: &str) -> Upgrade {
-    Upgrade { ecosystem, name: name.into(), from: None, to: "2.3.4".into(), advisories: Vec::new(), is_fresh: false }
+    Upgrade {
+        ecosystem,
+        name: name.into(),
+        from: None,
+        to: "2.3.4".into(),
+        advisories: Vec::new(),
+        is_fresh: false,
+    }
 }
 
 /// `marked` has `«old→new»` wherever it must change.
@@ -11,7 +18,8 @@ fn upgrade(ecosystem: Ecosystem, name: &str) -> Upgrade {
 fn check(ecosystem: Ecosystem, file: &str, name: &str, aim: Aim, marked: &str) {
     let change = crate::pattern("«([^→]*)→([^»]*)»");
     for marked in [marked.to_owned(), format!("\u{feff}{}", marked.replace('\n', "\r\n"))] {
-        let [before, after] = ["$1", "$2"].map(|side| change.replace_all(&marked, side).into_owned());
+        let [before, after] =
+            ["$1", "$2"].map(|side| change.replace_all(&marked, side).into_owned());
         assert_eq!(rewrite(file, &before, &upgrade(ecosystem, name), aim), Some(after));
     }
 }
@@ -44,9 +52,29 @@ fn only_the_constraint_changes_in_a_package_json() {
     let marked = "{\n\t\"name\": \"ñ\", \"scripts\": {\"pad\": \"1\"},\n\t\"dependencies\": { \"pad\" : \"^«1.0.0→2.3.4»\", \"pad2\": \"1\", \"old\": \"npm:pad@1\" },\n\
                   \"peerDependencies\": {\"pad\": \"1\"}, \"workspaces\": {\"catalogs\": {\"x\": {\"pad\": \"«1→2.3.4»\"}}}}";
     check(Npm, "package.json", "pad", Aim::Kept, marked);
-    check(Npm, "package.json", "@a/b", Aim::Exact, r#"{"devDependencies": {"c": "npm:@a/b@«^1→2.3.4»"}}"#);
-    assert_eq!(rewrite("package.json", r#"{"dependencies": {"pad": "catalog:"}}"#, &upgrade(Npm, "pad"), Aim::Kept), None);
-    check(Npm, "pnpm-workspace.yaml", "@a/b", Aim::Kept, "overrides:\n  '@a/b': 1\ncatalog:\n  '@a/b': ^«1.0.0→2.3.4» # why\n");
+    check(
+        Npm,
+        "package.json",
+        "@a/b",
+        Aim::Exact,
+        r#"{"devDependencies": {"c": "npm:@a/b@«^1→2.3.4»"}}"#,
+    );
+    assert_eq!(
+        rewrite(
+            "package.json",
+            r#"{"dependencies": {"pad": "catalog:"}}"#,
+            &upgrade(Npm, "pad"),
+            Aim::Kept
+        ),
+        None
+    );
+    check(
+        Npm,
+        "pnpm-workspace.yaml",
+        "@a/b",
+        Aim::Kept,
+        "overrides:\n  '@a/b': 1\ncatalog:\n  '@a/b': ^«1.0.0→2.3.4» # why\n",
+    );
 }
 
 #[test]
@@ -63,7 +91,13 @@ fn only_the_constraint_changes_in_pythons_files() {
     let marked = "[project]\ndependencies = [\n  \"Left_Pad[x] (>=«1.0→2.3.4»); python_version < '3.9'\", # 1\n  'left-pad-2==1',\n]\n\
                   [dependency-groups]\ndev = [\"left.pad\", { include-group = \"a\" }]\n[tool.poetry.group.a.dependencies]\nleft_pad = { version = \"^«1→2.3.4»\" }\n";
     check(Pypi, "pyproject.toml", "left-pad", Aim::Kept, marked);
-    check(Pypi, "pyproject.toml", "pad", Aim::Exact, "project.dependencies = ['pad«→==2.3.4»']\ntool.poetry.dependencies.pad = '«^1→2.3.4»'");
+    check(
+        Pypi,
+        "pyproject.toml",
+        "pad",
+        Aim::Exact,
+        "project.dependencies = ['pad«→==2.3.4»']\ntool.poetry.dependencies.pad = '«^1→2.3.4»'",
+    );
     let marked = "# pad==1\npad == «1.0→2.3.4»  # via x\npad«→>=2.3.4» ; os_name == 'nt'\npad @ https://example.com/pad\n-e pad\n";
     check(Pypi, "requirements.txt", "pad", Aim::KeptWithoutLock, marked);
 }

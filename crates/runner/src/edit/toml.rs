@@ -25,7 +25,8 @@ fn entries(item: &Item) -> impl Iterator<Item = (&str, &Item)> {
 /// Between a string's quotes.
 fn inside(value: &Value, text: &str) -> Option<Range<usize>> {
     let span = value.as_str().and(value.span())?;
-    let quotes = if ["\"\"\"", "'''"].iter().any(|it| text[span.clone()].starts_with(it)) { 3 } else { 1 };
+    let quotes =
+        if ["\"\"\"", "'''"].iter().any(|it| text[span.clone()].starts_with(it)) { 3 } else { 1 };
     Some(span.start + quotes..span.end - quotes)
 }
 
@@ -37,7 +38,9 @@ fn version_of(entry: &Item, text: &str) -> Option<Range<usize>> {
 
 pub fn in_cargo(text: &str, name: &str) -> Vec<Place> {
     let Ok(document) = Document::parse(text) else { return Vec::new() };
-    let holders = [&[][..], &["workspace"], &["target", "*"]].into_iter().flat_map(|it| at(document.as_item(), it));
+    let holders = [&[][..], &["workspace"], &["target", "*"]]
+        .into_iter()
+        .flat_map(|it| at(document.as_item(), it));
     let sections = holders.flat_map(|holder| CARGO_SECTIONS.iter().filter_map(|it| holder.get(it)));
     let place = |(key, entry): (&str, &Item)| {
         let real = entry.get("package").and_then(Item::as_str).unwrap_or(key);
@@ -49,21 +52,27 @@ pub fn in_cargo(text: &str, name: &str) -> Vec<Place> {
 
 pub fn in_pyproject(text: &str, name: &str) -> Vec<Place> {
     let Ok(document) = Document::parse(text) else { return Vec::new() };
-    let all = |paths: &'static [&'static [&'static str]]| paths.iter().flat_map(|path| at(document.as_item(), path));
+    let all = |paths: &'static [&'static [&'static str]]| {
+        paths.iter().flat_map(|path| at(document.as_item(), path))
+    };
     let lists = all(&[
         &["project", "dependencies"],
         &["project", "optional-dependencies", "*"],
         &["dependency-groups", "*"],
         &["tool", "uv", "dev-dependencies"],
     ]);
-    let strings = lists.filter_map(Item::as_array).flatten().filter_map(|value| inside(value, text));
+    let strings =
+        lists.filter_map(Item::as_array).flatten().filter_map(|value| inside(value, text));
     let standard = strings.filter_map(|span| lines::in_requirement(text, span, name));
     let tables = all(&[
         &["tool", "poetry", "dependencies"],
         &["tool", "poetry", "dev-dependencies"],
         &["tool", "poetry", "group", "*", "dependencies"],
     ]);
-    let named = tables.flat_map(entries).filter(|(key, _)| is_same_name(Ecosystem::Pypi, key, name));
-    let poetrys = named.filter_map(|(_, entry)| Some(Place { is_npm_like: true, ..version_of(entry, text)?.into() }));
+    let named =
+        tables.flat_map(entries).filter(|(key, _)| is_same_name(Ecosystem::Pypi, key, name));
+    let poetrys = named.filter_map(|(_, entry)| {
+        Some(Place { is_npm_like: true, ..version_of(entry, text)?.into() })
+    });
     standard.chain(poetrys).collect()
 }

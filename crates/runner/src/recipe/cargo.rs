@@ -9,7 +9,9 @@ const RUST: Toolchain = Toolchain { name: "RUST", image: Some("docker.io/library
 pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
     let lift = |Upgrade { name, from, to, .. }: &Upgrade| {
         let locked = format!("{name}@{}", from.as_deref()?);
-        Some(vec![workspace.step(Resolve, &["cargo", "update", "--package", &locked, "--precise", to])])
+        Some(vec![
+            workspace.step(Resolve, &["cargo", "update", "--package", &locked, "--precise", to]),
+        ])
     };
     let test = workspace.step(Test, &["cargo", "test", "--workspace", "--offline"]);
     Recipe {

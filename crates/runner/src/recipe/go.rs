@@ -12,8 +12,13 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
     if is_vendored && upgrade.is_some() {
         return Err(Halt::unsupported("The module's dependencies are vendored"));
     }
-    let get = |it: &Upgrade| vec![workspace.step(Resolve, &["go", "get", &format!("{}@{}", it.name, it.to)])];
-    let download = workspace.step(Install, &["go", "list", "-mod=mod", "-deps", "-test", "-f", "{{with .Module}}{{end}}", "./..."]);
+    let get = |it: &Upgrade| {
+        vec![workspace.step(Resolve, &["go", "get", &format!("{}@{}", it.name, it.to)])]
+    };
+    let download = workspace.step(
+        Install,
+        &["go", "list", "-mod=mod", "-deps", "-test", "-f", "{{with .Module}}{{end}}", "./..."],
+    );
     let test = workspace.step(Test, &["go", "test", "./..."]);
     Ok(Recipe {
         variables: vec![("GOWORK", "off".into())],

@@ -39,16 +39,29 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
     };
     let step = |kind, words: &[&str]| workspace.step(kind, &[&[program], words].concat());
     let (install, only_lock): (&[&str], &[&str]) = match manager {
-        Manager::Npm => (&["install", "--ignore-scripts", "--no-audit", "--no-fund", "--include=dev"], &["--package-lock-only"]),
-        Manager::Pnpm => (&["install", "--ignore-scripts", "--no-frozen-lockfile"], &["--lockfile-only"]),
+        Manager::Npm => (
+            &["install", "--ignore-scripts", "--no-audit", "--no-fund", "--include=dev"],
+            &["--package-lock-only"],
+        ),
+        Manager::Pnpm => {
+            (&["install", "--ignore-scripts", "--no-frozen-lockfile"], &["--lockfile-only"])
+        }
         Manager::ClassicYarn => (&["install", "--ignore-scripts", "--non-interactive"], &[]),
         Manager::Yarn => (&["install"], &["--mode=update-lockfile"]),
         Manager::Bun => (&["install", "--ignore-scripts"], &["--lockfile-only"]),
     };
     let lift = |Upgrade { name, .. }: &Upgrade| match manager {
-        Manager::Npm => Some(step(Resolve, &["update", "--ignore-scripts", "--package-lock-only", "--no-audit", "--no-fund", name])),
-        Manager::Pnpm => Some(step(Resolve, &["update", "--ignore-scripts", "--lockfile-only", "--recursive", name])),
-        Manager::Yarn => Some(step(Resolve, &["up", "--recursive", "--mode=update-lockfile", name])),
+        Manager::Npm => Some(step(
+            Resolve,
+            &["update", "--ignore-scripts", "--package-lock-only", "--no-audit", "--no-fund", name],
+        )),
+        Manager::Pnpm => Some(step(
+            Resolve,
+            &["update", "--ignore-scripts", "--lockfile-only", "--recursive", name],
+        )),
+        Manager::Yarn => {
+            Some(step(Resolve, &["up", "--recursive", "--mode=update-lockfile", name]))
+        }
         Manager::ClassicYarn | Manager::Bun => None,
     };
     let allowed = allowed_builds(workspace, &package);
@@ -60,9 +73,12 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         Manager::Pnpm => Some(step(Prepare, &[&["rebuild", "--recursive"], &allowed[..]].concat())),
         _ => Some(workspace.step(Prepare, &[&["npm", "rebuild"], &allowed[..]].concat())),
     };
-    let own = ["postinstall", "prepare"].into_iter().filter(|name| package["scripts"][name].is_string());
+    let own =
+        ["postinstall", "prepare"].into_iter().filter(|name| package["scripts"][name].is_string());
     let script = |kind: StepKind, name: &str| -> Vec<Invocation> {
-        let has_it = |folder: &&str| package_in(workspace, folder)["scripts"][name].as_str().is_some_and(does_something);
+        let has_it = |folder: &&str| {
+            package_in(workspace, folder)["scripts"][name].as_str().is_some_and(does_something)
+        };
         let folders: Vec<&str> = match has_it(&&*workspace.root) {
             true => vec![&workspace.root],
             false => workspace.folders().filter(has_it).collect(),
@@ -70,7 +86,8 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         folders.into_iter().map(|folder| step(kind, &["run", name]).within(folder)).collect()
     };
     let shims = format!("{WORK}/home/bin");
-    let enable = workspace.step(Provide, &["corepack", "enable", "--install-directory", &shims, program]);
+    let enable =
+        workspace.step(Provide, &["corepack", "enable", "--install-directory", &shims, program]);
     let is_corepacks = matches!(manager, Manager::Pnpm | Manager::ClassicYarn | Manager::Yarn);
     let variables = [
         ("YARN_ENABLE_SCRIPTS", "false"),
@@ -82,15 +99,26 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         ("HUSKY", "0"),
     ];
     Recipe {
-        provision: is_corepacks.then(|| Provision { program, needs: "corepack", steps: vec![enable] }),
+        provision: is_corepacks.then(|| Provision {
+            program,
+            needs: "corepack",
+            steps: vec![enable],
+        }),
         variables: variables.map(|(name, value)| (name, value.to_owned())).into(),
         lock: vec![step(Resolve, &[install, only_lock].concat())],
         lift: upgrade.and_then(lift).map(|step| vec![step]),
         install: vec![step(Install, install)],
         prepare: rebuild.into_iter().chain(own.map(|name| step(Prepare, &["run", name]))).collect(),
-        test: script(Test, "test").into_iter().map(|it| it.with(Evidence::None(NO_TESTS))).collect(),
+        test: script(Test, "test")
+            .into_iter()
+            .map(|it| it.with(Evidence::None(NO_TESTS)))
+            .collect(),
         build: script(Build, "build"),
-        ..if manager == Manager::Bun { Recipe::new(BUN, &["bun"]) } else { Recipe::new(NODE, &["node", program]) }
+        ..if manager == Manager::Bun {
+            Recipe::new(BUN, &["bun"])
+        } else {
+            Recipe::new(NODE, &["node", program])
+        }
     }
 }
 
@@ -102,24 +130,35 @@ fn package_in(workspace: &Workspace, folder: &str) -> Value {
 /// False for npm's placeholder, and any other script that only prints and exits.
 fn does_something(script: &str) -> bool {
     static IDLE: LazyLock<Regex> = LazyLock::new(|| {
-        crate::pattern(r#"^(\s*(echo(\s("[^"]*"|'[^']*'|[^"'&;|])*)?|exit( \d+)?|true|:)?\s*(&&|;|$))*$"#)
+        crate::pattern(
+            r#"^(\s*(echo(\s("[^"]*"|'[^']*'|[^"'&;|])*)?|exit( \d+)?|true|:)?\s*(&&|;|$))*$"#,
+        )
     });
     !IDLE.is_match(script)
 }
 
 /// The packages whose install scripts the project allows, in any manager's way of saying so.
 fn allowed_builds(workspace: &Workspace, package: &Value) -> Vec<String> {
-    static IN_YAML: LazyLock<Regex> =
-        LazyLock::new(|| crate::pattern(r"(?m)^(?:onlyBuiltDependencies|allowBuilds):.*\n((?:[ \t#-].*\n?)*)"));
-    static ITEM: LazyLock<Regex> =
-        LazyLock::new(|| crate::pattern(r#"(?m)^\s*(?:-\s*["']?([^\s"']+)|["']?([^\s"':]+)["']?:\s*true)"#));
+    static IN_YAML: LazyLock<Regex> = LazyLock::new(|| {
+        crate::pattern(r"(?m)^(?:onlyBuiltDependencies|allowBuilds):.*\n((?:[ \t#-].*\n?)*)")
+    });
+    static ITEM: LazyLock<Regex> = LazyLock::new(|| {
+        crate::pattern(r#"(?m)^\s*(?:-\s*["']?([^\s"']+)|["']?([^\s"':]+)["']?:\s*true)"#)
+    });
+    let settings = workspace.own_text("pnpm-workspace.yaml");
     let lists = [&package["pnpm"]["onlyBuiltDependencies"], &package["trustedDependencies"]];
     let listed = lists.into_iter().filter_map(Value::as_array).flatten().filter_map(Value::as_str);
-    let tables = [&package["dependenciesMeta"], &package["allowScripts"]].into_iter().filter_map(Value::as_object);
-    let marked = tables.flatten().filter(|(_, it)| **it == true || it["built"] == true).map(|(name, _)| &**name);
-    let settings = workspace.own_text("pnpm-workspace.yaml");
+    let tables = [&package["dependenciesMeta"], &package["allowScripts"]]
+        .into_iter()
+        .filter_map(Value::as_object);
+    let marked = tables
+        .flatten()
+        .filter(|(_, it)| **it == true || it["built"] == true)
+        .map(|(name, _)| &**name);
     let blocks = IN_YAML.captures_iter(&settings).filter_map(|it| it.get(1));
-    let items = blocks.flat_map(|block| ITEM.captures_iter(block.as_str())).filter_map(|it| it.get(1).or(it.get(2)));
+    let items = blocks
+        .flat_map(|block| ITEM.captures_iter(block.as_str()))
+        .filter_map(|it| it.get(1).or(it.get(2)));
     let all = listed.chain(marked).chain(items.map(|item| item.as_str()));
     all.filter(|name| is_plain_name(name)).map(str::to_owned).collect()
 }
@@ -130,8 +169,18 @@ mod tests {
 
     #[test]
     fn a_placeholder_is_no_test() {
-        let idle = [r#"echo "Error: no test specified" && exit 1"#, "exit 0", "true", "", "echo 'a && b'; :"];
+        let idle = [
+            r#"echo "Error: no test specified" && exit 1"#,
+            "exit 0",
+            "true",
+            "",
+            "echo 'a && b'; :",
+        ];
         assert!(!idle.into_iter().any(does_something));
-        assert!(["vitest run", "echo start && jest", "truest", "echo x | node t.js"].into_iter().all(does_something));
+        assert!(
+            ["vitest run", "echo start && jest", "truest", "echo x | node t.js"]
+                .into_iter()
+                .all(does_something)
+        );
     }
 }

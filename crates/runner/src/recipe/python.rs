@@ -17,18 +17,37 @@ const NO_TESTS: &str = r"^(=* ?no tests ran.*|Ran 0 tests.*|Found 0 test.*|=* ?\
 
 pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe, Halt> {
     let environment = format!("{WORK}/{ENVIRONMENT}");
-    let project: toml_edit::DocumentMut = workspace.own_text("pyproject.toml").parse().unwrap_or_default();
-    let section = |path: &[&str]| path.iter().try_fold(project.as_item(), |item, key| item.get(key));
-    let extras = TEST_EXTRAS.into_iter().filter(|it| section(&["project", "optional-dependencies", it]).is_some());
-    let with_extras = |words: &[&'static str], flag| [words, &Vec::from_iter(extras.clone().flat_map(|it| [flag, it]))].concat();
+    let project: toml_edit::DocumentMut =
+        workspace.own_text("pyproject.toml").parse().unwrap_or_default();
+    let section =
+        |path: &[&str]| path.iter().try_fold(project.as_item(), |item, key| item.get(key));
+    let extras = TEST_EXTRAS
+        .into_iter()
+        .filter(|it| section(&["project", "optional-dependencies", it]).is_some());
+    let with_extras = |words: &[&'static str], flag| {
+        [words, &Vec::from_iter(extras.clone().flat_map(|it| [flag, it]))].concat()
+    };
     let step = |kind, words: &[&str]| workspace.step(kind, words);
-    let pip = |words: &[&str]| step(Install, &[&["python", "-m", "pip", "install", "--disable-pip-version-check"], words].concat());
+    let pip = |words: &[&str]| {
+        step(
+            Install,
+            &[&["python", "-m", "pip", "install", "--disable-pip-version-check"], words].concat(),
+        )
+    };
     let make_environment = vec![step(Install, &[SYSTEM_PYTHON, "-m", "venv", &environment])];
     let mut recipe = match &*workspace.manager {
         "uv" => Recipe {
             lock: vec![step(Resolve, &["uv", "lock"])],
-            lift: upgrade.map(|it| vec![step(Resolve, &["uv", "lock", "--upgrade-package", &format!("{}=={}", it.name, it.to)])]),
-            install: vec![step(Install, &with_extras(&["uv", "sync", "--all-packages"], "--extra"))],
+            lift: upgrade.map(|it| {
+                vec![step(
+                    Resolve,
+                    &["uv", "lock", "--upgrade-package", &format!("{}=={}", it.name, it.to)],
+                )]
+            }),
+            install: vec![step(
+                Install,
+                &with_extras(&["uv", "sync", "--all-packages"], "--extra"),
+            )],
             ..Recipe::new(UV, &["uv"])
         },
         "poetry" => Recipe {
@@ -44,12 +63,23 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
             let own = format!(".[{}]", Vec::from_iter(extras.clone()).join(",")).replace("[]", "");
             let is_package = section(&["project"]).is_some() || workspace.has("setup.py");
             let words = lists.iter().flat_map(|file| ["--requirement", file]);
-            let words = Vec::from_iter(words.chain(is_package.then_some(["--editable", &own]).into_iter().flatten()));
+            let words = Vec::from_iter(
+                words.chain(is_package.then_some(["--editable", &own]).into_iter().flatten()),
+            );
             let install = if words.is_empty() { Vec::new() } else { vec![pip(&words)] };
             // Without a lockfile, the environment is what holds the version.
-            Recipe { setup: make_environment, lock: install.clone(), install, ..Recipe::new(PYTHON, &[SYSTEM_PYTHON]) }
+            Recipe {
+                setup: make_environment,
+                lock: install.clone(),
+                install,
+                ..Recipe::new(PYTHON, &[SYSTEM_PYTHON])
+            }
         }
-        _ => return Err(Halt::unsupported("Of Python's managers, Hangar runs uv, Poetry, and pip with requirements")),
+        _ => {
+            return Err(Halt::unsupported(
+                "Of Python's managers, Hangar runs uv, Poetry, and pip with requirements",
+            ));
+        }
     };
     recipe.variables = vec![
         ("VIRTUAL_ENV", environment.clone()),
@@ -58,7 +88,11 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
     ];
     let (test, needs_pytest) = test_command(workspace);
     if needs_pytest && upgrade.is_some() {
-        let add = if workspace.manager == "uv" { step(Install, &["uv", "pip", "install", "pytest"]) } else { pip(&["pytest"]) };
+        let add = if workspace.manager == "uv" {
+            step(Install, &["uv", "pip", "install", "pytest"])
+        } else {
+            pip(&["pytest"])
+        };
         recipe.prepare.push(add);
     }
     recipe.test.extend(test.map(|test| test.with(Evidence::None(NO_TESTS))));
@@ -72,7 +106,10 @@ fn poetry(workspace: &Workspace) -> Provision {
     let steps = vec![
         workspace.step(Provide, &[SYSTEM_PYTHON, "-m", "venv", &own]),
         workspace.step(Provide, &[&format!("{own}/bin/pip"), "install", "--quiet", "poetry"]),
-        workspace.step(Provide, &["ln", "-s", &format!("{own}/bin/poetry"), &format!("{WORK}/home/bin")]),
+        workspace.step(
+            Provide,
+            &["ln", "-s", &format!("{own}/bin/poetry"), &format!("{WORK}/home/bin")],
+        ),
     ];
     Provision { program: "poetry", needs: SYSTEM_PYTHON, steps }
 }
@@ -81,14 +118,18 @@ fn poetry(workspace: &Workspace) -> Provision {
 fn requirements(workspace: &Workspace) -> Result<Vec<String>, Halt> {
     let is_wanted = |file: &&str| {
         let words = Vec::from_iter(file.split(['/', '-', '_', '.']));
-        words.iter().all(|it| ["requirements", "txt", "base", "common"].contains(it) || TEST_EXTRAS.contains(it))
+        words.iter().all(|it| {
+            ["requirements", "txt", "base", "common"].contains(it) || TEST_EXTRAS.contains(it)
+        })
     };
     let all = workspace.manifests.iter().filter_map(|file| file.strip_prefix(&workspace.root));
     let all = Vec::from_iter(all.filter(|file| file.ends_with(".txt")));
     let wanted = Vec::from_iter(all.iter().copied().filter(is_wanted));
     let lists = if wanted.is_empty() { all } else { wanted };
     if lists.iter().any(|file| workspace.own_text(file).contains("--hash=")) {
-        return Err(Halt::unsupported("Its requirements carry hashes, which only the tool that compiled them can renew"));
+        return Err(Halt::unsupported(
+            "Its requirements carry hashes, which only the tool that compiled them can renew",
+        ));
     }
     Ok(lists.into_iter().map(|file| format!("./{file}")).collect())
 }
@@ -100,14 +141,22 @@ fn test_command(workspace: &Workspace) -> (Option<Invocation>, bool) {
         name.ends_with(".py") && (name.starts_with("test") || name.ends_with("_test.py"))
     };
     let tests = Vec::from_iter(workspace.files_in(&workspace.root).filter(is_test));
-    let mut declaring = workspace.manifests.iter().chain(&workspace.lockfile).filter_map(|it| workspace.text(it));
+    let mut declaring =
+        workspace.manifests.iter().chain(&workspace.lockfile).filter_map(|it| workspace.text(it));
     let names_pytest = declaring.any(|text| text.contains("pytest"));
-    let is_standard = |file: &&str| workspace.own_text(file).contains("TestCase") && !workspace.own_text(file).contains("pytest");
+    let is_standard = |file: &&str| {
+        workspace.own_text(file).contains("TestCase")
+            && !workspace.own_text(file).contains("pytest")
+    };
     let python = |words: &[&str]| Some(workspace.step(Test, &[&["python"], words].concat()));
     match &tests[..] {
         [] => (None, false),
         _ if !names_pytest && workspace.has("manage.py") => (python(&["manage.py", "test"]), false),
-        _ if !names_pytest && tests.iter().all(|it| is_standard(it) && !it.contains('/') && it.starts_with("test")) => {
+        _ if !names_pytest
+            && tests
+                .iter()
+                .all(|it| is_standard(it) && !it.contains('/') && it.starts_with("test")) =>
+        {
             (python(&["-m", "unittest"]), false)
         }
         _ => (python(&["-m", "pytest"]), true),

@@ -30,16 +30,26 @@ pub fn folder_of(file: &str) -> &str {
 
 impl Workspace {
     /// That of `chosen`, among a project's manifests. `inner` is the project's folder.
-    pub fn around(chosen: &Manifest, all: &[Manifest], inner: &str, tree: &Path, files: &[String]) -> Self {
+    pub fn around(
+        chosen: &Manifest,
+        all: &[Manifest],
+        inner: &str,
+        tree: &Path,
+        files: &[String],
+    ) -> Self {
         let from_top = |file: &str| format!("{inner}{file}");
         let own_folder = folder_of(&chosen.file);
         let is_member = |other: &&Manifest| {
-            (other.ecosystem, &other.manager, &other.lockfile) == (chosen.ecosystem, &chosen.manager, &chosen.lockfile)
-                && (chosen.lockfile.is_some() || folder_of(&other.file).starts_with(own_folder) || own_folder.starts_with(folder_of(&other.file)))
+            (other.ecosystem, &other.manager, &other.lockfile)
+                == (chosen.ecosystem, &chosen.manager, &chosen.lockfile)
+                && (chosen.lockfile.is_some()
+                    || folder_of(&other.file).starts_with(own_folder)
+                    || own_folder.starts_with(folder_of(&other.file)))
         };
         let manifests = Vec::from_iter(all.iter().filter(is_member).map(|it| from_top(&it.file)));
         let lockfile = chosen.lockfile.as_deref().map(from_top);
-        let highest = manifests.iter().chain(&lockfile).map(|file| folder_of(file)).min_by_key(|it| it.len());
+        let highest =
+            manifests.iter().chain(&lockfile).map(|file| folder_of(file)).min_by_key(|it| it.len());
         Self {
             tree: tree.to_owned(),
             files: files.to_vec(),

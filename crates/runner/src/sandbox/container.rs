@@ -52,22 +52,37 @@ impl Container {
     /// With the first engine that answers.
     pub fn find(toolchain: Toolchain) -> Result<Self, Downgrade> {
         let mut complaint = None;
-        let answering = ENGINES.into_iter().filter(|engine| which::which(engine).is_ok()).find_map(|engine| {
-            let about = ask(engine_command(engine, &["info"]));
-            Some((engine, about.inspect_err(|said| _ = complaint.get_or_insert(format!("{engine}: {said}"))).ok()?))
-        });
-        let (engine, about) = answering.ok_or_else(|| refusal(DowngradeCause::NoEngine, complaint))?;
+        let answering =
+            ENGINES.into_iter().filter(|engine| which::which(engine).is_ok()).find_map(|engine| {
+                let about = ask(engine_command(engine, &["info"]));
+                Some((
+                    engine,
+                    about
+                        .inspect_err(|said| {
+                            _ = complaint.get_or_insert(format!("{engine}: {said}"))
+                        })
+                        .ok()?,
+                ))
+            });
+        let (engine, about) =
+            answering.ok_or_else(|| refusal(DowngradeCause::NoEngine, complaint))?;
         let variable = format!("HANGAR_IMAGE_{}", toolchain.name);
-        let chosen = env::var(&variable).ok().filter(|image| !image.is_empty() && !image.starts_with('-'));
+        let chosen =
+            env::var(&variable).ok().filter(|image| !image.is_empty() && !image.starts_with('-'));
         let image = chosen.or(toolchain.image.map(str::to_owned));
-        let image = image.ok_or_else(|| refusal(DowngradeCause::NoImage, format!("{variable} names none")))?;
-        let is_rootless = about.lines().any(|line| matches!(line.trim(), "rootless" | "rootless: true"));
+        let image = image
+            .ok_or_else(|| refusal(DowngradeCause::NoImage, format!("{variable} names none")))?;
+        let is_rootless =
+            about.lines().any(|line| matches!(line.trim(), "rootless" | "rootless: true"));
         Ok(Self { engine, image, path: String::new(), programs: Vec::new(), is_rootless })
     }
 
     /// None if the image is there.
     pub fn pull(&self) -> Result<Option<Command>, Downgrade> {
-        match ask(engine_command(self.engine, &["image", "inspect", "--format", "{{.Id}}", &self.image])) {
+        match ask(engine_command(
+            self.engine,
+            &["image", "inspect", "--format", "{{.Id}}", &self.image],
+        )) {
             Ok(_) => Ok(None),
             Err(_) if env::var("HANGAR_OFFLINE").is_ok_and(|it| it == "1") => Err(self.no_image()),
             Err(_) => Ok(Some(engine_command(self.engine, &["pull", &self.image]))),
@@ -79,8 +94,14 @@ impl Container {
     }
 
     /// Starts one as a test's is, and returns the protections that it turns out to lack.
-    pub fn probe(&mut self, programs: &[&str], scratch: &Scratch) -> Result<Vec<Protection>, Downgrade> {
-        let words = Vec::from_iter([&["sh", "-c", PROBE, "probe"], programs].concat().into_iter().map(str::to_owned));
+    pub fn probe(
+        &mut self,
+        programs: &[&str],
+        scratch: &Scratch,
+    ) -> Result<Vec<Protection>, Downgrade> {
+        let words = Vec::from_iter(
+            [&["sh", "-c", PROBE, "probe"], programs].concat().into_iter().map(str::to_owned),
+        );
         let failed = |said: String| refusal(DowngradeCause::ContainerFailed, said);
         let said = ask(self.command(&words, MOUNT, &[], false, scratch)).map_err(failed)?;
         if !scratch.work().join("tmp/mounted").exists() {
@@ -99,8 +120,16 @@ impl Container {
         may_use_network: bool,
         scratch: &Scratch,
     ) -> Command {
-        let mut command = engine_command(self.engine, &["run", "--rm", "--init", "--pull=never", "--name", &scratch.id]);
-        command.args(["--read-only", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--tmpfs=/tmp:exec"]);
+        let mut command = engine_command(
+            self.engine,
+            &["run", "--rm", "--init", "--pull=never", "--name", &scratch.id],
+        );
+        command.args([
+            "--read-only",
+            "--cap-drop=ALL",
+            "--security-opt=no-new-privileges",
+            "--tmpfs=/tmp:exec",
+        ]);
         command.arg(format!("--memory={MEMORY_BYTES}")).arg(format!("--pids-limit={PROCESSES}"));
         command.args((!may_use_network).then_some("--network=none"));
         // Its files must be the owner's. A rootless engine's root is the owner already.
@@ -108,13 +137,23 @@ impl Container {
         if !self.is_rootless {
             command.arg(format!("--user={}:{}", nix::unistd::getuid(), nix::unistd::getgid()));
         }
-        command.arg(format!("--volume={}:{MOUNT}:Z", scratch.work().display())).arg(format!("--workdir={folder}"));
+        command
+            .arg(format!("--volume={}:{MOUNT}:Z", scratch.work().display()))
+            .arg(format!("--workdir={folder}"));
         if !self.path.is_empty() {
-            command.arg(format!("--env=PATH={MOUNT}/{ENVIRONMENT}/bin:{MOUNT}/{HOME}/bin:{}", self.path));
+            command.arg(format!(
+                "--env=PATH={MOUNT}/{ENVIRONMENT}/bin:{MOUNT}/{HOME}/bin:{}",
+                self.path
+            ));
         }
         command.args(variables.iter().map(|(name, value)| format!("--env={name}={value}")));
-        let (program, arguments) = words.split_first().map_or(("", &[][..]), |(first, rest)| (&**first, rest));
-        command.arg(format!("--entrypoint={program}")).arg(&self.image).args(arguments).env(MARK, &scratch.id);
+        let (program, arguments) =
+            words.split_first().map_or(("", &[][..]), |(first, rest)| (&**first, rest));
+        command
+            .arg(format!("--entrypoint={program}"))
+            .arg(&self.image)
+            .args(arguments)
+            .env(MARK, &scratch.id);
         command
     }
 }
@@ -123,9 +162,14 @@ impl Container {
 pub fn remove(engine: &str, name: &str) -> bool {
     let Some(engine) = ENGINES.into_iter().find(|known| *known == engine) else { return true };
     let filter = format!("name={name}");
-    let is_gone = || ask(engine_command(engine, &["ps", "--all", "--quiet", "--filter", &filter])).is_ok_and(|it| it.trim().is_empty());
+    let is_gone = || {
+        ask(engine_command(engine, &["ps", "--all", "--quiet", "--filter", &filter]))
+            .is_ok_and(|it| it.trim().is_empty())
+    };
     // The engine may be removing it by itself, and then refuses to do so twice.
-    is_gone() || (0..10).any(|_| ask(engine_command(engine, &["rm", "--force", name])).is_ok() || is_gone())
+    is_gone()
+        || (0..10)
+            .any(|_| ask(engine_command(engine, &["rm", "--force", name])).is_ok() || is_gone())
 }
 
 fn values<'a>(said: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
@@ -134,11 +178,18 @@ fn values<'a>(said: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
 
 /// What cannot be seen to hold counts as lacking.
 fn lacking(said: &str) -> Vec<Protection> {
-    let is_within = |key, most| values(said, key).any(|limit| limit.parse::<u64>().is_ok_and(|it| it <= most));
+    let is_within =
+        |key, most| values(said, key).any(|limit| limit.parse::<u64>().is_ok_and(|it| it <= most));
     let held = [
         (Protection::NetworkCut, values(said, "route").all(|device| device == "lo")),
-        (Protection::ReadOnlyRoot, values(said, "root").last().is_some_and(|it| it.starts_with("ro"))),
-        (Protection::NoCapabilities, values(said, "capabilities").any(|it| it.bytes().all(|digit| digit == b'0'))),
+        (
+            Protection::ReadOnlyRoot,
+            values(said, "root").last().is_some_and(|it| it.starts_with("ro")),
+        ),
+        (
+            Protection::NoCapabilities,
+            values(said, "capabilities").any(|it| it.bytes().all(|digit| digit == b'0')),
+        ),
         (Protection::MemoryLimit, is_within("memory", MEMORY_BYTES)),
         (Protection::ProcessLimit, is_within("pids", PROCESSES)),
     ];

@@ -27,12 +27,17 @@ pub struct Hardened {
 }
 
 impl Hardened {
-    pub fn find(programs: &[&str], hidden: Vec<PathBuf>, scratch: &Scratch) -> Result<Self, Downgrade> {
+    pub fn find(
+        programs: &[&str],
+        hidden: Vec<PathBuf>,
+        scratch: &Scratch,
+    ) -> Result<Self, Downgrade> {
         let refusal = |cause, detail: Option<String>| downgrade(Isolation::Hardened, cause, detail);
         if !cfg!(any(target_os = "linux", target_os = "macos")) {
             return Err(refusal(DowngradeCause::NoSandbox, None));
         }
-        let program = which::which(PROGRAM).map_err(|_| refusal(DowngradeCause::NoSandbox, Some(PROGRAM.into())))?;
+        let program = which::which(PROGRAM)
+            .map_err(|_| refusal(DowngradeCause::NoSandbox, Some(PROGRAM.into())))?;
         let hardened = Self { program, tools: Tools::find(programs, &hidden), hidden };
         let mut trial = hardened.command(scratch);
         trial.args(["/bin/sh", "-c", ":"]).current_dir(scratch.work());
@@ -52,18 +57,28 @@ impl Hardened {
     }
 
     fn add_mounts(&self, command: &mut Command, work: &Path) {
-        command.args(["--unshare-all", "--share-net", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]);
+        command.args([
+            "--unshare-all",
+            "--share-net",
+            "--die-with-parent",
+            "--new-session",
+            "--cap-drop",
+            "ALL",
+        ]);
         command.args(["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]);
         for folder in SYSTEM {
             command.args(["--ro-bind-try", folder, folder]);
         }
-        let in_system = |folder: &&PathBuf| SYSTEM.iter().any(|it| folder.starts_with(it) && **folder != Path::new(it));
+        let in_system = |folder: &&PathBuf| {
+            SYSTEM.iter().any(|it| folder.starts_with(it) && **folder != Path::new(it))
+        };
         let covered = Vec::from_iter(self.hidden.iter().filter(in_system));
         for folder in &covered {
             command.arg("--tmpfs").arg(folder);
         }
         let is_seen = |folder: &Path| {
-            SYSTEM.iter().any(|it| folder.starts_with(it)) && !covered.iter().any(|it| folder.starts_with(it))
+            SYSTEM.iter().any(|it| folder.starts_with(it))
+                && !covered.iter().any(|it| folder.starts_with(it))
         };
         for folder in self.tools.folders.iter().filter(|it| !is_seen(it)) {
             command.arg("--ro-bind-try").args([folder, folder]);
@@ -76,7 +91,9 @@ impl Hardened {
         let mut profile = r#"(version 1) (allow default) (deny file-write*) (allow file-write* (subpath "/dev"))"#.to_owned();
         let denied = self.hidden.iter().map(|folder| ("deny file-read-data", &**folder));
         let readable = self.tools.folders.iter().map(|folder| ("allow file-read-data", &**folder));
-        for (number, (rule, folder)) in denied.chain(readable).chain([("allow file-read-data file-write*", work)]).enumerate() {
+        for (number, (rule, folder)) in
+            denied.chain(readable).chain([("allow file-read-data file-write*", work)]).enumerate()
+        {
             profile += &format!(r#" ({rule} (subpath (param "P{number}")))"#);
             command.arg("-D").arg(format!("P{number}={}", folder.display()));
         }

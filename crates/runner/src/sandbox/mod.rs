@@ -25,7 +25,11 @@ pub enum Sandbox {
     Container(Container),
 }
 
-fn downgrade(from: Isolation, cause: DowngradeCause, detail: impl Into<Option<String>>) -> Downgrade {
+fn downgrade(
+    from: Isolation,
+    cause: DowngradeCause,
+    detail: impl Into<Option<String>>,
+) -> Downgrade {
     Downgrade { from, cause, detail: detail.into() }
 }
 
@@ -64,7 +68,12 @@ impl Sandbox {
         Ok(())
     }
 
-    pub fn command(&self, step: &Invocation, recipe: &Recipe, scratch: &Scratch) -> io::Result<Command> {
+    pub fn command(
+        &self,
+        step: &Invocation,
+        recipe: &Recipe,
+        scratch: &Scratch,
+    ) -> io::Result<Command> {
         let work = match self {
             Self::Container(_) => container::MOUNT.to_owned(),
             _ => scratch.work().to_string_lossy().into_owned(),
@@ -74,15 +83,33 @@ impl Sandbox {
             Self::Local => Vec::new(),
             _ => environment::allowed(&work),
         };
-        variables.extend(recipe.variables.iter().map(|(name, value)| (name.to_string(), value.replace(WORK, &work))));
-        variables.extend([(MARK, &*scratch.id), ("CI", "true"), ("NO_COLOR", "1")].map(|(a, b)| (a.into(), b.into())));
+        variables.extend(
+            recipe
+                .variables
+                .iter()
+                .map(|(name, value)| (name.to_string(), value.replace(WORK, &work))),
+        );
+        variables.extend(
+            [(MARK, &*scratch.id), ("CI", "true"), ("NO_COLOR", "1")]
+                .map(|(a, b)| (a.into(), b.into())),
+        );
         let folder = format!("{work}/{TREE}/{}", step.folder);
         let mut command = match self {
-            Self::Container(container) => return Ok(container.command(&words, &folder, &variables, step.may_use_network(), scratch)),
+            Self::Container(container) => {
+                return Ok(container.command(
+                    &words,
+                    &folder,
+                    &variables,
+                    step.may_use_network(),
+                    scratch,
+                ));
+            }
             Self::Hardened(hardened) => hardened.command(scratch),
             Self::Local => {
                 // On Windows this finds `npm.cmd`, which the system's own search does not.
-                let program = words.first().and_then(|it| which::which_in(it, Some(path(scratch)), &folder).ok());
+                let program = words
+                    .first()
+                    .and_then(|it| which::which_in(it, Some(path(scratch)), &folder).ok());
                 let mut command = Command::new(program.ok_or(io::ErrorKind::NotFound)?);
                 environment::withhold(&mut command);
                 command
@@ -96,11 +123,17 @@ impl Sandbox {
 
 /// The run's own programs come first.
 fn path(scratch: &Scratch) -> OsString {
-    let own = [Path::new(ENVIRONMENT).join(if cfg!(windows) { "Scripts" } else { "bin" }), Path::new(HOME).join("bin")];
-    env::join_paths(own.map(|it| scratch.work().join(it)).into_iter().chain(search_path())).unwrap_or_default()
+    let own = [
+        Path::new(ENVIRONMENT).join(if cfg!(windows) { "Scripts" } else { "bin" }),
+        Path::new(HOME).join("bin"),
+    ];
+    env::join_paths(own.map(|it| scratch.work().join(it)).into_iter().chain(search_path()))
+        .unwrap_or_default()
 }
 
 /// A relative entry would find the project's own files.
 fn search_path() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|it| it.is_absolute()).collect()
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .filter(|it| it.is_absolute())
+        .collect()
 }

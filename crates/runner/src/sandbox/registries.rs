@@ -29,13 +29,17 @@ const FILES: [Settings; 5] = [
         place: ".npmrc",
         moved: ("NPM_CONFIG_USERCONFIG", ""),
         also: &[],
-        keep: Keep::Lines(r"^\s*((@[\w.-]+:)?registry|omit-lockfile-registry-resolved|legacy-peer-deps)\s*="),
+        keep: Keep::Lines(
+            r"^\s*((@[\w.-]+:)?registry|omit-lockfile-registry-resolved|legacy-peer-deps)\s*=",
+        ),
     },
     Settings {
         place: ".config/pip/pip.conf",
         moved: ("PIP_CONFIG_FILE", ""),
         also: &[".pip/pip.conf", "Library/Application Support/pip/pip.conf"],
-        keep: Keep::Lines(r"^(\[|(extra[-_])?index[-_]url\s*[=:]|trusted[-_]host\s*[=:]|\s+https?://)"),
+        keep: Keep::Lines(
+            r"^(\[|(extra[-_])?index[-_]url\s*[=:]|trusted[-_]host\s*[=:]|\s+https?://)",
+        ),
     },
     Settings {
         place: ".config/go/env",
@@ -59,9 +63,14 @@ const FILES: [Settings; 5] = [
 
 pub fn copy_settings(home: &Path) -> io::Result<()> {
     for Settings { place, moved: (variable, name), also, keep } in &FILES {
-        let moved = env::var_os(variable).map(PathBuf::from).map(|it| if name.is_empty() { it } else { it.join(name) });
-        let usual = [place].into_iter().chain(*also).filter_map(|place| Some(env::home_dir()?.join(place)));
-        if let Some(text) = moved.into_iter().chain(usual).find_map(|file| fs::read_to_string(file).ok()) {
+        let moved = env::var_os(variable)
+            .map(PathBuf::from)
+            .map(|it| if name.is_empty() { it } else { it.join(name) });
+        let usual =
+            [place].into_iter().chain(*also).filter_map(|place| Some(env::home_dir()?.join(place)));
+        if let Some(text) =
+            moved.into_iter().chain(usual).find_map(|file| fs::read_to_string(file).ok())
+        {
             let copy = home.join(place);
             fs_err::create_dir_all(copy.parent().unwrap_or(home))?;
             fs_err::write(copy, without_credentials(&keep.of(&text)))?;
@@ -81,7 +90,9 @@ impl Keep {
                 let mut document: toml::Table = text.parse().unwrap_or_default();
                 document.retain(|key, _| kept.contains(&key));
                 let registries = document.get_mut("registries").and_then(toml::Value::as_table_mut);
-                for registry in registries.into_iter().flatten().filter_map(|(_, it)| it.as_table_mut()) {
+                for registry in
+                    registries.into_iter().flatten().filter_map(|(_, it)| it.as_table_mut())
+                {
                     registry.retain(|key, _| key == "index");
                 }
                 document.to_string()
@@ -102,7 +113,8 @@ mod tests {
     #[test]
     fn the_registries_are_kept_and_no_credential() {
         let kept = |at: usize, text| without_credentials(&FILES[at].keep.of(text));
-        let npmrc = "@own:registry=https://me:p@ss@example.com/\n//example.com/:_authToken=hunter2\n";
+        let npmrc =
+            "@own:registry=https://me:p@ss@example.com/\n//example.com/:_authToken=hunter2\n";
         assert_eq!(kept(0, npmrc), "@own:registry=https://example.com/\n");
         let cargo = "[registries.own]\nindex = 'sparse+https://example.com/' # hunter2\ntoken = 'hunter2'\n[env]\nA = 'hunter2'\n";
         assert_eq!(kept(4, cargo), "[registries.own]\nindex = \"sparse+https://example.com/\"\n");

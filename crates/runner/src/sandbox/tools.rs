@@ -28,17 +28,23 @@ pub struct Tools {
 impl Tools {
     /// None of the folders is, or holds, one of `hidden`.
     pub fn find(programs: &[&str], hidden: &[PathBuf]) -> Self {
-        let home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok()).unwrap_or_default();
+        let home =
+            env::home_dir().and_then(|home| dunce::canonicalize(home).ok()).unwrap_or_default();
         let managers = VERSION_MANAGERS.into_iter().map(|(name, usual)| {
             (name, env::var_os(name).map_or_else(|| home.join(usual), PathBuf::from))
         });
-        let variables = Vec::from_iter(managers.filter(|(_, folder)| folder.is_absolute() && folder.is_dir()));
-        let found = programs.iter().chain(&HELPERS).filter_map(|it| dunce::canonicalize(which::which(it).ok()?).ok());
+        let variables =
+            Vec::from_iter(managers.filter(|(_, folder)| folder.is_absolute() && folder.is_dir()));
+        let found = programs
+            .iter()
+            .chain(&HELPERS)
+            .filter_map(|it| dunce::canonicalize(which::which(it).ok()?).ok());
         let mut folders = search_path();
         folders.extend(found.flat_map(|program| installation(&program, &home)));
         folders.extend(variables.iter().map(|(_, folder)| folder.clone()));
         let is_safe = |folder: &Path| !hidden.iter().any(|it| it.starts_with(folder));
-        folders.retain(|it| is_safe(it) && dunce::canonicalize(it).is_ok_and(|real| is_safe(&real)));
+        folders
+            .retain(|it| is_safe(it) && dunce::canonicalize(it).is_ok_and(|real| is_safe(&real)));
         // Each after those that hold it, which then make it needless.
         folders.sort();
         folders.dedup_by(|later, earlier| later.starts_with(earlier));
@@ -51,7 +57,10 @@ fn installation(program: &Path, home: &Path) -> Vec<PathBuf> {
     let packages = program.ancestors().filter(|it| it.ends_with("node_modules")).last();
     // Such as `~/.cargo` and `~/.local`, which hold credentials and data too.
     let is_shared = |prefix: &Path| {
-        prefix == home || prefix.strip_prefix(home).is_ok_and(|it| it.iter().count() == 1 && it.to_string_lossy().starts_with('.'))
+        prefix == home
+            || prefix
+                .strip_prefix(home)
+                .is_ok_and(|it| it.iter().count() == 1 && it.to_string_lossy().starts_with('.'))
     };
     match (packages, folder.parent().filter(|_| folder.ends_with("bin"))) {
         (Some(packages), _) => vec![packages.to_owned()],
@@ -67,11 +76,18 @@ mod tests {
 
     #[test]
     fn a_toolchain_in_the_home_brings_its_own_files_and_no_others() {
-        let of = |program: &str| installation(&Path::new("/home/dev").join(program), "/home/dev".as_ref());
-        let at = |folders: &[&str]| Vec::from_iter(folders.iter().map(|it| Path::new("/home/dev").join(it)));
+        let of = |program: &str| {
+            installation(&Path::new("/home/dev").join(program), "/home/dev".as_ref())
+        };
+        let at = |folders: &[&str]| {
+            Vec::from_iter(folders.iter().map(|it| Path::new("/home/dev").join(it)))
+        };
         assert_eq!(of(".cargo/bin/rustup"), at(&[".cargo/bin", ".cargo/lib"]));
         assert_eq!(of("bin/go"), at(&["bin", "lib"]));
         assert_eq!(of(".nvm/versions/node/v22/bin/node"), at(&[".nvm/versions/node/v22"]));
-        assert_eq!(of(".npm-global/lib/node_modules/pnpm/bin/pnpm.cjs"), at(&[".npm-global/lib/node_modules"]));
+        assert_eq!(
+            of(".npm-global/lib/node_modules/pnpm/bin/pnpm.cjs"),
+            at(&[".npm-global/lib/node_modules"])
+        );
     }
 }

@@ -91,7 +91,9 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         Task::TryCheck => trial::run(job).await,
         Task::Conversations | Task::Handoff => handoff::run(job).await,
         Task::Run { upgrade, isolation } => runs::run(job, upgrade.clone(), *isolation).await,
-        Task::DropBranch { branch, commit } => runs::drop_branch(job, branch.clone(), commit.clone()).await,
+        Task::DropBranch { branch, commit } => {
+            runs::drop_branch(job, branch.clone(), commit.clone()).await
+        }
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -38,18 +38,40 @@ pub fn sweep(home: &Home) {
 }
 
 fn folder(job: &Job<'_>) -> Result<PathBuf, JobFailure> {
-    job.folder.clone().ok_or_else(|| failure(JobFailureCode::Other, "It names no checkout", "Name one"))
+    job.folder
+        .clone()
+        .ok_or_else(|| failure(JobFailureCode::Other, "It names no checkout", "Name one"))
 }
 
-pub async fn run(job: Job<'_>, upgrade: Option<Upgrade>, isolation: IsolationWish) -> Result<JobResult, Setback> {
-    let failed = |error: &str| failure(JobFailureCode::Other, error, "Run `hangar doctor` on it, and try again");
-    let base = job.worker.home.runs().ok_or_else(|| failed("The machine's Hangar home cannot be written to"))?;
-    let request = Request { folder: folder(&job)?, upgrade, isolation, base, roots: job.policy.roots.clone() };
-    let (cancel, (news, mut latest)) = (CancelOnDrop::default(), watch::channel(RunReport::default()));
+pub async fn run(
+    job: Job<'_>,
+    upgrade: Option<Upgrade>,
+    isolation: IsolationWish,
+) -> Result<JobResult, Setback> {
+    let failed = |error: &str| {
+        failure(JobFailureCode::Other, error, "Run `hangar doctor` on it, and try again")
+    };
+    let base = job
+        .worker
+        .home
+        .runs()
+        .ok_or_else(|| failed("The machine's Hangar home cannot be written to"))?;
+    let request = Request {
+        folder: folder(&job)?,
+        upgrade,
+        isolation,
+        base,
+        roots: job.policy.roots.clone(),
+    };
+    let (cancel, (news, mut latest)) =
+        (CancelOnDrop::default(), watch::channel(RunReport::default()));
     let flag = cancel.0.clone();
-    let work = apart(move || hangar_runner::run(&request, &flag, &mut |report| drop(news.send_replace(report.clone()))));
+    let work = apart(move || {
+        hangar_runner::run(&request, &flag, &mut |report| drop(news.send_replace(report.clone())))
+    });
     let send = async |report| {
-        let (client, update) = (job.worker.link.client(), RunUpdate { attempt: job.assignment.attempt, report });
+        let (client, update) =
+            (job.worker.link.client(), RunUpdate { attempt: job.assignment.attempt, report });
         timeout(REQUEST_PATIENCE, client.update_run(job.assignment.id, &update)).await
     };
     let until_stuck = async {
@@ -77,8 +99,14 @@ pub async fn run(job: Job<'_>, upgrade: Option<Upgrade>, isolation: IsolationWis
     Ok(JobResult::Run { outcome: report.outcome.ok_or_else(|| failed("The run was stopped"))? })
 }
 
-pub async fn drop_branch(job: Job<'_>, branch: String, commit: String) -> Result<JobResult, Setback> {
+pub async fn drop_branch(
+    job: Job<'_>,
+    branch: String,
+    commit: String,
+) -> Result<JobResult, Setback> {
     let (folder, hint) = (folder(&job)?, "If you do not need it, delete it with `git branch -D`");
     let dropped = apart(move || hangar_runner::drop_branch(&folder, &branch, &commit)).await;
-    dropped.map(|()| JobResult::DropBranch).map_err(|error| failure(JobFailureCode::Other, error, hint).into())
+    dropped
+        .map(|()| JobResult::DropBranch)
+        .map_err(|error| failure(JobFailureCode::Other, error, hint).into())
 }

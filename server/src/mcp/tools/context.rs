@@ -1,7 +1,8 @@
 //! `hangar_context`: gathers what the brief is made of.
 
 use hangar_memory::brief::{
-    Brief, Few, Here, MOST_OUTDATED, MOST_TASKS, MOST_UPDATES, MOST_VULNERABILITIES, Outdated, Vulnerability,
+    Brief, Few, Here, MOST_OUTDATED, MOST_TASKS, MOST_UPDATES, MOST_VULNERABILITIES, Outdated,
+    Vulnerability,
 };
 use jiff::Timestamp;
 use tokio_postgres::Row;

@@ -17,8 +17,14 @@ use super::report::MOST_ITEMS;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
-pub const EVENTS: [&Event; 6] =
-    [&secrets::EVENT, &advisories::EVENT, &unbacked::EVENT, &silence::EVENT, &proposals::EVENT, &updates::EVENT];
+pub const EVENTS: [&Event; 6] = [
+    &secrets::EVENT,
+    &advisories::EVENT,
+    &unbacked::EVENT,
+    &silence::EVENT,
+    &proposals::EVENT,
+    &updates::EVENT,
+];
 
 /// In its SQL, `$1` is the channel's id.
 pub struct Event {

@@ -118,7 +118,9 @@ impl Report {
         });
         let state = if self.complete { "" } else { ", and not everything could be read" };
         Summary::new(&format!("Secrets: {}{state}", count(self.findings.len(), "finding")))
-            .paragraphs(self.all_problems().map(|(file, problem)| format!("{file}: {}", problem.message)))
+            .paragraphs(
+                self.all_problems().map(|(file, problem)| format!("{file}: {}", problem.message)),
+            )
             .table(["Severity", "Kind", "Where"], rows)
     }
 

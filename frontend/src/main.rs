@@ -16,6 +16,7 @@ mod curation;
 mod deliveries;
 mod disk;
 mod forgetting;
+mod handoff;
 mod hooks;
 mod i18n;
 mod incidents;

@@ -10,6 +10,7 @@ use crate::catalog::CatalogScreen;
 use crate::copies::CopiesScreen;
 use crate::curation::HiddenScreen;
 use crate::disk::DiskScreen;
+use crate::handoff::HandoffScreen;
 use crate::i18n::t;
 use crate::inquiry::for_operators;
 use crate::machines::MachinesScreen;
@@ -56,6 +57,8 @@ pub enum Route {
     Machines,
     #[at("/agents")]
     Agents,
+    #[at("/handoff")]
+    Handoff,
     #[at("/notifications")]
     Notifications,
     #[at("/hidden")]
@@ -93,6 +96,8 @@ impl Route {
             Self::Machines => html! { <MachinesScreen /> },
             Self::Agents if is_operator => html! { <AgentsScreen /> },
             Self::Agents => for_operators(t!("connect-title")),
+            Self::Handoff if is_operator => html! { <HandoffScreen /> },
+            Self::Handoff => for_operators(t!("handoff-title")),
             Self::Notifications if is_operator => html! { <NotificationsScreen /> },
             Self::Notifications => for_operators(t!("notifications-title")),
             Self::Hidden => html! { <HiddenScreen /> },
@@ -147,6 +152,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
         (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::More),
         (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
+        (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
         (Route::Storage, Icon::Archive, t!("storage-title"), OnPhone::More),
@@ -156,7 +162,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
     .filter(|(route, ..)| {
         is_operator || !matches!(route, Route::Search | Route::Secrets | Route::Notifications)
     })
-    .filter(|(route, ..)| is_operator || *route != Route::Agents)
+    .filter(|(route, ..)| is_operator || !matches!(route, Route::Agents | Route::Handoff))
     .map(|(route, icon, name, on_phone)| Destination { route, icon, name, on_phone })
     .collect()
 }

@@ -9,6 +9,7 @@ at-least = at least { $count }
 confidence = { $share } confidence
 close = Close
 retry = Try again
+download = Download
 copy = Copy
 copied = Copied
 copy-blocked = Copy it by hand

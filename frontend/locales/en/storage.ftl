@@ -74,7 +74,6 @@ backup-replaced = Before a restore
 backup-uploaded = Uploaded
 backup-manual = Taken by you
 backup-foreign = Another catalog’s
-backup-download = Download
 backup-restore = Restore…
 backup-delete = Delete
 backup-delete-question = Delete this backup?

@@ -9,6 +9,7 @@ at-least = al menos { $count }
 confidence = confianza: { $share }
 close = Cerrar
 retry = Reintentar
+download = Descargar
 copy = Copiar
 copied = Copiado
 copy-blocked = Cópialo a mano

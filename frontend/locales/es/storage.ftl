@@ -74,7 +74,6 @@ backup-replaced = Antes de restaurar
 backup-uploaded = Subida
 backup-manual = Hecha por ti
 backup-foreign = De otro catálogo
-backup-download = Descargar
 backup-restore = Restaurar…
 backup-delete = Eliminar
 backup-delete-question = ¿Eliminar esta copia de seguridad?

@@ -2,6 +2,7 @@
 
 mod form;
 mod projects;
+mod scopes;
 mod settings;
 
 use std::rc::Rc;
@@ -76,7 +77,13 @@ pub fn AgentsScreen() -> Html {
             return ui::empty(Icon::Spark, title, hint, Html::default());
         }
         let rows = list.items.iter().map(row);
-        ui::card(t!("connect-keys"), html! { <ul id="agent-keys" class="entries">{for rows}</ul> })
+        let body = html! {
+            <>
+                <ul id="agent-keys" class="entries">{for rows}</ul>
+                <p class="callout">{Icon::Swap.view()}{t!("connect-handoff-about")}</p>
+            </>
+        };
+        ui::card(t!("connect-keys"), body)
     });
     let content = match current {
         AgentsView::Keys => {
@@ -138,8 +145,9 @@ fn row(key: &AgentKey) -> Html {
                     <span>{t!("connect-created", date = format::date(key.created_at))}</span>
                     <span>{last_use}</span>
                 </p>
+                {scopes::handoff_switch(key)}
             </div>
-            <DialogButton class="button small" label={t!("token-revoke-named", label = &key.label)} {dialog}>
+            <DialogButton class="button small revoke" label={t!("token-revoke-named", label = &key.label)} {dialog}>
                 {t!("token-revoke")}
             </DialogButton>
         </li>

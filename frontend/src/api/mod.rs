@@ -9,6 +9,7 @@ mod client;
 mod curation;
 mod delivery;
 mod error;
+mod handoff;
 mod inquiries;
 mod machines;
 mod memory;
@@ -33,7 +34,7 @@ use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
 
-pub use self::agent_keys::{agent_keys, create_agent_key};
+pub use self::agent_keys::{agent_keys, create_agent_key, set_agent_key_scopes};
 pub use self::capture::{captured_sessions, change_consent, consent, session_facts};
 use self::changes::Topic;
 pub use self::changes::use_changes;
@@ -48,6 +49,7 @@ pub use self::delivery::{
     restore_decision, revise_decision, use_preview, write_decision,
 };
 pub use self::error::ApiError;
+pub use self::handoff::{Relayed, Silence, hand_off, handoffs, use_conversations, use_dry_run};
 pub use self::inquiries::{
     Asked, Inquirer, asset_totals, assets, disk, disk_totals, dismiss, dismissals, instructions,
     secret_totals, secrets, undismiss, use_inquirer,

@@ -13,7 +13,7 @@ use hangar_api::scan::Problem;
 use hangar_api::skipped::{SkipReason, Skipped};
 use yew::prelude::*;
 
-pub use self::status::{Status, unanswered};
+pub use self::status::{Status, offline, unanswered};
 use crate::api::{self, Asked, Inquirer, use_remote};
 use crate::i18n::{format, t};
 use crate::machines::{self, Absence};
@@ -43,12 +43,6 @@ pub struct FiltersProps {
 #[component]
 pub fn Filters(FiltersProps { scope, address }: &FiltersProps) -> Html {
     let portfolio = use_portfolio();
-    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
-    let projects = use_remote(api::projects(&query));
-    let mut names: Vec<_> = (projects.ready().into_iter().flat_map(|page| &page.items))
-        .map(|card| (card.slug.clone(), card.name.clone()))
-        .collect();
-    names.sort_by_cached_key(|(_, name)| name.to_lowercase());
     let choose = |change: fn(&mut Scope, Option<String>)| {
         let (scope, address) = (scope.clone(), address.clone());
         Callback::from(move |value| {
@@ -59,13 +53,7 @@ pub fn Filters(FiltersProps { scope, address }: &FiltersProps) -> Html {
     };
     html! {
         <>
-            {ui::chip_menu(
-                t!("filter-project"),
-                t!("filter-any-project"),
-                names,
-                scope.project.as_deref(),
-                choose(|scope, slug| scope.project = slug),
-            )}
+            <ProjectFilter chosen={scope.project.clone()} onchange={choose(|scope, slug| scope.project = slug)} />
             {machines::filter(
                 portfolio.machine_list(),
                 scope.machine.as_deref(),
@@ -73,6 +61,30 @@ pub fn Filters(FiltersProps { scope, address }: &FiltersProps) -> Html {
             )}
         </>
     }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct ProjectFilterProps {
+    /// A slug.
+    pub chosen: Option<String>,
+    pub onchange: Callback<Option<String>>,
+}
+
+#[component]
+pub fn ProjectFilter(ProjectFilterProps { chosen, onchange }: &ProjectFilterProps) -> Html {
+    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
+    let projects = use_remote(api::projects(&query));
+    let mut names: Vec<_> = (projects.ready().into_iter().flat_map(|page| &page.items))
+        .map(|card| (card.slug.clone(), card.name.clone()))
+        .collect();
+    names.sort_by_cached_key(|(_, name)| name.to_lowercase());
+    ui::chip_menu(
+        t!("filter-project"),
+        t!("filter-any-project"),
+        names,
+        chosen.as_deref(),
+        onchange.clone(),
+    )
 }
 
 pub fn wanted(task: Task, scope: &Scope) -> NewInquiry {

@@ -126,7 +126,7 @@ fn entry(machine: &str, cause: Html) -> Html {
     }
 }
 
-fn offline(machine: &str) -> Html {
+pub fn offline(machine: &str) -> Html {
     html! { <div class="obstacle"><p>{t!("inquiry-offline", machine = machine)}</p></div> }
 }
 

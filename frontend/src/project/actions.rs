@@ -65,6 +65,7 @@ pub fn Actions(TabProps { project }: &TabProps) -> Html {
                 {open(Opener::Terminal, Icon::Terminal, t!("open-terminal-about"))}
                 {link(Route::Search, Icon::Code, t!("project-search"), t!("project-search-about"))}
                 {link(Route::Secrets, Icon::Key, t!("secrets-title"), t!("project-secrets-about"))}
+                {link(Route::Handoff, Icon::Swap, t!("task-handoff"), t!("project-handoff-about"))}
                 {item("merge", Icon::Merge, t!("merge"), t!("merge-about"), merge)}
                 if !project.hidden {
                     <ActionButton class="hide" change={hide}>

@@ -100,7 +100,7 @@ fn row(backup: &KeptBackup) -> Html {
             </div>
             <div class="actions">
                 <a class="button small download" href={api::backup_address(&backup.name)} download={backup.name.clone()}>
-                    {t!("backup-download")}
+                    {t!("download")}
                 </a>
                 <DialogButton class="button small restore" dialog={restore}>{t!("backup-restore")}</DialogButton>
                 <DialogButton class="button small delete" dialog={delete}>{t!("backup-delete")}</DialogButton>

@@ -28,8 +28,23 @@ enum Attempt {
     Blocked,
 }
 
-#[component]
-pub fn Command(CommandProps { text, lines }: &CommandProps) -> Html {
+impl Attempt {
+    fn caption(self) -> Html {
+        let (icon, label) = match self {
+            Self::None => (Icon::Copy, t!("copy")),
+            Self::Copied => (Icon::Check, t!("copied")),
+            Self::Blocked => (Icon::Warning, t!("copy-blocked")),
+        };
+        html! { <>{icon.view()}<span aria-live="polite">{label}</span></> }
+    }
+
+    fn tone(self) -> Option<&'static str> {
+        (self == Self::Copied).then_some("good")
+    }
+}
+
+#[hook]
+fn use_copy(text: &AttrValue) -> (Attempt, Callback<MouseEvent>) {
     let attempt = use_state(|| Attempt::None);
     use_effect_with((*attempt, attempt.setter()), |(attempt, setter)| {
         let setter = setter.clone();
@@ -46,15 +61,30 @@ pub fn Command(CommandProps { text, lines }: &CommandProps) -> Html {
             });
         }
     };
-    let (icon, label) = match *attempt {
-        Attempt::None => (Icon::Copy, t!("copy")),
-        Attempt::Copied => (Icon::Check, t!("copied")),
-        Attempt::Blocked => (Icon::Warning, t!("copy-blocked")),
-    };
+    (*attempt, onclick.into())
+}
+
+#[derive(Properties, PartialEq)]
+pub struct CopyButtonProps {
+    pub text: AttrValue,
+}
+
+/// For a text that is shown beside it.
+#[component]
+pub fn CopyButton(CopyButtonProps { text }: &CopyButtonProps) -> Html {
+    let (attempt, onclick) = use_copy(text);
+    html! {
+        <button type="button" class={classes!("button", attempt.tone())} {onclick}>{attempt.caption()}</button>
+    }
+}
+
+#[component]
+pub fn Command(CommandProps { text, lines }: &CommandProps) -> Html {
+    let (attempt, onclick) = use_copy(text);
     html! {
         <div class="command">
             <code dir="ltr">
-                if lines.is_empty() || *attempt == Attempt::Blocked {
+                if lines.is_empty() || attempt == Attempt::Blocked {
                     <span>{text}</span>
                 } else {
                     for line in lines {
@@ -64,11 +94,11 @@ pub fn Command(CommandProps { text, lines }: &CommandProps) -> Html {
             </code>
             <button
                 type="button"
-                class={classes!("button", "small", (*attempt == Attempt::Copied).then_some("good"))}
+                class={classes!("button", "small", attempt.tone())}
                 title={text.clone()}
                 {onclick}
             >
-                {icon.view()}<span aria-live="polite">{label}</span>
+                {attempt.caption()}
             </button>
         </div>
     }

@@ -43,6 +43,7 @@ pub enum Icon {
     Sliders,
     Spark,
     Star,
+    Swap,
     Terminal,
     Undo,
     Unplugged,
@@ -102,6 +103,7 @@ impl Icon {
             }
             Self::Spark => "M12 3c1 5.5 3.5 8 9 9-5.5 1-8 3.5-9 9-1-5.5-3.5-8-9-9 5.5-1 8-3.5 9-9z",
             Self::Star => "M12 3.5l2.6 5.5 6 .8-4.4 4.2 1.1 6-5.3-2.9L6.7 20l1.1-6-4.4-4.2 6-.8z",
+            Self::Swap => "M4 8h15M15.5 4.5L19 8l-3.5 3.5M20 16H5M8.5 12.5L5 16l3.5 3.5",
             Self::Terminal => "M3.5 5h17v14h-17zM7.5 9.5l3 2.5-3 2.5M13 15h3.5",
             Self::Undo => "M9 5L4.5 9.5 9 14M4.5 9.5H15a4.75 4.75 0 0 1 0 9.5h-4",
             Self::Unplugged => "M9 3v4M15 3v4M6 7h12v4a6 6 0 0 1-12 0zM12 17v4",

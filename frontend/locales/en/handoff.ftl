@@ -147,7 +147,7 @@ handoff-paste = Paste it into { $agent } as your first message. Hangar does not 
 handoff-bundle-done = The bundle is on { $machine }.
 handoff-bundle-about = It holds your prompts and code that the agent read, so carry it as you would the code. It holds none of the project’s files, so push your work.
 handoff-bundle-agent = The agent on the other machine
-handoff-bundle-next = Take the file there, and run this in its folder:
+handoff-bundle-next = Take the file there, and run this in the folder where you put it:
 handoff-counts = What travelled
 
 ## Receipts

@@ -147,7 +147,7 @@ handoff-paste = Pégalo en { $agent } como primer mensaje. Hangar no lo guarda.
 handoff-bundle-done = El archivo está en { $machine }.
 handoff-bundle-about = Contiene tus peticiones y el código que leyó el agente, así que llévalo como llevarías el código. No contiene los archivos del proyecto, así que sube tu trabajo.
 handoff-bundle-agent = El agente del otro equipo
-handoff-bundle-next = Lleva allí el archivo y ejecuta esto en su carpeta:
+handoff-bundle-next = Lleva allí el archivo y ejecuta esto en la carpeta donde lo dejes:
 handoff-counts = Qué viajó
 
 ## Receipts

@@ -85,24 +85,26 @@ pub fn fields(choice: &Draft<Choice>, source: AgentProgram) -> Html {
     let targets = HandoffTarget::VARIANTS.iter().map(|&it| (it, target_name(it, source)));
     let retarget = choice.edit(|choice, target| choice.target = target);
     let tier = |tier: HandoffTier| {
-        let about = match tier {
-            HandoffTier::Full => t!("handoff-tier-full-about"),
-            HandoffTier::Compact => t!("handoff-tier-compact-about"),
-            HandoffTier::Brief => t!("handoff-tier-brief-about"),
-        };
-        let choose = choice.edit(move |choice, ()| choice.wished_tier = tier);
-        let radio =
-            ui::radio("tier", tier.into(), tier_name(tier), about, tier == choice.tier(), choose);
-        html! { <key={tier.to_string()}>{radio}</> }
+        let choose = choice.edit(|choice, tier| choice.wished_tier = tier);
+        let is_on = tier == choice.tier();
+        ui::segment(format!("tier-{tier}"), tier_name(tier).into(), is_on, move || {
+            choose.emit(tier)
+        })
+    };
+    let about = match choice.tier() {
+        HandoffTier::Full => t!("handoff-tier-full-about"),
+        HandoffTier::Compact => t!("handoff-tier-compact-about"),
+        HandoffTier::Brief => t!("handoff-tier-brief-about"),
     };
     let is_invalid = choice.dry_run().is_none();
     html! {
         <>
             {ui::menu_field("handoff-target".into(), t!("handoff-target"), targets, choice.target, retarget)}
-            <fieldset class="options">
-                <legend>{t!("handoff-tier")}</legend>
-                <>{for choice.tiers().iter().copied().map(tier)}</>
-            </fieldset>
+            <div class="field" role="group" aria-labelledby="tier" aria-describedby="tier-about">
+                <span id="tier">{t!("handoff-tier")}</span>
+                <div class="segmented full">{for choice.tiers().iter().copied().map(tier)}</div>
+                <span id="tier-about" class="note">{about}</span>
+            </div>
             if let Some(usual) = choice.usual_turns() {
                 <div class="field kept-turns">
                     <label for={TURNS_FIELD}>{t!("handoff-turns")}</label>

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use hangar_api::handoff::{
     Handoff, HandoffForm, HandoffOrder, HandoffTier, HandoffWish, NewHandoffRequest,
 };
+use yew::html::ChildrenProps;
 use yew::prelude::*;
 
 use super::choice::{self, Choice, TURNS_FIELD};
@@ -62,12 +63,12 @@ pub fn HandoffDialog(DialogProps { chosen, oncopied, onclose }: &DialogProps) ->
     });
     let failure = match action.outcome().map(|it| &**it) {
         Some((seen, Err(cause))) if Some(seen) == order.as_ref() => html! {
-            <>
+            <Failure>
                 {silence::view(cause, &chosen.machine, None)}
                 if silence::leaves_doubt(cause) {
                     <p class="note">{t!("handoff-in-doubt")}</p>
                 }
-            </>
+            </Failure>
         },
         _ => Html::default(),
     };
@@ -91,6 +92,13 @@ pub fn HandoffDialog(DialogProps { chosen, oncopied, onclose }: &DialogProps) ->
         <><div class="handed">{list::caption(&chosen.conversation)}</div>{step}</>
     };
     ui::sheet(t!("task-handoff"), onclose.clone(), body)
+}
+
+/// It takes the focus, since on a phone it would appear below the fold.
+#[component]
+fn Failure(ChildrenProps { children }: &ChildrenProps) -> Html {
+    use_effect_with((), |()| ui::focus("handoff-failure"));
+    html! { <div id="handoff-failure" tabindex="-1">{children.clone()}</div> }
 }
 
 #[derive(Properties, PartialEq)]

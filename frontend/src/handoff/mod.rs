@@ -93,7 +93,7 @@ pub fn HandoffScreen() -> Html {
     };
     let reload = html! {
         <button type="button" id="list-again" class="button" onclick={ask_again.reform(|_| ())}>
-            {Icon::Refresh.view()}{t!("handoff-list-again")}
+            {Icon::Refresh.view()}<span>{t!("handoff-list-again")}</span>
         </button>
     };
     html! {

@@ -32,7 +32,14 @@ async fn a_key_is_made_shown_once_with_each_programs_settings_and_revoked() {
     browser.click("#key-done").await;
     browser.has(&format!("document.body.textContent.includes('{key}')"), json!(false)).await;
 
-    browser.click("#agent-keys button").await;
+    for (is_on, scopes) in [(true, json!(["handoff"])), (false, json!([]))] {
+        browser.click("#agent-keys .switch").await;
+        browser.find(&format!("#agent-keys .switch[aria-pressed={is_on}]")).await;
+        let keys = server.operator().get("/api/agent-keys").await.ok();
+        assert_eq!(keys["items"][0]["scopes"], scopes);
+    }
+
+    browser.click("#agent-keys .revoke").await;
     browser.click("dialog .danger").await;
     browser.sees(".empty", "No agent is connected").await;
     assert_eq!(agent.get("/api/session").await.status, 401);

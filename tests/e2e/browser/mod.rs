@@ -11,6 +11,7 @@ mod curation;
 mod decisions;
 mod deliveries;
 mod disk;
+mod handoff;
 mod hooks;
 mod instructions;
 mod joining;

@@ -1,8 +1,11 @@
 //! What holds on every screen: language, theme, width, foreign text and failure.
 
+use hangar_mocks::histories::{Format, Recorder, Step};
+use hangar_tests::TestWorker;
 use serde_json::json;
 
 use super::{Browser, serve, signed_in, three_projects};
+use crate::handoff::SESSION;
 use crate::memory::Agent;
 
 #[tokio::test]
@@ -42,6 +45,14 @@ async fn no_screen_is_wider_than_a_small_phone() {
         }
     })
     .await;
+    let desk = server.machine("desk").await;
+    let folder = desk.code.join(&long);
+    std::fs::create_dir_all(&folder).unwrap();
+    desk.hangar(&["machine", "allow", "write", "--yes"]).success();
+    Recorder::new(Format::Claude, &desk.home, SESSION, &folder)
+        .play(&[Step::Prompt(&long), Step::UsageLimit]);
+    desk.hangar(&["handoff", SESSION, "--to", "gemini"]).success();
+    let _worker = TestWorker::start(&desk);
     let agent = Agent::named(&server, &long).await;
     let slug = &server.operator().get("/api/projects?q=unbroken").await.ok()["items"][0]["slug"];
     let deep = json!({ "all": [{ "any": [{ "not": { "path_under": long } }] }] });
@@ -82,7 +93,8 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/tasks"), ".memory-rows"),
         (&format!("{project}/journal"), ".memory-rows"),
         ("/machines", ".machine-card"),
-        ("/agents", ".add-agent"),
+        ("/agents", ".switch"),
+        ("/handoff", ".handoff:has(#handoffs) #conversations"),
         ("/notifications", ".add-channel"),
         ("/storage", "#project-usage"),
         ("/storage?view=backups", "#backups"),
@@ -98,6 +110,17 @@ async fn no_screen_is_wider_than_a_small_phone() {
             "{address}"
         );
     }
+    let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";
+    for target in ["codex", "bundle", "cursor"] {
+        browser.open("/handoff").await;
+        browser.click("#conversation-0").await;
+        browser.choose("#handoff-target", target).await;
+        browser.find("#dry-run dl").await;
+        assert_eq!(browser.evaluate(overflow).await, 0, "{target}");
+        browser.click("dialog .primary").await;
+        browser.find("#handoff-outcome").await;
+        assert_eq!(browser.evaluate(overflow).await, 0, "{target}");
+    }
     for (tab, button, content) in [
         ("memory", ".show-checks", ".checks"),
         ("memory", ".memory-rows .edit", ".members .members .members"),
@@ -109,7 +132,6 @@ async fn no_screen_is_wider_than_a_small_phone() {
         browser.find(button).await.scroll_into_view().await.unwrap();
         browser.click(button).await;
         browser.find(content).await;
-        let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";
         assert_eq!(browser.evaluate(overflow).await, 0, "{button}");
     }
     browser.click("dialog .icon-button").await;
@@ -133,6 +155,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Duplicados",
         "Equipos",
         "Agentes",
+        "Traspaso",
         "Notificaciones",
         "Ocultos",
         "Almacenamiento",

@@ -62,8 +62,8 @@ class Scenarios:
     def assert_resumed_by_the_others(self, *arguments: str) -> None:
         for target in set(AGENTS) - {self.name}:
             if target == "opencode":
-                # Its first start makes its database.
-                self.world.requests(target, Script(), ["session", "list"])
+                # This makes its database, and shows which model it uses.
+                self.world.requests(target, Script(), ["run", "hello"])
             resume = self.world.hangar("handoff", *arguments, "--to", target)["resume"]
             prompt = nonce()
             sent = self.world.requests(target, Script(), headless(resume, prompt)).splitlines()
@@ -94,7 +94,7 @@ class Scenarios:
         self.turns += [("call", last), ("result", ""), ("assistant", last)]
         self.assert_resumed_by_the_others(self.source, "--tier", "compact", "--keep-turns", "2")
 
-    def test_goes_on_from_a_bundle_where_no_agent_has_run(self) -> None:
+    def test_goes_on_from_a_bundle_without_its_source(self) -> None:
         bundle = str(self.world.project.with_name(f"{nonce()}.json"))
         self.world.hangar("handoff", "--to", "bundle", "--out", bundle)
         self.world.forget_agents()

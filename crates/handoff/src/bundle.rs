@@ -44,6 +44,10 @@ impl Parcel {
         if read.map_err(|error| bad(&error))? as u64 > LARGEST {
             return Err(bad(&format!("it is larger than {} MiB", LARGEST >> 20)));
         }
+        // As PowerShell saves what it is sent.
+        if let Some(encoding) = hangar_scanner::outline::utf16_text(&bytes) {
+            bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
+        }
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let mut parcel = match serde_json::from_slice::<Bundle<Self>>(text) {
             Ok(bundle) if bundle.hangar_conversation == FORMAT => bundle.conversation,

@@ -12,7 +12,7 @@ fn text<'a>(tool: &'a Tool, names: &[&str]) -> Option<&'a str> {
     names.iter().find_map(|name| tool.input.get(*name)?.as_str())
 }
 
-fn pattern(source: &str) -> Regex {
+pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
 }
 

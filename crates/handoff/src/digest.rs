@@ -55,7 +55,7 @@ impl Digest {
         let unticked = unticked.filter_map(|line| line.trim().strip_prefix("- [ ] "));
         let open_items = tools().find_map(deeds::open_items).into_iter().flatten().chain(unticked);
         let counts = tier::count(steps);
-        Self {
+        let mut digest = Self {
             goal: steps.iter().find(|it| it.is_prompt()).and_then(|it| cut(it, MESSAGE_CHARS)),
             summary: summary.and_then(|step| cut(step, SUMMARY_CHARS)),
             decisions: latest(said.filter_map(Step::speech).flat_map(decisions), MOST_DECISIONS),
@@ -69,6 +69,23 @@ impl Digest {
             last_reply: last_reply.and_then(|step| cut(step, MESSAGE_CHARS)),
             turns: counts.turns,
             tool_calls: counts.tool_calls,
+        };
+        if let Some(Step::Summary { text }) = steps.first()
+            && let Some(earlier) = text.strip_prefix("## Goal\n\n")
+        {
+            digest.go_on_from(earlier, summary == steps.first());
+        }
+        digest
+    }
+
+    /// A compact copy begins with the digest of what came before it.
+    fn go_on_from(&mut self, earlier: &str, is_last_summary: bool) {
+        let earlier = earlier.rsplit_once("\n\n## Size\n").map_or(earlier, |(rest, _)| rest);
+        let (goal, rest) = earlier.split_once("\n\n## ").unwrap_or((earlier, ""));
+        self.goal = Some(goal.to_owned());
+        if is_last_summary {
+            self.summary =
+                (!rest.is_empty()).then(|| format!("### {}", rest.replace("\n## ", "\n### ")));
         }
     }
 
@@ -83,7 +100,7 @@ impl Digest {
             self.last_prompt.is_some() && self.last_reply.is_none() && with_last_exchange;
         let sections = [
             ("Goal", self.goal.clone()),
-            ("The agent's own summary", self.summary.clone()),
+            ("Summary of earlier turns", self.summary.clone()),
             ("What reads like a decision", list(&self.decisions)),
             ("Files changed", list(&self.files)),
             ("Last commands", list(&self.commands)),

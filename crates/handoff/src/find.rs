@@ -1,13 +1,16 @@
 //! Lists and searches the conversations in all four stores, and picks one.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hangar_api::handoff::{ConversationList, ConversationSummary, StoreProblem};
 use hangar_api::programs::AgentProgram;
 use hangar_catalog::text::{one_line, shorten};
-use hangar_history::{Conversation, Detail, Head, Step, Stores, Transcript};
+use hangar_history::{
+    Conversation, Cursor, Detail, Event, EventKind, Head, Limit, Step, Stores, Transcript,
+};
 use hangar_scanner::path_text;
 use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
@@ -141,11 +144,13 @@ impl Finder<'_> {
         let open = |transcript| self.open(transcript).ok().flatten();
         // One that is too new is not passed over for an older one: reading it says why.
         let is_empty = |found: &Found| matches!(found.read(Transcript::glance), Ok(None));
-        let newest = transcripts.iter().filter_map(open).find(|it| !is_empty(it));
+        let all = || transcripts.iter().filter_map(open).filter(|it| !is_empty(it));
+        let newest = all().find(|it| !is_unused_copy(it)).or_else(|| all().next());
         let newest = newest.ok_or(Error::NoneHere)?;
         let since = Timestamp::now() - ACTIVE;
         let recent = transcripts.iter().take_while(|it| must_be_plain && it.mark.modified > since);
-        match recent.filter(|it| it.agent != newest.agent()).filter_map(open).find(has_speech) {
+        let mut others = recent.filter(|it| it.agent != newest.agent()).filter_map(open);
+        match others.find(|it| has_speech(it) && !is_unused_copy(it)) {
             Some(other) => Err(Error::TwoActive(newest.agent(), other.agent())),
             None => Ok(newest),
         }
@@ -186,6 +191,7 @@ impl Finder<'_> {
         faults
             .extend(compressed.map(|_| (AgentProgram::Codex, Error::TooNew(AgentProgram::Codex))));
         let (mut items, done) = (Vec::new(), AtomicUsize::new(0));
+        let mut listed = HashSet::new();
         let read = |transcript| {
             progress(done.fetch_add(1, Ordering::Relaxed), transcripts.len());
             self.open(transcript)?.map_or(Ok(None), |found| describe(&found))
@@ -195,7 +201,10 @@ impl Finder<'_> {
                 batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>())
             {
                 match read {
-                    Ok(summary) => items.extend(summary),
+                    // An agent may keep one session in several files.
+                    Ok(summary) => {
+                        items.extend(summary.filter(|it| listed.insert((it.agent, it.id.clone()))))
+                    }
                     Err(error) => faults.push((transcript.agent, error)),
                 }
             }
@@ -221,6 +230,13 @@ impl Finder<'_> {
 
 fn has_speech(found: &Found) -> bool {
     matches!(found.read(Transcript::glance), Ok(Some(_)))
+}
+
+/// Its original is the better source: the copy may be shorter, and nothing was added to it.
+fn is_unused_copy(Found { transcript, head }: &Found) -> bool {
+    let mut is_used = false;
+    let note = |event: Event<'_>| is_used |= matches!(event.kind, EventKind::Prompt(_));
+    head.is_copy && transcript.read(head, &Cursor::default(), Limit::NONE, note).is_ok() && !is_used
 }
 
 fn problems(faults: Faults) -> Vec<StoreProblem> {

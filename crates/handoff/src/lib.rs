@@ -16,6 +16,7 @@ mod mask;
 mod parcel;
 mod project;
 mod resume;
+mod secret_files;
 mod send;
 #[cfg(test)]
 mod tests;

@@ -1,11 +1,11 @@
 //! Hides keys wherever a conversation holds them.
 
 use hangar_history::{Step, Tool};
-use hangar_secrets::{file_rule, redact, spans};
+use hangar_secrets::{redact, spans};
 use rayon::prelude::*;
 use serde_json::{Map, Value};
 
-use crate::deeds;
+use crate::secret_files;
 
 /// Returns how many were hidden.
 pub fn mask(steps: &mut [Step]) -> u32 {
@@ -25,12 +25,9 @@ pub fn in_text(text: &mut String) -> u32 {
 }
 
 fn in_tool(tool: &mut Tool) -> u32 {
-    let command = deeds::commands(tool).join(" ");
-    let words = command.split(|c: char| c.is_whitespace() || "'\"<>;|&()".contains(c));
-    let is_secret = |path: &str| file_rule(&path.replace('\\', "/")).is_some();
-    let hide = match deeds::named_file(tool).into_iter().chain(words).any(is_secret) {
-        true => |text: &mut String| settings(text) + in_text(text),
-        false => in_text,
+    let hide = match secret_files::are_named_by(tool) {
+        true => |text: &mut String| secret_files::hide_values(text) + in_text(text),
+        false => |text: &mut String| secret_files::hide_hits(text) + in_text(text),
     };
     in_text(&mut tool.name)
         + in_fields(&mut tool.input, hide)
@@ -53,17 +50,4 @@ fn in_value(value: &mut Value, hide: fn(&mut String) -> u32) -> u32 {
         Value::Object(fields) => in_fields(fields, hide),
         _ => 0,
     }
-}
-
-/// In a file such as `.env`, any value may be a secret, whatever its shape.
-fn settings(text: &mut String) -> u32 {
-    static SETTING: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-        let pattern = r"(?m)((?:^|\\n|[\s:|→])\+?[A-Z][A-Z0-9_]*=)(?:[^\r\n\\…]|\\[^n\r\n])+";
-        regex::Regex::new(pattern).expect("the pattern is a constant")
-    });
-    let hidden = SETTING.find_iter(text).count();
-    if hidden > 0 {
-        *text = SETTING.replace_all(text, "${1}…").into_owned();
-    }
-    hidden as u32
 }

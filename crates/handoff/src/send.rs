@@ -7,6 +7,7 @@ use hangar_api::handoff::{
     Carried, DEFAULT_KEPT_TURNS, Handoff, HandoffForm, HandoffOrder, HandoffTarget, HandoffTier,
     HandoffWarning, MAX_KEPT_TURNS,
 };
+use hangar_api::programs::AgentProgram;
 use hangar_history::{Step, Stores, stamp};
 use hangar_scanner::path_text;
 
@@ -73,6 +74,13 @@ impl Parcel {
         if form == HandoffForm::Copy && !folder.is_dir() {
             return Err(Error::NoFolder(folder));
         }
+        let database = delivery.stores.place(AgentProgram::Opencode);
+        if form == HandoffForm::Copy
+            && order.target == HandoffTarget::Opencode
+            && !database.is_file()
+        {
+            return Err(Error::NoDatabase);
+        }
         let carried = self.cut_to(tier, order.keep_turns);
         let is_large = self.bytes > Some(LARGE_BYTES) || carried.tokens > LARGE_TOKENS;
         let is_whole_copy = form == HandoffForm::Copy && tier == HandoffTier::Full;
@@ -133,7 +141,6 @@ impl Parcel {
         let mut last = |usual| {
             tier::last_turns(std::mem::take(&mut self.steps), keep_turns.unwrap_or(usual), left)
         };
-        let summaries = u32::from(self.digest.summary.is_some());
         match tier {
             HandoffTier::Full => return tier::count(&self.steps),
             HandoffTier::Compact => {
@@ -147,7 +154,8 @@ impl Parcel {
                 document::fit(&mut self.steps, &mut self.left_behind);
             }
         }
-        Carried { summaries, ..tier::count(&self.steps) }
+        // The digest.
+        Carried { summaries: 1, ..tier::count(&self.steps) }
     }
 
     /// A bundle's digest was not written here, so it is masked once more.
@@ -173,9 +181,11 @@ impl Parcel {
         let sentences = [
             Some(match is_copy {
                 true => format!(
-                    "{}\n\nThis conversation began in {agent} (session {}), and goes on here. The tool \
+                    "{}{}{agent} (session {}), and goes on here. The tool \
                      calls in it were made there, under that agent's names: use your own tools.",
-                    source.title, source.id
+                    source.title,
+                    stamp::ORIGIN,
+                    source.id
                 ),
                 false => format!(
                     "This is where a conversation in {agent} stands, in `{folder}`. Take the work up from here."

@@ -76,7 +76,7 @@ impl Step {
         if let Some(summary) = text.strip_prefix(crate::stamp::SUMMARY) {
             return Self::summary(summary);
         }
-        let is_said = !text.trim().is_empty() && !text.starts_with(crate::stamp::PREFACE);
+        let is_said = !text.trim().is_empty() && crate::stamp::title_in_preface(text).is_none();
         is_said.then(|| Self::Prompt { text: text.to_owned() })
     }
 
@@ -129,6 +129,7 @@ pub(crate) struct Piece {
     pub images: u32,
     pub offloaded_outputs: u32,
     pub unknown: u32,
+    pub title: Option<String>,
 }
 
 impl Conversation {
@@ -142,6 +143,7 @@ impl Conversation {
             left.subagent_runs += u32::from(matches!(step, Step::Tool(it) if starts_subagent(it)));
         }
         self.steps.extend(piece.steps);
+        self.title = self.title.take().or(piece.title);
     }
 
     pub(crate) fn abandon(&mut self, piece: &Piece) {

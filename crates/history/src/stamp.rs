@@ -7,6 +7,14 @@ pub const CARRIED: &str = "hangar";
 /// The start of a copy's first turn, which says where it came from.
 pub const PREFACE: &str = "[Hangar] ";
 
+/// What follows the title there.
+pub const ORIGIN: &str = "\n\nThis conversation began in ";
+
+/// None if `text` is not such a turn.
+pub(crate) fn title_in_preface(text: &str) -> Option<&str> {
+    Some(text.strip_prefix(PREFACE)?.split_once(ORIGIN)?.0)
+}
+
 /// The start of a message in the user's role that is a summary.
 pub const SUMMARY: &str = "[Summary of the conversation so far]\n";
 

@@ -63,6 +63,7 @@ async fn an_agent_needs_the_scope_and_keeps_to_its_project_and_out_of_its_own_st
     assert!(hand("claude-code", "").await.contains("Claude Code's already"));
     assert!(hand("claude-code", "in-the-blog").await.contains("No conversation has the id"));
     assert!(hand("gemini", "").await.contains("gemini --resume "));
+    converse(machine, Format::Opencode, "ses_beside", shop);
     assert!(hand("aider", "").await.contains("were active here in the last hour"));
     assert!(hand("aider", SESSION).await.contains("<untrusted_data"));
 

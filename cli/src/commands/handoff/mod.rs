@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hangar_api::handoff::{
     HandoffAnswer, HandoffOrder, HandoffReceiptQuery, HandoffTarget, HandoffTier, HandoffWish,
-    MAX_KEPT_TURNS,
+    MAX_KEPT_TURNS, MAX_LISTED,
 };
 use hangar_local::TokenFile;
 use strum::VariantArray;
 
 use crate::context::Context;
-use crate::failure::{Exit, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal;
 
 const USUALLY_LISTED: u32 = 20;
@@ -93,6 +93,10 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
             HandoffReceiptQuery { machine: args.machine, limit: args.limit, ..Default::default() };
         let receipts = context.client(TokenFile::Operator)?.handoffs(&query).await?;
         return context.report(&receipts, view::receipts);
+    }
+    if args.machine.is_some() && args.limit > Some(MAX_LISTED) {
+        let message = format!("Another machine lists at most {MAX_LISTED}");
+        return Err(Failure::new(Exit::Refused, message, "Lower --limit, or add --search"));
     }
     let answer = match &args.machine {
         Some(machine) => elsewhere::ask(machine, args.wish(), context).await?,

@@ -192,3 +192,10 @@ fn over_64_mib_is_refused() {
     file.unwrap().set_len((64 << 20) + 1).unwrap();
     assert!(matches!(Parcel::read(&desk.finder().by_id(SOURCE).unwrap()), Err(Error::TooLarge(_))));
 }
+
+#[test]
+fn a_prompt_that_gemini_took_back_unanswered_or_that_names_hangar_is_kept() {
+    let prompt = json!({ "id": "a", "type": "user", "content": "[Hangar] is my app" });
+    let (steps, _) = after(Format::Gemini, &[prompt, json!({ "$rewindTo": "a" })]);
+    assert_eq!(steps, ["> One", "> [Hangar] is my app"]);
+}

@@ -109,3 +109,15 @@ fn an_order_that_contradicts_itself_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_compact_copy_keeps_its_title_and_goal_and_is_no_source_until_it_is_used() {
+    let desk = Desk::new();
+    long_day(&desk);
+    let copy = desk.hand(HandoffTarget::Codex, Compact).id.unwrap();
+    assert_eq!(desk.finder().newest(true).unwrap().head.session, SOURCE);
+    let again = desk.send(desk.read(&copy), &order(HandoffTarget::Amp, Brief), None).unwrap();
+    let text = again.document.unwrap();
+    assert!(text.starts_with("# Prompt 0.") && text.contains("## Goal\n\nPrompt 0."), "{text}");
+    assert_eq!((text.matches("## Goal").count(), text.matches("## Size").count()), (1, 1));
+}

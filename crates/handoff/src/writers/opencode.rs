@@ -15,13 +15,11 @@ use super::{Copy, Message, hex};
 use crate::Error;
 
 const BUSY_PATIENCE: Duration = Duration::from_secs(5);
-/// OpenCode moves a session from here to its folder's project when it next starts there.
+/// OpenCode moves a session from here to its project when it next starts there, if the
+/// session names that project's top folder.
 const NO_PROJECT: &str = "global";
 
 pub fn write(file: &Path, copy: &Copy) -> Result<String, Error> {
-    if !file.is_file() {
-        return Err(Error::NoDatabase);
-    }
     insert(file, copy).map_err(|cause| {
         let text = cause.to_string();
         match ["no such ", "no column", "NOT NULL"].iter().any(|sign| text.contains(sign)) {
@@ -53,7 +51,7 @@ fn insert(file: &Path, copy: &Copy) -> rusqlite::Result<String> {
     rows.execute(
         "INSERT INTO session (id, project_id, slug, directory, path, title, version, time_created, time_updated)
          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3, ?7, ?7)",
-        params![session, project, CARRIED, folder, inner, copy.title, now],
+        params![session, project, CARRIED, if project == NO_PROJECT { &top } else { &folder }, inner, copy.title, now],
     )?;
     let mut add_message = rows.prepare(
         "INSERT INTO message (id, session_id, time_created, time_updated, data) VALUES (?1, ?2, ?3, ?3, ?4)",
@@ -70,17 +68,14 @@ fn insert(file: &Path, copy: &Copy) -> rusqlite::Result<String> {
         let mut about = json!({
             "role": "assistant", "parentID": prompt, "time": { "created": at, "completed": at },
             "agent": "build", "mode": "build", "path": { "cwd": folder, "root": top }, "finish": "stop",
-            "providerID": model["providerID"].as_str().unwrap_or(CARRIED),
-            "modelID": model["modelID"].as_str().unwrap_or(CARRIED), "cost": 0,
+            "providerID": model["providerID"],
+            "modelID": model["modelID"], "cost": 0,
             "tokens": { "input": 0, "output": 0, "reasoning": 0, "cache": { "read": 0, "write": 0 } },
         });
         // A part for each message: text after a call would reach the model before its result.
         let part = match message {
             Message::User(text) => {
-                about = json!({ "role": "user", "time": { "created": at }, "agent": "build" });
-                if !model.is_null() {
-                    about["model"] = model.clone();
-                }
+                about = json!({ "role": "user", "time": { "created": at }, "agent": "build", "model": model });
                 prompt.clone_from(&own);
                 json!({ "type": "text", "text": text })
             }
@@ -124,12 +119,14 @@ fn project_of(rows: &Connection, copy: &Copy) -> rusqlite::Result<(String, Strin
     Ok((known.unwrap_or_else(|| NO_PROJECT.to_owned()), top))
 }
 
-/// A resumed session uses the model that it names, so it names the one last used. With none, null.
+/// A resumed session uses the model that it names, so it names the one last used. With none, a
+/// name that its screen passes over: it shows no message that lacks one.
 fn last_model(rows: &Connection) -> rusqlite::Result<Value> {
     let last = "SELECT data -> 'model' FROM message
                 WHERE CASE WHEN json_valid(data) THEN data ->> 'role' = 'user' AND data -> 'model' IS NOT NULL END
                   AND session_id NOT IN (SELECT id FROM session WHERE parent_id IS NOT NULL)
                 ORDER BY rowid DESC LIMIT 1";
     let model: Option<String> = rows.query_row(last, [], |row| row.get(0)).optional()?;
-    Ok(model.and_then(|model| serde_json::from_str(&model).ok()).unwrap_or_default())
+    let model = model.and_then(|model| serde_json::from_str(&model).ok());
+    Ok(model.unwrap_or_else(|| json!({ "providerID": CARRIED, "modelID": "none-chosen" })))
 }

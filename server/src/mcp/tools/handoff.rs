@@ -122,8 +122,9 @@ async fn ask(call: Call<'_>, project_id: i64, wish: HandoffWish) -> ApiResult<Ha
 
 fn row(it: &ConversationSummary) -> String {
     let limit = if it.ended_on_limit { ", ended on a usage limit" } else { "" };
+    let copy = if it.is_copy { ", a copy" } else { "" };
     let (id, title, size) = (inline(&it.id), inline(&it.title), it.bytes.div_ceil(1000));
-    format!("- {id} ({}, {:.0}, {size} kB{limit}): {title}", it.agent, it.updated_at)
+    format!("- {id} ({}, {:.0}, {size} kB{copy}{limit}): {title}", it.agent, it.updated_at)
 }
 
 fn receipt(it: &HandoffReceipt) -> String {

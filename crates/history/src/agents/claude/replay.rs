@@ -69,6 +69,10 @@ impl Tree {
 
     fn read_message(&mut self, record: &Record, node: &mut Node) {
         let say = |text: &str, node: &mut Node| {
+            let reminder = text
+                .strip_prefix("<system-reminder>")
+                .and_then(|it| it.split_once("</system-reminder>"));
+            let text = reminder.map_or(text, |(_, rest)| rest.trim_start());
             let step = match record.r#type.word() {
                 "assistant" => Step::reply(text),
                 _ if record.is_compact_summary.is_true() => Step::summary(text),

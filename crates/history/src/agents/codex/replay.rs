@@ -157,7 +157,11 @@ fn read_message(message: &Payload, piece: &mut Piece) {
         match part.text.string() {
             Some(text) if role == "assistant" => piece.steps.extend(Step::reply(&text)),
             Some(text) if OWN_OPENINGS.iter().any(|opening| text.starts_with(opening)) => {}
-            Some(text) => piece.steps.extend(Step::from_user(&text)),
+            Some(text) => {
+                // Its files have no other place for a title.
+                piece.title = crate::stamp::title_in_preface(&text).map(str::to_owned);
+                piece.steps.extend(Step::from_user(&text));
+            }
             None if part.r#type.word().starts_with("input_") => piece.images += 1,
             None => piece.unknown += 1,
         }

@@ -154,7 +154,16 @@ impl Replay for Log {
     }
 
     fn finish(self: Box<Self>) -> Conversation {
-        let Self { messages, mut found, .. } = *self;
+        let Self { mut messages, mut found, .. } = *self;
+        // It takes back a prompt that the vendor refused, which is the very one to go on from.
+        let mut spoken = messages
+            .iter_mut()
+            .filter(|it| !it.said.steps.is_empty() || !it.calls.steps.is_empty());
+        if let Some(last) =
+            spoken.next_back().filter(|it| it.is_users && it.fate == Fate::Abandoned)
+        {
+            last.fate = Fate::Live;
+        }
         for Message { said, calls, fate, .. } in messages {
             match fate {
                 Fate::Live => [said, calls].into_iter().for_each(|piece| found.add(piece)),
@@ -170,7 +179,11 @@ impl Replay for Log {
 fn said(line: &Line, is_users: bool) -> Piece {
     let thoughts: Vec<IgnoredAny> = line.thoughts.parse().unwrap_or_default();
     let mut piece = Piece { reasoning: thoughts.len() as u32, ..Piece::default() };
-    let step = |text: &str| if is_users { from_user(text) } else { Step::reply(text) };
+    let step = |text: &str| match is_users {
+        true => from_user(text),
+        false => Step::reply(text)
+            .filter(|_| !text.starts_with("[The previous response was interrupted")),
+    };
     match &line.content {
         Some(Content::Text(text)) => piece.steps.extend(step(text)),
         Some(Content::List(parts)) => {

@@ -26,7 +26,7 @@ class Scenarios:
     def settings(self) -> dict[str, str]:
         return {}
 
-    def tests(self, depth: int) -> dict[str, str]:
+    def expecting(self, depth: int) -> dict[str, str]:
         """The files of a test that expects this depth."""
         raise NotImplementedError
 
@@ -65,10 +65,10 @@ class Scenarios:
         assert built["outcome"] in ("ok", "no-build"), built
 
     def test_tests_verify_it_or_show_whose_fault_a_failure_is(self) -> None:
-        self.yard.commit(self.folder, self.tests(1))
+        self.yard.commit(self.folder, self.expecting(1))
         assert self.upgrade("1.1.0", "verified")["outcome"] == "proposed"
         assert self.upgrade("1.9.0", "broken_by_upgrade")["branch"] is None
-        self.yard.commit(self.folder, self.tests(7))
+        self.yard.commit(self.folder, self.expecting(7))
         assert self.upgrade("1.1.0", "broken_before")["verified"] is False
 
 
@@ -79,7 +79,7 @@ class Node(Scenarios):
     runner = "node"
     allowing: dict[str, Any]
 
-    def tests(self, depth: int, script_ran: bool = False, **more: Any) -> dict[str, str]:
+    def expecting(self, depth: int, script_ran: bool = False, **more: Any) -> dict[str, str]:
         package = json.loads((self.folder / "package.json").read_text())
         package |= {"scripts": {"test": f"{self.runner} test.js"}} | more
         mark = f"require.resolve('tide').replace('index.js', '{SCRIPT_MARK}')"
@@ -88,7 +88,7 @@ class Node(Scenarios):
         return {"package.json": json.dumps(package, indent=2) + "\n", "test.js": test}
 
     def test_a_packages_script_runs_only_if_the_project_allows_it(self) -> None:
-        self.yard.commit(self.folder, self.tests(1, script_ran=True, **self.allowing))
+        self.yard.commit(self.folder, self.expecting(1, script_ran=True, **self.allowing))
         self.upgrade("1.1.0", "verified")
 
 
@@ -115,7 +115,7 @@ class Npm(Ranges, Lifting, unittest.TestCase):
     allowing = {"allowScripts": {"tide": True}}
 
     def test_a_workspaces_member_is_upgraded_and_tested(self) -> None:
-        member = {f"api/{name}": text for name, text in self.tests(1).items()}
+        member = {f"api/{name}": text for name, text in self.expecting(1).items()}
         self.yard.write(self.folder, member | {"package.json": '{"workspaces": ["api"]}'})
         self.yard.run(self.folder, *self.lock)
         self.yard.commit(self.folder, {})
@@ -160,7 +160,7 @@ class Cargo(Scenarios, unittest.TestCase):
     def settings(self) -> dict[str, str]:
         return {"src/lib.rs": ""}
 
-    def tests(self, depth: int) -> dict[str, str]:
+    def expecting(self, depth: int) -> dict[str, str]:
         return {"src/lib.rs": f"#[test]\nfn works() {{ assert_eq!(tide::depth(), {depth}); }}"}
 
 
@@ -174,13 +174,13 @@ class Go(Scenarios, unittest.TestCase):
     def settings(self) -> dict[str, str]:
         return {"app.go": f'package app\nimport "{GO_MODULE}"\nvar Depth = tide.Depth()\n'}
 
-    def tests(self, depth: int) -> dict[str, str]:
+    def expecting(self, depth: int) -> dict[str, str]:
         test = f"func TestDepth(t *testing.T) {{ if Depth != {depth} {{ t.Fail() }} }}"
         return {"app_test.go": f'package app\nimport "testing"\n{test}\n'}
 
 
 class Python(Scenarios):
-    def tests(self, depth: int) -> dict[str, str]:
+    def expecting(self, depth: int) -> dict[str, str]:
         return {
             "tests/test_a.py": f"import tide\ndef test_a():\n    assert tide.depth() == {depth}\n"
         }
@@ -229,6 +229,6 @@ class Pub(Scenarios, unittest.TestCase):
             "runner/bin/test.dart": f"import 'dart:io';\nvoid main() => {run};\n",
         }
 
-    def tests(self, depth: int) -> dict[str, str]:
+    def expecting(self, depth: int) -> dict[str, str]:
         main = f"void main() {{ if (depth() != {depth}) throw 'wrong'; }}"
         return {"test/a_test.dart": f"import 'package:tide/tide.dart';\n{main}\n"}

@@ -153,28 +153,21 @@ impl<'a> Session<'a> {
             recipe.programs.iter().copied().chain(recipe.provision.as_ref().map(|it| it.needs)),
         );
         let sandbox = self.isolate(&mut copy, &recipe, &programs)?;
+        sandbox.furnish(&copy.scratch)?;
+        let has = |program: &str| sandbox.has(program, &copy.scratch);
         // On the owner's own machine, a missing manager is theirs to install.
-        let provision = recipe.provision.as_ref().filter(|it| {
-            sandbox.level() == Isolation::Container
-                && !sandbox.has(it.program)
-                && sandbox.has(it.needs)
+        let provision = recipe.provision.as_ref();
+        let provision = provision.filter(|it| {
+            sandbox.level() == Isolation::Container && !has(it.program) && has(it.needs)
         });
-        let is_missing = |program: &&&str| {
-            !sandbox.has(program) && provision.is_none_or(|it| it.program != **program)
-        };
+        let is_missing =
+            |program: &&&str| !has(program) && provision.is_none_or(|it| it.program != **program);
         if let Some(program) = recipe.programs.iter().find(is_missing) {
-            return Err(Halt::because(
-                RunVerdict::NoToolchain,
-                match &sandbox {
-                    Sandbox::Container(container) => format!("{program}, in {}", container.image),
-                    _ => program.to_string(),
-                },
-            ));
+            return Err(Halt::because(RunVerdict::NoToolchain, sandbox.describe_missing(program)));
         }
         (self.report.isolation, self.report.isolated_by) =
             (Some(sandbox.level()), sandbox.program().map(str::to_owned));
         let steps = provision.map(|it| it.steps.clone()).unwrap_or_default();
-        sandbox.furnish(&copy.scratch)?;
         let stage = Stage { copy, recipe, sandbox };
         if self.run_all(&stage, &steps, Instant::now() + time_limit(STEP_MINUTES))?
             == Ending::Failed

@@ -38,7 +38,7 @@ async fn a_channel_is_added_tested_and_removed_and_a_risk_is_snoozed() {
     browser.click("#event-secret").await;
     browser.has("document.querySelector('#channel-url').value", json!("")).await;
     browser.click("dialog .primary").await;
-    browser.has("document.querySelectorAll('.channel .chip').length", json!(5)).await;
+    browser.has("document.querySelectorAll('.channel .chip').length", json!(6)).await;
     browser.click(".channel .pause").await;
     browser.sees(".channel .tag", "Paused").await;
 

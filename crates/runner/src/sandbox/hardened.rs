@@ -5,8 +5,8 @@ use std::process::Command;
 
 use hangar_api::runs::{Downgrade, DowngradeCause, Isolation};
 
-use super::downgrade;
 use super::tools::Tools;
+use super::{downgrade, environment, path};
 use crate::process;
 use crate::scratch::Scratch;
 
@@ -43,6 +43,18 @@ impl Hardened {
         trial.args(["/bin/sh", "-c", ":"]).current_dir(scratch.work());
         process::ask(trial).map_err(|said| refusal(DowngradeCause::SandboxFailed, Some(said)))?;
         Ok(hardened)
+    }
+
+    /// A toolchain may need files that are hidden, and that must not be held against a project.
+    pub(super) fn can_start(&self, program: &str, scratch: &Scratch) -> bool {
+        let mut trial = self.command(scratch);
+        trial
+            .args([program, if program == "go" { "version" } else { "--version" }])
+            .current_dir(scratch.work());
+        trial
+            .envs(environment::allowed(&scratch.work().to_string_lossy()))
+            .env("PATH", path(scratch));
+        process::ask(trial).is_ok()
     }
 
     /// It takes the step's program next, and has no variable but the version managers'.

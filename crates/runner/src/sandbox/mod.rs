@@ -50,10 +50,22 @@ impl Sandbox {
         }
     }
 
-    pub fn has(&self, program: &str) -> bool {
+    pub fn has(&self, program: &str, scratch: &Scratch) -> bool {
         match self {
+            Self::Local => which::which(program).is_ok(),
+            Self::Hardened(hardened) => hardened.can_start(program, scratch),
             Self::Container(container) => container.programs.iter().any(|it| it == program),
-            _ => which::which(program).is_ok(),
+        }
+    }
+
+    /// How to name a program that it lacks.
+    pub fn describe_missing(&self, program: &str) -> String {
+        match self {
+            Self::Container(container) => format!("{program}, in {}", container.image),
+            Self::Hardened(_) if which::which(program).is_ok() => {
+                format!("{program}, where the sandbox can start it")
+            }
+            _ => program.to_owned(),
         }
     }
 
@@ -131,9 +143,12 @@ fn path(scratch: &Scratch) -> OsString {
         .unwrap_or_default()
 }
 
-/// A relative entry would find the project's own files.
+/// Without links, which a sandbox may not show, or a relative entry, which would find the
+/// project's own files.
 fn search_path() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+    let all = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&all)
         .filter(|it| it.is_absolute())
+        .filter_map(|it| dunce::canonicalize(it).ok())
         .collect()
 }

@@ -35,10 +35,14 @@ impl Tools {
         });
         let variables =
             Vec::from_iter(managers.filter(|(_, folder)| folder.is_absolute() && folder.is_dir()));
-        let found = programs
-            .iter()
-            .chain(&HELPERS)
-            .filter_map(|it| dunce::canonicalize(which::which(it).ok()?).ok());
+        let found = programs.iter().chain(&HELPERS).filter_map(|it| which::which(it).ok());
+        // Where it is found, and where that leads.
+        let found = found.flat_map(|it| {
+            let place = it.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+            [place.map(|folder| folder.join("program")), dunce::canonicalize(&it).ok()]
+                .into_iter()
+                .flatten()
+        });
         let mut folders = search_path();
         folders.extend(found.flat_map(|program| installation(&program, &home)));
         folders.extend(variables.iter().map(|(_, folder)| folder.clone()));

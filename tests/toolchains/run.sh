@@ -21,6 +21,8 @@ export HANGAR_BIN TOOLCHAINS_PREFIX
 mkdir -p "$TOOLCHAINS_PREFIX"
 cd "$TOOLCHAINS_PREFIX"
 [[ -d conda ]] || micromamba create --yes --prefix "$PWD/conda" --channel conda-forge go-nocgo dart-sdk uv bun actionlint
+# conda-forge's Dart lacks this file, without which `dart analyze` crashes.
+[[ -f conda/version ]] || conda/bin/dart --version | cut -d' ' -f4 >conda/version
 [[ -d node ]] || npm install --prefix node pnpm@10 yarn@1
 [[ -d yarn ]] || npm install --prefix yarn @yarnpkg/cli-dist@4
 [[ -d poetry ]] || { python3 -m venv poetry && poetry/bin/pip install poetry check-jsonschema; }

@@ -171,7 +171,10 @@ impl Finder<'_> {
 
     /// None for a subagent's, and for one that does not count.
     fn open(&self, transcript: &Transcript) -> Result<Option<Found>, Error> {
-        match transcript.head().map_err(|error| Error::of_store(transcript.agent, error))? {
+        match transcript
+            .head_in_haste()
+            .map_err(|error| Error::of_store(transcript.agent, error))?
+        {
             None if transcript.holds_messages() => Err(Error::TooNew(transcript.agent)),
             Some(head) if !head.is_subagent && (self.admits)(&head.folder) => {
                 Ok(Some(Found { transcript: transcript.clone(), head }))

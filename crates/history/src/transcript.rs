@@ -111,9 +111,19 @@ impl Transcript {
 
     /// None while it does not say whose session it is, and in which folder.
     pub fn head(&self) -> Result<Option<Head>, Error> {
+        self.read_head(false)
+    }
+
+    /// The same, twice as fast for a database, whose pages then count as this process's memory.
+    pub fn head_in_haste(&self) -> Result<Option<Head>, Error> {
+        self.read_head(true)
+    }
+
+    fn read_head(&self, may_map: bool) -> Result<Option<Head>, Error> {
         let head = match self.dialect() {
             Some(dialect) => log::head(&self.file, dialect).map_err(|it| self.file_error(it))?,
-            None => opencode::head(&self.file, &self.name).map_err(|it| self.database_error(it))?,
+            None => opencode::head(&self.file, &self.name, may_map)
+                .map_err(|it| self.database_error(it))?,
         };
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_.:-".contains(&byte);
         Ok(head.filter(|Head { session, folder, .. }| {

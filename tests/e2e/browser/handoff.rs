@@ -139,8 +139,7 @@ async fn the_dry_run_follows_the_choice_and_a_failure_is_explained() {
     browser.choose("#handoff-target", "aider").await;
     browser.lists("dialog .segmented button", &["Brief"]).await;
     browser.choose("#handoff-target", "opencode").await;
-    browser.click(AGREE).await;
-    browser.sees("#handoff-failure:focus", "Start `opencode` once").await;
+    browser.sees("dialog [role=alert]", "Start `opencode` once").await;
     browser.choose("#handoff-target", "gemini").await;
     browser.lists("dialog [role=alert]", &[]).await;
     browser.finish().await;

@@ -55,10 +55,15 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
             Resolve,
             &["update", "--ignore-scripts", "--package-lock-only", "--no-audit", "--no-fund", name],
         )),
-        Manager::Pnpm => Some(step(
-            Resolve,
-            &["update", "--ignore-scripts", "--lockfile-only", "--recursive", name],
-        )),
+        Manager::Pnpm => {
+            // Outside a workspace, `--recursive` makes pnpm pass over indirect packages.
+            let has_members = workspace.own_text("pnpm-workspace.yaml").contains("packages:");
+            let scope: &[&str] = if has_members { &["--recursive", name] } else { &[name] };
+            Some(step(
+                Resolve,
+                &[&["update", "--ignore-scripts", "--lockfile-only"], scope].concat(),
+            ))
+        }
         Manager::Yarn => {
             Some(step(Resolve, &["up", "--recursive", "--mode=update-lockfile", name]))
         }

@@ -21,6 +21,8 @@ use crate::{Cursor, Event, EventKind, Head, LONGEST_RECORD, Limit, Reading, Reco
 const BUSY_PATIENCE: Duration = Duration::from_millis(200);
 /// A session's own time moves only between turns. The parts of older ones are not looked through.
 const LONGEST_TURN: SignedDuration = SignedDuration::from_hours(24);
+/// Only the parts of its last step can still change, and those are among this many.
+const CHANGING_PARTS: i64 = 64;
 
 fn open(file: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
@@ -38,20 +40,26 @@ pub fn sessions(file: &Path) -> Result<Vec<(String, Timestamp)>> {
     let database = open(file)?;
     let mut query = database.prepare(
         "SELECT id, max(time_updated, coalesce(CASE WHEN time_updated > ?1 THEN
-             (SELECT max(time_updated) FROM part WHERE session_id = session.id) END, 0))
+             (SELECT max(time_updated) FROM (SELECT time_updated FROM part WHERE session_id = session.id
+                                             ORDER BY rowid DESC LIMIT ?2)) END, 0))
          FROM session",
     )?;
     let recent = (Timestamp::now() - LONGEST_TURN).as_millisecond();
-    let rows =
-        query.query_map([recent], |row| Ok(row.get(0).ok().zip(row.get(1).ok().and_then(time))))?;
+    let rows = query.query_map([recent, CHANGING_PARTS], |row| {
+        Ok(row.get(0).ok().zip(row.get(1).ok().and_then(time)))
+    })?;
     rows.filter_map(Result::transpose).collect()
 }
 
-pub fn head(file: &Path, session: &str) -> Result<Option<Head>> {
+pub fn head(file: &Path, session: &str, may_map: bool) -> Result<Option<Head>> {
     let query = "SELECT parent_id, directory, version, time_created,
             (SELECT coalesce(sum(octet_length(data)), 0) FROM part WHERE session_id = session.id)
         FROM session WHERE id = ?1";
-    let head = open(file)?.query_row(query, [session], |row| {
+    let database = open(file)?;
+    if may_map {
+        database.pragma_update(None, "mmap_size", i32::MAX)?;
+    }
+    let head = database.query_row(query, [session], |row| {
         let (parent, version): (Option<String>, Option<String>) = (row.get(0)?, row.get(2)?);
         let is_copy = version.as_deref() == Some(CARRIED);
         Ok(Head {

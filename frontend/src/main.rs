@@ -35,6 +35,7 @@ mod problems;
 mod project;
 mod risk;
 mod route;
+mod runs;
 mod scroll;
 mod search;
 mod secrets;

@@ -19,6 +19,7 @@ use crate::notifications::NotificationsScreen;
 use crate::packages::PackagesScreen;
 use crate::project::{ProjectScreen, Tab};
 use crate::risk::RiskScreen;
+use crate::runs::{RunScreen, RunsScreen};
 use crate::search::SearchScreen;
 use crate::secrets::SecretsScreen;
 use crate::settings::SettingsScreen;
@@ -43,6 +44,10 @@ pub enum Route {
     Advisories,
     #[at("/packages")]
     Packages,
+    #[at("/runs")]
+    Runs,
+    #[at("/runs/:id")]
+    Run { id: i64 },
     #[at("/search")]
     Search,
     #[at("/secrets")]
@@ -86,6 +91,9 @@ impl Route {
             Self::AtRisk => html! { <RiskScreen /> },
             Self::Advisories => html! { <AdvisoriesScreen /> },
             Self::Packages => html! { <PackagesScreen /> },
+            Self::Runs => html! { <RunsScreen /> },
+            Self::Run { id } if is_operator => html! { <RunScreen key={id} {id} /> },
+            Self::Run { .. } => for_operators(t!("runs-title")),
             Self::Search if is_operator => html! { <SearchScreen /> },
             Self::Search => for_operators(t!("search-title")),
             Self::Secrets if is_operator => html! { <SecretsScreen /> },
@@ -113,6 +121,7 @@ impl Route {
         match self {
             Self::Project { .. } | Self::ProjectTab { .. } => Self::Catalog,
             Self::AuditLog => Self::Inbox,
+            Self::Run { .. } => Self::Runs,
             Self::Quarantine => Self::Storage,
             other => other.clone(),
         }
@@ -145,6 +154,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::AtRisk, Icon::Warning, t!("risk-title"), OnPhone::Bar),
         (Route::Advisories, Icon::Alarm, t!("advisories-title"), OnPhone::More),
         (Route::Packages, Icon::Package, t!("packages-title"), OnPhone::More),
+        (Route::Runs, Icon::Upgrade, t!("runs-title"), OnPhone::More),
         (Route::Search, Icon::Code, t!("search-title"), OnPhone::More),
         (Route::Secrets, Icon::Key, t!("secrets-title"), OnPhone::More),
         (Route::Disk, Icon::Disk, t!("disk-title"), OnPhone::More),

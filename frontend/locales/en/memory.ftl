@@ -3,7 +3,7 @@
 inbox-title = Inbox
 inbox-about = No agent gets a note from here until you approve it.
 inbox-empty = Nothing is waiting
-inbox-empty-about = When an agent proposes a note, or a check fails, it waits here for you.
+inbox-empty-about = When an agent proposes a note, an upgrade leaves a branch, or a check fails, it waits here for you.
 inbox-gone = That note is no longer waiting.
 inbox-all-projects = All projects
 inbox-key-next = Next

@@ -3,7 +3,7 @@
 inbox-title = Bandeja
 inbox-about = Ningún agente recibe una nota de aquí hasta que la apruebes.
 inbox-empty = No hay nada pendiente
-inbox-empty-about = Cuando un agente proponga una nota o falle una comprobación, te esperará aquí.
+inbox-empty-about = Cuando un agente proponga una nota, una actualización deje una rama o falle una comprobación, te esperará aquí.
 inbox-gone = Esa nota ya no está pendiente.
 inbox-all-projects = Todos los proyectos
 inbox-key-next = Siguiente

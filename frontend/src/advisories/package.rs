@@ -10,6 +10,7 @@ use super::severity;
 use crate::i18n::{format, t};
 use crate::packages::labels::{self, ecosystem_name};
 use crate::project::labels::state_name;
+use crate::runs::Candidate;
 use crate::ui::{self, Disclosure};
 
 const ADVISORIES_UNFOLDED: usize = 4;
@@ -109,7 +110,14 @@ fn version(
                     <span>{t!("shown-of-total", shown = count, total = total)}</span>
                 }
             };
-            labels::user(&package.name, &used.project, used.direct, used.dev, share)
+            labels::user(
+                &package.name,
+                &used.project,
+                used.direct,
+                used.dev,
+                share,
+                Candidate::vulnerable(package, version),
+            )
         });
         html! { <ul class="users">{for users}</ul> }
     });

@@ -146,7 +146,7 @@ fn pause_after(failures: u32) -> u32 {
     THROTTLE_MS.saturating_mul(2_u32.saturating_pow(doublings)).min(LONGEST_BACKOFF_MS)
 }
 
-async fn sleep(milliseconds: u32) {
+pub(super) async fn sleep(milliseconds: u32) {
     let promise = Promise::new(&mut |wake: Function, _| {
         Timeout::new(milliseconds, move || drop(wake.call0(&JsValue::NULL))).forget();
     });

@@ -17,6 +17,7 @@ mod notifications;
 mod packages;
 mod paged;
 mod remote;
+mod runs;
 mod storage;
 
 use std::rc::Rc;
@@ -71,6 +72,7 @@ pub use self::packages::{
 };
 pub use self::paged::{Listed, Paged, use_paged};
 pub use self::remote::{Action, Remote, refresh, use_action, use_once, use_remote};
+pub use self::runs::{create_runs, discard_run, runs, use_run, waiting_runs};
 pub use self::storage::{
     backup_address, backup_contents, backups, change_quota, delete, delete_backup, deletions,
     export_address, import, preview_deletion, quarantine, quota, reconcile, restore_backup,

@@ -4,11 +4,13 @@ use hangar_api::agents::agent_name;
 use hangar_api::brief::{Brief, BriefProject, JoinedProject};
 use hangar_api::git::AgentCommits;
 use yew::prelude::*;
+use yew_router::Routable;
 
 use crate::api::{Remote, use_brief};
 use crate::i18n::{format, t};
 use crate::project::commits;
-use crate::route::project_address;
+use crate::route::{Route, project_address};
+use crate::runs::{RunLink, words};
 use crate::ui::{self, Avatar, DialogButton, Icon};
 
 const MOST_ON_CARD: usize = 3;
@@ -32,6 +34,7 @@ pub fn BriefCard() -> Html {
                     if !is_quiet {
                         <DialogButton class="text-button" {dialog}>{t!("brief-all")}</DialogButton>
                     }
+                    {updates(&brief)}
                 </>
             }
         }
@@ -57,6 +60,24 @@ fn totals(brief: &Brief) -> Html {
                 <span>{t!("brief-joined-total", count = brief.joined_total)}</span>
             }
         </>
+    }
+}
+
+/// These wait however long ago they were made.
+fn updates(brief: &Brief) -> Html {
+    html! {
+        if brief.updates_total > 0 {
+            <div class="brief-updates">
+                <a class="link" href={Route::Runs.to_path()}>{t!("brief-updates", count = brief.updates_total)}</a>
+                for update in brief.updates.iter().take(MOST_ON_CARD) {
+                    <RunLink key={update.id} id={update.id} class="brief-update">
+                        <strong dir="auto">{&update.name}</strong>
+                        <bdi>{words::subject(Some(&update.upgrade))}</bdi>
+                        {words::tag(update.verdict)}
+                    </RunLink>
+                }
+            </div>
+        }
     }
 }
 

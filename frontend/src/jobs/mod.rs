@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 pub use self::obstacle::Obstacle;
 pub use self::on_checkouts::{CheckoutJobs, use_checkout_jobs};
-pub use self::row::{row, state, task_name};
+pub use self::row::{emblem, progress, row, state, task_name};
 use crate::access::use_is_operator;
 use crate::api::{self, use_remote};
 use crate::i18n::t;

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::{Obstacle, outcome};
 use crate::i18n::{format, t};
 use crate::route::project_address;
+use crate::runs::{self, RunLink};
 use crate::ui::{self, ActionButton, Command, Icon};
 use crate::{api, hooks};
 
@@ -44,22 +45,30 @@ pub fn task_name(task: &Task) -> String {
     }
 }
 
-/// An item of a `<ul class="entries">`. With `dismiss`, a finished job can be put away.
-pub fn row(job: &Job, can_cancel: bool, dismiss: Option<&Callback<i64>>) -> Html {
-    let (tone, icon) = match job.state {
+pub fn emblem(state: JobState) -> Html {
+    let (tone, icon) = match state {
         JobState::Queued => (None, Icon::Clock),
         JobState::Running => (Some("turning"), Icon::Refresh),
         JobState::Succeeded => (Some("good"), Icon::Check),
         JobState::Failed => (Some("bad"), Icon::Warning),
         JobState::Cancelled => (None, Icon::Cross),
     };
+    html! { <span class={classes!("emblem", tone)}>{icon.view()}</span> }
+}
+
+/// An item of a `<ul class="entries">`. With `dismiss`, a finished job can be put away.
+pub fn row(job: &Job, can_cancel: bool, dismiss: Option<&Callback<i64>>) -> Html {
     let id = job.id;
     html! {
         <li key={id} class={classes!("job", job.state.to_string())}>
-            <span class={classes!("emblem", tone)}>{icon.view()}</span>
+            {emblem(job.state)}
             <div class="grow">
                 <p class="named">
-                    <strong>{task_name(&job.task)}</strong>
+                    if matches!(job.task, Task::Run { .. }) {
+                        <RunLink {id} class="link"><strong>{task_name(&job.task)}</strong></RunLink>
+                    } else {
+                        <strong>{task_name(&job.task)}</strong>
+                    }
                     <span class="note facts">
                         if let Some(checkout) = &job.checkout {
                             <a
@@ -96,21 +105,35 @@ pub fn row(job: &Job, can_cancel: bool, dismiss: Option<&Callback<i64>>) -> Html
     }
 }
 
-/// Its progress or its outcome, which is folded unless `is_open`.
-pub fn state(job: &Job, is_open: bool) -> Html {
-    let machine = job.machine.as_str();
-    let progress = job.progress.and_then(|progress| Some((progress.done, progress.total?)));
-    let text = match (job.state, &job.result, &job.failure) {
-        (JobState::Failed, _, Some(failed)) => return failure(job, failed),
-        (JobState::Failed, ..) => t!("job-failed"),
-        (JobState::Queued, ..) if !job.machine_online => t!("job-waits-offline", machine = machine),
-        (JobState::Queued, _, Some(_)) => t!("job-waits-retry"),
-        (JobState::Queued, ..) => t!("job-waits"),
-        (JobState::Running, ..) if job.cancelling => t!("job-cancelling"),
-        (JobState::Running, ..) => match progress {
+fn counted(job: &Job) -> Option<(u32, u32)> {
+    job.progress.and_then(|progress| Some((progress.done, progress.total?)))
+}
+
+/// How far it is, or that it was cancelled. None once it has succeeded or failed.
+pub fn progress(job: &Job) -> Option<String> {
+    Some(match job.state {
+        JobState::Queued if !job.machine_online => t!("job-waits-offline", machine = &job.machine),
+        JobState::Queued if job.failure.is_some() => t!("job-waits-retry"),
+        JobState::Queued => t!("job-waits"),
+        JobState::Running if job.cancelling => t!("job-cancelling"),
+        JobState::Running => match counted(job) {
             Some((done, total)) => t!("job-progress", done = done, total = total),
             None => t!("job-running"),
         },
+        JobState::Cancelled => t!("job-cancelled"),
+        JobState::Succeeded | JobState::Failed => return None,
+    })
+}
+
+/// Its progress or its outcome, which is folded unless `is_open`.
+pub fn state(job: &Job, is_open: bool) -> Html {
+    let machine = job.machine.as_str();
+    let text = match (job.state, &job.result, &job.failure) {
+        (JobState::Failed, _, Some(failed)) => return failure(job, failed),
+        (JobState::Failed, ..) => t!("job-failed"),
+        (JobState::Queued | JobState::Running | JobState::Cancelled, ..) => {
+            progress(job).unwrap_or_default()
+        }
         (JobState::Succeeded, Some(JobResult::Rescan { saved }), _) => rescanned(saved),
         (JobState::Succeeded, Some(JobResult::Open { program }), _) => {
             t!("job-opened", program = program, machine = machine)
@@ -148,6 +171,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 ),
             }
         }
+        (JobState::Succeeded, Some(JobResult::Run { outcome }), _) => {
+            runs::words::outcome(*outcome)
+        }
         (JobState::Succeeded, Some(JobResult::TryCheck { finding, .. }), _) => {
             crate::checks::finding(finding)
         }
@@ -164,7 +190,6 @@ pub fn state(job: &Job, is_open: bool) -> Html {
             Some(
                 JobResult::HiddenWork { .. }
                 | JobResult::Relayed { .. }
-                | JobResult::Run { .. }
                 | JobResult::DropBranch
                 | JobResult::Other,
             )
@@ -173,12 +198,11 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         ) => {
             t!("job-done")
         }
-        (JobState::Cancelled, ..) => t!("job-cancelled"),
     };
     html! {
         <>
             <p class="note">{text}</p>
-            if let Some((done, total)) = progress.filter(|_| job.state == JobState::Running) {
+            if let Some((done, total)) = counted(job).filter(|_| job.state == JobState::Running) {
                 <progress
                     value={done.to_string()}
                     max={total.max(1).to_string()}

@@ -1,4 +1,4 @@
-//! What waits for the owner: proposals, notes that were set aside, and incidents.
+//! What waits for the owner: proposed notes and updates, notes that were set aside, and incidents.
 
 use std::rc::Rc;
 
@@ -15,6 +15,7 @@ use crate::i18n::t;
 use crate::incidents::{Shown, use_incidents};
 use crate::navigation::use_parameters;
 use crate::route::Route;
+use crate::runs;
 use crate::ui::{self, Icon, Title};
 
 /// What was decided during this visit. Its cards stay, so that none slides under a finger.
@@ -56,7 +57,10 @@ pub fn InboxScreen() -> Html {
     let paged = use_paged(api::proposals(project.clone()));
     let Shown { paged: incidents, cards: incident_cards } =
         use_incidents(IncidentQuery { project: project.clone(), ..IncidentQuery::default() });
-    let is_calm = incidents.list.ready().is_some() && incident_cards.is_empty();
+    let updates = use_paged(api::waiting_runs(project.clone(), None));
+    let is_calm = incidents.list.ready().is_some()
+        && incident_cards.is_empty()
+        && updates.list.ready().is_some_and(|list| list.items.is_empty());
     let decided = use_reducer(Decided::default);
     let is_operator = use_is_operator();
     use_effect_with((), |()| {
@@ -116,6 +120,9 @@ pub fn InboxScreen() -> Html {
                     <div class="stack">{for incident_cards}</div>
                 })}
                 {ui::load_more(&incidents)}
+            }
+            if paged.list.ready().is_some() {
+                {runs::waiting(&updates)}
             }
         </div>
     }

@@ -9,6 +9,7 @@ use crate::i18n::t;
 use crate::navigation::with_query;
 use crate::project::labels::{state_color, state_name};
 use crate::project::{Tab, tab_address};
+use crate::runs::{Candidate, UpgradeButton};
 use crate::ui::{Icon, charts};
 
 pub fn ecosystem_name(ecosystem: Ecosystem) -> &'static str {
@@ -82,10 +83,11 @@ pub fn user(
     direct: bool,
     dev: Option<bool>,
     more: Html,
+    upgrade: Option<Candidate>,
 ) -> Html {
     let href = with_query(&tab_address(&project.slug, Tab::Dependencies), &[("q", package)]);
     html! {
-        <li class="user">
+        <li key={project.slug.as_str()} class="user">
             <a class="link" {href}><bdi>{&project.name}</bdi></a>
             <span class="note facts">
                 <span>{depth(direct)}</span>
@@ -97,6 +99,7 @@ pub fn user(
                 </span>
                 {more}
             </span>
+            <UpgradeButton package={upgrade} project={project.clone()} />
         </li>
     }
 }

@@ -9,6 +9,7 @@ use super::labels::{self, ecosystem_name};
 use crate::advisories::{self, severity};
 use crate::api::{self, use_paged};
 use crate::i18n::{format, t};
+use crate::runs::{Candidate, UpgradeButton};
 use crate::ui::{self, Disclosure, Icon};
 
 const MOST_VERSIONS: usize = 4;
@@ -116,6 +117,7 @@ fn Users(UsersProps { package }: &UsersProps) -> Html {
             {labels::deprecation_notice(&package.package)}
             {versions}
             {ui::load_more(&uses)}
+            <UpgradeButton package={Candidate::everywhere(package)} />
             if let Some(at) = package.package.latest_checked_at {
                 <p class="note">{t!("latest-checked", when = format::relative(at))}</p>
             }
@@ -126,7 +128,14 @@ fn Users(UsersProps { package }: &UsersProps) -> Html {
 fn version(package: &CatalogPackage, used: &VersionInUse, uses: &[Rc<PackageUse>]) -> Html {
     let users = uses.iter().filter(|one| one.version == used.version).map(|one| {
         let constraint = one.constraint.as_deref().map(ui::path).unwrap_or_default();
-        labels::user(&package.name, &one.project, one.direct, one.dev, constraint)
+        labels::user(
+            &package.name,
+            &one.project,
+            one.direct,
+            one.dev,
+            constraint,
+            Candidate::in_use(package, used),
+        )
     });
     html! {
         <li>

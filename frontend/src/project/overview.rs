@@ -12,6 +12,7 @@ use super::{Tab, activity, checkouts, health, live_git, origin, repository, runb
 use crate::copies::Kinship;
 use crate::i18n::{format, t};
 use crate::packages::labels::marks;
+use crate::runs::BuildCard;
 use crate::ui::charts::{self, Slice};
 use crate::{risk, ui};
 
@@ -63,6 +64,7 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
                 <div class="stack">
                     {ui::card(stack_title, stack)}
                     {health::card(project)}
+                    <BuildCard slug={project.slug.clone()} />
                     {origin::card(&project.origin)}
                     {shipping::targets(&project.targets)}
                     {shipping::links(&project.links)}

@@ -51,7 +51,8 @@ pub fn Shell() -> Html {
     let portfolio =
         Portfolio { overview: use_remote(api::overview()), machines: use_remote(api::machines()) };
     let totals = use_remote(api::proposal_totals()).ready().map(|it| **it).unwrap_or_default();
-    let waiting = totals.waiting.saturating_add(totals.incidents);
+    let updates = use_remote(api::waiting_runs(None, Some(1))).ready().map_or(0, |it| it.total);
+    let waiting = totals.waiting.saturating_add(totals.incidents).saturating_add(updates);
     let is_operator = use_is_operator();
     let is_away = use_changes();
     let is_palette_open = use_state_eq(|| false);

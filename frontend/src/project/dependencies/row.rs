@@ -11,6 +11,7 @@ use crate::advisories::entry::{self, Entry};
 use crate::advisories::{self, severity};
 use crate::i18n::{format, t};
 use crate::packages::labels::{self, ecosystem_name};
+use crate::runs::{Candidate, UpgradeButton};
 use crate::ui::{self, Disclosure};
 
 #[derive(Properties, PartialEq)]
@@ -30,14 +31,15 @@ pub fn Row(RowProps { checked, project, names_ecosystem, starts_open }: &RowProp
             <span class="exposure">{exposure(checked)}</span>
         </>
     };
+    let upgrade = html! { <UpgradeButton package={Candidate::dependency(checked)} project={project.clone()} /> };
     if checked.advisories.is_empty() && checked.dismissed_advisories == 0 {
-        return html! { <li><div class="dependency">{cells}</div></li> };
+        return html! { <li><div class="dependency">{cells}</div>{upgrade}</li> };
     }
     let body = {
         let (checked, project) = (checked.clone(), project.clone());
         move |()| details(&checked, &project)
     };
-    html! { <li><Disclosure class="dependency" {starts_open} {body}>{cells}</Disclosure></li> }
+    html! { <li><Disclosure class="dependency" {starts_open} {body}>{cells}</Disclosure>{upgrade}</li> }
 }
 
 fn identity(checked: &CheckedDependency, names_ecosystem: bool) -> Html {

@@ -34,7 +34,7 @@ run-warning-other-version = The package manager chose a later version than was a
 run-clears = Advisories that it clears
 run-would-clear = Advisories that it would clear
 run-patch = Patch
-run-patch-cut = The patch is too long to show whole. The branch has all of it.
+run-patch-cut = The patch is too long to show whole, so its end is left out.
 
 ## Its proposal
 

@@ -34,7 +34,7 @@ run-warning-other-version = El gestor de paquetes eligió una versión posterior
 run-clears = Avisos que resuelve
 run-would-clear = Avisos que resolvería
 run-patch = Parche
-run-patch-cut = El parche es demasiado largo para mostrarlo entero. La rama lo tiene completo.
+run-patch-cut = El parche es demasiado largo para mostrarlo entero, así que falta su final.
 
 ## Su propuesta
 

@@ -50,6 +50,7 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
             <div class="two-columns overview">
                 <div class="stack">
                     {runbook::card(&project.runbook)}
+                    <BuildCard slug={project.slug.clone()} />
                     if is_spread {
                         {places.clone()}
                     }
@@ -64,7 +65,6 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
                 <div class="stack">
                     {ui::card(stack_title, stack)}
                     {health::card(project)}
-                    <BuildCard slug={project.slug.clone()} />
                     {origin::card(&project.origin)}
                     {shipping::targets(&project.targets)}
                     {shipping::links(&project.links)}

@@ -65,7 +65,7 @@ pub fn mark(report: &RunReport) -> Option<Html> {
         (level, false)
     };
     Some(html! {
-        <span class={classes!("had", is_less.then_some("warn"))} title={t!("isolation")}>
+        <span class={classes!(is_less.then_some("warn"))} title={t!("isolation")}>
             {Icon::Shield.view()}{text}
         </span>
     })

@@ -35,6 +35,8 @@ pub fn RunScreen(&RunScreenProps { id }: &RunScreenProps) -> Html {
 
 fn view(run: &Rc<Run>) -> Html {
     let report = &run.report;
+    let patch = report.patch.clone().filter(|text| !text.is_empty());
+    let patch = patch.map(|text| html! { <Patch {text} is_cut={report.patch_is_cut} /> });
     html! {
         <>
             {heading(run)}
@@ -44,10 +46,10 @@ fn view(run: &Rc<Run>) -> Html {
                     if let Some(state) = run.proposal {
                         <Proposal {run} {state} />
                     }
-                    if let Some(text) = report.patch.clone().filter(|text| !text.is_empty()) {
-                        <Patch {text} is_cut={report.patch_is_cut} />
-                    }
+                    // Without a branch to merge, what went wrong matters more than what was changed.
+                    {patch.clone().filter(|_| run.proposal.is_some())}
                     {steps::cards(&report.steps)}
+                    {patch.filter(|_| run.proposal.is_none())}
                 </div>
                 <div class="stack">
                     {isolation::card(report)}

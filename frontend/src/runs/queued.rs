@@ -14,7 +14,7 @@ use crate::ui;
 pub fn report(QueuedRuns { items, skipped }: &QueuedRuns, isolation: IsolationWish) -> Html {
     html! {
         <>
-            <h3 role="status">{t!("upgrade-queued", count = items.len())}</h3>
+            <div role="status"><h3>{t!("upgrade-queued", count = items.len())}</h3></div>
             if !items.is_empty() {
                 <ul id="queued" class="entries">
                     for run in items {

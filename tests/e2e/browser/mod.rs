@@ -24,6 +24,7 @@ mod page;
 mod phone;
 mod presentation;
 mod project;
+mod runs;
 mod search;
 mod secrets;
 mod storage;

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::{Browser, serve, signed_in, three_projects};
 use crate::handoff::SESSION;
 use crate::memory::Agent;
+use crate::runs;
 
 #[tokio::test]
 async fn spanish_follows_the_browser_until_a_choice_is_made() {
@@ -45,14 +46,21 @@ async fn no_screen_is_wider_than_a_small_phone() {
         }
     })
     .await;
-    let desk = server.machine("desk").await;
+    let mut desk = server.machine("desk").await;
     let folder = desk.code.join(&long);
     std::fs::create_dir_all(&folder).unwrap();
     desk.hangar(&["machine", "allow", "write", "--yes"]).success();
     Recorder::new(Format::Claude, &desk.home, SESSION, &folder)
         .play(&[Step::Prompt(&long), Step::UsageLimit]);
     desk.hangar(&["handoff", SESSION, "--to", "gemini"]).success();
+    runs::with_cargo(&mut desk);
+    let upgraded = "seaworthy".repeat(6);
+    runs::project(&desk, &upgraded, runs::PASSING);
+    desk.hangar(&["machine", "allow", "run", "--yes"]).success();
+    desk.hangar(&["scan", "code", "--save"]).success();
     let _worker = TestWorker::start(&desk);
+    let run = ["run", &upgraded, "tide", "--to", "1.1.0", "--isolation", "local"];
+    let run = format!("/runs/{}", server.console().json(&run)["id"]);
     let agent = Agent::named(&server, &long).await;
     let slug = &server.operator().get("/api/projects?q=unbroken").await.ok()["items"][0]["slug"];
     let deep = json!({ "all": [{ "any": [{ "not": { "path_under": long } }] }] });
@@ -92,6 +100,8 @@ async fn no_screen_is_wider_than_a_small_phone() {
         (&format!("{project}/memory?view=storage"), ".usage"),
         (&format!("{project}/tasks"), ".memory-rows"),
         (&format!("{project}/journal"), ".memory-rows"),
+        ("/runs", "#waiting-runs"),
+        (&run, "#patch ins"),
         ("/machines", ".machine-card"),
         ("/agents", ".switch"),
         ("/handoff", ".handoff:has(#handoffs) #conversations"),
@@ -111,6 +121,10 @@ async fn no_screen_is_wider_than_a_small_phone() {
         );
     }
     let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";
+    browser.open(&run).await;
+    browser.click(".run-again").await;
+    browser.click("#target-typed").await;
+    assert_eq!(browser.evaluate(overflow).await, 0);
     for target in ["codex", "bundle", "cursor"] {
         browser.open("/handoff").await;
         browser.click("#conversation-0").await;
@@ -148,6 +162,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
     let others = [
         "Avisos de seguridad",
         "Paquetes",
+        "Ejecuciones",
         "Buscar código",
         "Secretos",
         "Disco",

@@ -12,6 +12,7 @@ use super::{Tab, activity, checkouts, health, live_git, origin, repository, runb
 use crate::copies::Kinship;
 use crate::i18n::{format, t};
 use crate::packages::labels::marks;
+use crate::runs::BuildCard;
 use crate::ui::charts::{self, Slice};
 use crate::{risk, ui};
 
@@ -49,6 +50,7 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
             <div class="two-columns overview">
                 <div class="stack">
                     {runbook::card(&project.runbook)}
+                    <BuildCard slug={project.slug.clone()} />
                     if is_spread {
                         {places.clone()}
                     }

@@ -68,6 +68,7 @@ class Scenarios:
         self.yard.commit(self.folder, self.expecting(1))
         assert self.upgrade("1.1.0", "verified")["outcome"] == "proposed"
         assert self.upgrade("1.9.0", "broken_by_upgrade")["branch"] is None
+        self.upgrade("7.7.7", "no_target")
         self.yard.commit(self.folder, self.expecting(7))
         assert self.upgrade("1.1.0", "broken_before")["verified"] is False
 
@@ -120,6 +121,25 @@ class Npm(Ranges, Lifting, unittest.TestCase):
         self.yard.run(self.folder, *self.lock)
         self.yard.commit(self.folder, {})
         assert "^1.1.0" in self.committed(self.upgrade("1.1.0", "verified"), "api/package.json")
+        alone = self.yard.hangar(
+            "run", self.folder / "api", "tide", "--to", "1.1.0", "--isolation", "hardened"
+        )
+        assert (alone["verdict"], alone["branch"]) == ("unsupported", None)
+
+    def test_a_package_below_that_is_no_member_is_tested_by_itself(self) -> None:
+        below = {f"api/{name}": text for name, text in self.expecting(1).items()}
+        self.yard.write(self.folder, below | {"package.json": '{"scripts": {"test": "node -v"}}'})
+        self.yard.run(self.folder, *self.lock)
+        self.yard.commit(self.folder, {})
+        self.upgrade("1.9.0", "broken_by_upgrade")
+
+    def test_a_member_that_always_fails_does_not_hide_one_that_the_upgrade_breaks(self) -> None:
+        members = {f"a/{name}": text for name, text in self.expecting(1).items()}
+        members["b/package.json"] = '{"name": "b", "scripts": {"test": "node absent.js"}}'
+        self.yard.write(self.folder, members | {"package.json": '{"workspaces": ["a", "b"]}'})
+        self.yard.run(self.folder, *self.lock)
+        self.yard.commit(self.folder, {})
+        self.upgrade("1.9.0", "broken_by_upgrade")
 
 
 class Pnpm(Ranges, Lifting, unittest.TestCase):
@@ -194,6 +214,13 @@ class Uv(Python, unittest.TestCase):
     constraints = ("==1.0.0", ">=1.0,<1.1", ">=1.1.0,<2.0")
     lock, lockfile = ["uv", "lock"], "uv.lock"
 
+    def test_the_extra_that_has_the_package_is_installed(self) -> None:
+        extra = self.with_constraint(">=1.0").replace("dependencies", "optional-dependencies.sea")
+        self.yard.write(self.folder, self.expecting(1) | {self.manifest_name: extra})
+        self.yard.run(self.folder, *self.lock)
+        self.yard.commit(self.folder, {})
+        self.upgrade("1.1.0", "verified")
+
 
 class Poetry(Python, unittest.TestCase):
     manifest_name = "pyproject.toml"
@@ -209,6 +236,11 @@ class Requirements(Python, unittest.TestCase):
     manifest_name, manifest = "requirements.txt", "# Pinned\ntide CONSTRAINT  # sea\n"
     constraints = ("== 1.0.0", "== 1.0.0", "== 1.1.0")
     lock, lockfile = ["true"], None
+
+    def test_the_list_that_has_the_package_is_installed(self) -> None:
+        lists = {"requirements.txt": "pytest\n", "requirements-prod.txt": "tide==1.0.0\n"}
+        self.yard.commit(self.folder, self.expecting(1) | lists)
+        self.upgrade("1.1.0", "verified")
 
 
 class Pub(Scenarios, unittest.TestCase):

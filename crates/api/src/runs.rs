@@ -53,7 +53,7 @@ words! {
     pub enum RunVerdict {
         /// Tests existed, and passed.
         Verified,
-        /// It installs, and there is no test.
+        /// It installs, and no test was run with it.
         Unverified,
         /// It fails with the upgrade, and not without.
         BrokenByUpgrade,
@@ -95,6 +95,12 @@ words! {
         Fresh,
         /// The package manager chose another version than was asked for.
         OtherVersion,
+        /// Another manifest or lockfile of the project keeps the old version.
+        OldElsewhere,
+        /// The tests run without the package, as with an optional one.
+        NotExercised,
+        /// Installing changed the lockfile.
+        StaleLock,
         #[serde(other)]
         Other,
     }
@@ -319,6 +325,7 @@ pub struct RunQuery {
     pub project: Option<String>,
     /// With true, only build checks; with false, only upgrades.
     pub builds: Option<bool>,
+    /// Without a `project`, this leaves out hidden projects.
     pub proposal: Option<ProposalState>,
     /// Items per page: 50 by default, 500 at most.
     pub limit: Option<u32>,

@@ -77,10 +77,17 @@ pub fn is_held_back(upgrade: &Upgrade, is_forced: bool) -> bool {
 /// `uses` is each version of one package in one project. `wanted` is a version, or [`LATEST`].
 pub fn choose(uses: &[CheckedDependency], wanted: Option<&str>) -> Result<Upgrade, Skip> {
     let worst = |it: &CheckedDependency| it.advisories.iter().map(|it| it.severity).max();
+    // A version that is named is meant for a use that is behind it, in its own major if there is one.
+    let fits = |CheckedDependency { dependency: it, .. }: &CheckedDependency| {
+        let (from, to) = it.version.as_deref().zip(wanted.filter(|to| *to != LATEST))?;
+        let [ours, theirs] = [from, to].map(|it| it.trim_start_matches('v').split('.').next());
+        Some((!reaches(it.ecosystem, from, to), ours == theirs))
+    };
     // Of versions that are alike in this, the oldest, which has the furthest to go.
     let used = uses.iter().max_by(|a, b| {
         let [ours, theirs] = [a, b].map(|it| it.dependency.version.as_deref().unwrap_or_default());
-        let by_need = (worst(a), a.dependency.direct).cmp(&(worst(b), b.dependency.direct));
+        let by_need =
+            (fits(a), worst(a), a.dependency.direct).cmp(&(fits(b), worst(b), b.dependency.direct));
         by_need.then_with(|| versions::order(a.dependency.ecosystem, theirs, ours))
     });
     let used = used.ok_or(RunVerdict::NotUsed)?;

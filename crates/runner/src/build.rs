@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use hangar_api::runs::RunVerdict;
+use hangar_api::runs::{RunVerdict, RunWarning};
 use hangar_catalog::upgrade::is_supported;
 
 use crate::halt::Halt;
@@ -26,17 +26,18 @@ pub fn run(session: &mut Session) -> Result<RunVerdict, Halt> {
             &copy.scratch.tree(),
             &copy.files,
         );
-        Recipe::of(&workspace, None)
-            .map_err(|halt| refusal = Some(halt))
-            .ok()
-            .filter(|it| !it.build.is_empty())
+        let recipe = Recipe::of(&workspace, None).map_err(|halt| refusal = Some(halt)).ok()?;
+        (!recipe.build.is_empty()).then_some((recipe, workspace))
     });
-    let Some(recipe) = recipe else {
+    let Some((recipe, workspace)) = recipe else {
         let detail = refusal
             .and_then(|halt| if let Halt::Verdict(_, detail) = halt { detail } else { None });
         return Err(Halt::Verdict(RunVerdict::NoBuild, detail));
     };
     let stage = session.stage(copy, recipe)?;
+    let workspace = Workspace { tree: stage.copy.scratch.tree(), ..workspace };
+    let locked = || workspace.text(workspace.lockfile.as_ref()?).map(|it| it.replace("\r\n", "\n"));
+    let before = locked();
     let Recipe { setup, install, prepare, build, .. } = &stage.recipe;
     for (steps, minutes) in
         [([&setup[..], install, prepare].concat(), STEP_MINUTES), (build.clone(), BUILD_MINUTES)]
@@ -46,5 +47,6 @@ pub fn run(session: &mut Session) -> Result<RunVerdict, Halt> {
             return Ok(RunVerdict::BuildFailed);
         }
     }
+    session.report.warnings.extend((locked() != before).then_some(RunWarning::StaleLock));
     Ok(RunVerdict::Builds)
 }

@@ -12,7 +12,8 @@ use hangar_api::runs::RunVerdict;
 
 use crate::halt::Halt;
 
-const BRANCH_START: &str = "hangar/";
+/// The second is for a repository with a branch named `hangar`, beside which git allows no folder.
+const BRANCH_STARTS: [&str; 2] = ["hangar/", "hangar-"];
 const DEEPEST_SUBMODULE: usize = 4;
 const MOST_NAMESAKES: usize = 100;
 
@@ -138,8 +139,18 @@ impl Repository {
         let git = |arguments: &[&str]| self.git(arguments).env("GIT_INDEX_FILE", index);
         git(&["read-tree", &self.head]).run()?;
         for (file, bytes) in changes {
+            let committed = git(&["cat-file", "blob", &format!("{}:{file}", self.head)]).run()?;
+            // Whatever the checkout and the manager made of its line endings, it keeps its own.
+            let has_returns = committed.contains("\r\n");
+            let is_mixed = has_returns && committed.replace("\r\n", "").contains('\n');
+            let ending = if has_returns { "\r\n" } else { "\n" };
+            let text = str::from_utf8(bytes).ok().filter(|_| !is_mixed);
+            let text = text.map(|it| it.replace("\r\n", "\n").replace('\n', ending));
+            let filters =
+                if has_returns { "--no-filters".into() } else { format!("--path={file}") };
             let blob =
-                git(&["hash-object", "-w", "--stdin", &format!("--path={file}")]).feed(bytes)?;
+                git(&["-c", "core.safecrlf=false", "hash-object", "-w", "--stdin", &filters])
+                    .feed(text.as_ref().map_or(bytes, |it| it.as_bytes()))?;
             let known = git(&["ls-files", "--stage", "--", file]).run()?;
             let mode = if known.starts_with("100755") { "100755" } else { "100644" };
             git(&["update-index", "--add", "-z", "--index-info"])
@@ -170,9 +181,11 @@ impl Repository {
         }
         let commit = commit.feed(message.as_bytes())?;
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"._".contains(c), "-");
+        let is_taken = self.git(&["show-ref", "--verify", "refs/heads/hangar"]).run().is_ok();
+        let start = BRANCH_STARTS[usize::from(is_taken)];
         for number in 1..=MOST_NAMESAKES {
             let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let branch = format!("{BRANCH_START}{}{suffix}", plain.trim_matches(['-', '.']));
+            let branch = format!("{start}{}{suffix}", plain.trim_matches(['-', '.']));
             let reference = format!("refs/heads/{branch}");
             let held = self
                 .git(&["for-each-ref", "--format=%(tree) %(parent) %(objectname)", &reference])
@@ -221,6 +234,13 @@ fn copy(source: &Path, commit: &str, tree: &Path, depth: usize) -> Result<(), Ha
         ],
     )
     .run()?;
+    // Install scripts put hooks there, and builds take their version from the nearest tag.
+    fs_err::create_dir_all(tree.join(".git/hooks"))?;
+    if let Ok(tag) = Git::at(source, &["describe", "--tags", "--abbrev=0", commit]).run() {
+        let annotate = ["tag", "--no-sign", "--message=Nearest tag", "--", &tag];
+        let git = Git::at(tree, &annotate).env("GIT_COMMITTER_NAME", "Hangar");
+        git.env("GIT_COMMITTER_EMAIL", "hangar@localhost").run().ok();
+    }
     let entries = Git::at(tree, &["ls-files", "-z", "--stage"]).run()?;
     let links =
         entries.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once(" 0\t"));
@@ -235,7 +255,7 @@ fn copy(source: &Path, commit: &str, tree: &Path, depth: usize) -> Result<(), Ha
 /// Deletes a proposal's branch. One that is gone already counts as deleted.
 pub fn drop_branch(folder: &Path, branch: &str, commit: &str) -> Result<(), String> {
     let work = || {
-        if !branch.starts_with(BRANCH_START) {
+        if !BRANCH_STARTS.iter().any(|start| branch.starts_with(start)) {
             return Err(Halt::unsupported(format!("`{branch}` is not one of Hangar's branches")));
         }
         let reference = format!("refs/heads/{branch}");

@@ -4,6 +4,7 @@
 //! tree, never pushes, and gives no name or version to a shell.
 
 mod build;
+mod causes;
 mod edit;
 mod git;
 mod halt;

@@ -82,7 +82,10 @@ pub fn ask(command: Command) -> Result<String, String> {
     let said = running.log().text();
     match status {
         Some(status) if status.success() => Ok(said),
-        Some(status) => Err(said.trim().lines().last().map_or(status.to_string(), str::to_owned)),
+        Some(status) => {
+            let cause = said.lines().find(|line| line.starts_with("ERROR"));
+            Err(cause.or(said.trim().lines().last()).map_or(status.to_string(), str::to_owned))
+        }
         None => Err("it did not answer within a minute".to_owned()),
     }
 }

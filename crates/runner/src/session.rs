@@ -22,7 +22,7 @@ use crate::process::Running;
 use crate::recipe::{Evidence, Invocation, Recipe, WORK};
 use crate::sandbox::{Container, Hardened, Sandbox};
 use crate::scratch::{self, ENVIRONMENT, Scratch};
-use crate::{Request, time_limit};
+use crate::{Request, causes, time_limit};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 pub const STEP_MINUTES: u64 = 7;
@@ -33,6 +33,8 @@ pub struct Session<'a> {
     watch: &'a mut dyn FnMut(&RunReport),
     pub report: RunReport,
     pub is_baseline: bool,
+    /// The step that failed first.
+    pub failed: Option<Invocation>,
     started: Instant,
 }
 
@@ -81,7 +83,15 @@ impl<'a> Session<'a> {
             started_at: Some(Timestamp::now()),
             ..RunReport::default()
         };
-        Self { request, cancel, watch, report, is_baseline: false, started: Instant::now() }
+        Self {
+            request,
+            cancel,
+            watch,
+            report,
+            is_baseline: false,
+            failed: None,
+            started: Instant::now(),
+        }
     }
 
     pub fn end(mut self, ending: Result<RunVerdict, Halt>) -> RunReport {
@@ -291,8 +301,19 @@ impl<'a> Session<'a> {
                 step.words.join(" ").replace(&format!("{WORK}/"), "") + &place,
             );
             let command = stage.sandbox.command(step, &stage.recipe, &stage.copy.scratch);
-            match self.follow(command, step.evidence, began, deadline, &stage.copy.scratch)? {
-                Ending::Failed => return Ok(Ending::Failed),
+            match self.follow(
+                command,
+                step.evidence.as_ref(),
+                began,
+                deadline,
+                &stage.copy.scratch,
+            )? {
+                Ending::Failed => {
+                    self.failed.get_or_insert_with(|| step.clone());
+                    let fetches = matches!(step.kind, StepKind::Resolve | StepKind::Install);
+                    let fault = causes::registry_fault(self.last_output()).filter(|_| fetches);
+                    return fault.map_or(Ok(Ending::Failed), Err);
+                }
                 Ending::Passed => together = Ending::Passed,
                 Ending::Idle => {}
             }
@@ -300,16 +321,22 @@ impl<'a> Session<'a> {
         Ok(together)
     }
 
+    pub fn last_output(&self) -> &str {
+        self.report.steps.last().map_or("", |step| &step.log)
+    }
+
     fn follow(
         &mut self,
         command: io::Result<Command>,
-        evidence: Option<Evidence>,
+        evidence: Option<&Evidence>,
         began: Instant,
         deadline: Instant,
         scratch: &Scratch,
     ) -> Result<Ending, Halt> {
-        let sought =
-            evidence.map(|(Evidence::Some(line) | Evidence::None(line))| crate::pattern(line));
+        let sought = evidence.map(|it| match it {
+            Evidence::Some(line) => crate::pattern(line),
+            Evidence::None(line) => crate::pattern(line),
+        });
         let started = command.and_then(|command| Running::start(command, Log::seeking(sought)));
         let mut running = started.map_err(|error| {
             let command = self.report.steps.last().and_then(|step| step.command.split(' ').next());
@@ -338,7 +365,11 @@ impl<'a> Session<'a> {
         let code = status.and_then(|status| status.code());
         let ending = match (code, evidence) {
             // pytest and unittest exit with 5 when they find nothing, and Dart with 79.
-            (Some(0 | 5 | 79), Some(Evidence::None(_))) if has_found => Ending::Idle,
+            (Some(0 | 5 | 79), Some(Evidence::None(_)))
+                if has_found || causes::skipped_all(&text) =>
+            {
+                Ending::Idle
+            }
             (Some(0), Some(Evidence::Some(_))) if !has_found => Ending::Idle,
             (Some(0), _) => Ending::Passed,
             _ => Ending::Failed,

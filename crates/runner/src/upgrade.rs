@@ -17,7 +17,7 @@ use crate::halt::Halt;
 use crate::recipe::{Recipe, Workspace};
 use crate::scratch::Scratch;
 use crate::session::{Copy, Ending, STEP_MINUTES, Session, Stage};
-use crate::time_limit;
+use crate::{causes, time_limit};
 
 /// What a scan says of a project's last commit. None if it has none.
 pub fn committed_facts(folder: &Path, base: &Path) -> Option<Checkout> {
@@ -37,6 +37,16 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
     let copy = session.copy()?;
     let (workspace, upgrade, before) = locate(&copy, wanted)?;
     session.report.upgrade = Some(upgrade.clone());
+    workspace.refuse_member()?;
+    if let Some(file) = workspace
+        .manifests
+        .iter()
+        .find(|it| workspace.text(it).is_none() && workspace.bytes(it).is_some())
+    {
+        return Err(Halt::unsupported(format!(
+            "`{file}` is not in UTF-8. Save it as that, and commit it"
+        )));
+    }
     let recipe = Recipe::of(&workspace, Some(&upgrade))?;
     let edits = Edits::of(&workspace, &upgrade);
     if edits.0.is_empty() && recipe.lift.is_none() {
@@ -50,6 +60,12 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
 
     let deadline = Instant::now() + time_limit(STEP_MINUTES);
     let is_installed = install(session, &stage, &workspace, &edits, deadline)?;
+    if !is_installed
+        && let Some(halt) =
+            causes::unobtainable(session.last_output(), &upgrade.to, edits.0.is_empty())
+    {
+        return Err(halt);
+    }
     // Before the project's own code runs, so that nothing it writes is committed.
     let changes = changes(&workspace, &edits);
     let repository = &stage.copy.repository;
@@ -59,6 +75,9 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
         true => as_installed(session, &stage.copy, upgrade, &before, patch.is_empty())?,
         false => upgrade,
     };
+    if is_installed && is_left_elsewhere(&stage.copy, &workspace, &upgrade, &changes) {
+        session.report.warnings.push(RunWarning::OldElsewhere);
+    }
     let patch = hangar_secrets::redact_keys(&patch);
     let shown = String::from_iter(patch.chars().take(MAX_PATCH_CHARS));
     (session.report.patch_is_cut, session.report.patch) = (shown.len() < patch.len(), Some(shown));
@@ -68,7 +87,7 @@ pub fn run(session: &mut Session, wanted: &Upgrade) -> Result<RunVerdict, Halt> 
     let verdict = match is_prepared.then(|| test(session, &stage)).transpose()? {
         Some(Ending::Passed) => RunVerdict::Verified,
         Some(Ending::Idle) => RunVerdict::Unverified,
-        _ if fails_untouched(session, &stage, is_prepared)? => RunVerdict::BrokenBefore,
+        _ if fails_untouched(session, &stage)? => RunVerdict::BrokenBefore,
         _ => RunVerdict::BrokenByUpgrade,
     };
     if is_prepared && verdict != RunVerdict::BrokenByUpgrade {
@@ -206,11 +225,10 @@ fn as_installed(
     {
         _ if is_unchanged => {
             return Err(if upgrade.from.is_some() {
-                RunVerdict::HeldBack
+                RunVerdict::HeldBack.into()
             } else {
-                RunVerdict::UpToDate
-            }
-            .into());
+                Halt::unsupported("Nothing pins it, so a new install may get any version that fits")
+            });
         }
         _ if versions().any(is_target) || versions().next().is_none() => return Ok(upgrade),
         Some(other) if is_plain_version(other) => other.to_owned(),
@@ -223,18 +241,65 @@ fn as_installed(
     Ok(session.report.upgrade.insert(Upgrade { to, ..upgrade }).clone())
 }
 
+/// Whether another copy, or a second manager's lockfile, still has the version that it left.
+fn is_left_elsewhere(
+    copy: &Copy,
+    workspace: &Workspace,
+    upgrade: &Upgrade,
+    changes: &[Change],
+) -> bool {
+    let Some(from) = &upgrade.from else { return false };
+    let locks: &[&str] = match upgrade.ecosystem {
+        Ecosystem::Npm => &["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"],
+        Ecosystem::Pypi => &["uv.lock", "poetry.lock", "requirements.txt"],
+        _ => &[],
+    };
+    let untouched = locks.iter().map(|name| format!("{}{name}", workspace.root)).filter(|file| {
+        workspace.files.contains(file) && changes.iter().all(|(changed, _)| changed != file)
+    });
+    untouched
+        .filter_map(|it| workspace.text(&it))
+        .any(|it| it.contains(&upgrade.name) && it.contains(from))
+        || copy
+            .facts()
+            .is_some_and(|facts| uses(&facts, upgrade).iter().any(|it| it.version == upgrade.from))
+}
+
 fn test(session: &mut Session, stage: &Stage) -> Result<Ending, Halt> {
-    session.run_all(stage, &stage.recipe.test, Instant::now() + time_limit(STEP_MINUTES))
+    let Recipe { presence, test, .. } = &stage.recipe;
+    let deadline = Instant::now() + time_limit(STEP_MINUTES);
+    if presence.is_some() && !test.is_empty() {
+        match session.run_all(stage, presence.as_slice(), deadline)? {
+            Ending::Idle => {
+                session.report.warnings.push(RunWarning::NotExercised);
+                return Ok(Ending::Idle);
+            }
+            // The tests then fail too, and say more.
+            Ending::Failed => (session.failed, session.report.excerpt) = (None, None),
+            Ending::Passed => {}
+        }
+    }
+    session.run_all(stage, test, deadline)
 }
 
 /// Whether the last commit fails as early as the upgrade did.
-fn fails_untouched(session: &mut Session, stage: &Stage, with_tests: bool) -> Result<bool, Halt> {
+fn fails_untouched(session: &mut Session, stage: &Stage) -> Result<bool, Halt> {
+    let Recipe { setup, install, prepare, test, .. } = &stage.recipe;
+    let (installed, prepared) =
+        (setup.len() + install.len(), setup.len() + install.len() + prepare.len());
+    let mut steps = [&setup[..], install, prepare, test].concat();
+    let failed = steps.iter().position(|step| Some(step) == session.failed.as_ref());
+    steps.truncate(failed.map_or(installed, |at| at + 1));
     session.begin_baseline(stage)?;
-    let Recipe { setup, install, prepare, .. } = &stage.recipe;
-    let installing = [&setup[..], install, prepare].concat();
-    Ok(session.run_all(stage, &installing, Instant::now() + time_limit(STEP_MINUTES))?
-        == Ending::Failed
-        || (with_tests && test(session, stage)? == Ending::Failed))
+    let (installing, testing) = steps.split_at(prepared.min(steps.len()));
+    for steps in [installing, testing] {
+        if session.run_all(stage, steps, Instant::now() + time_limit(STEP_MINUTES))?
+            == Ending::Failed
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn message(Upgrade { name, from, to, advisories, .. }: &Upgrade, verdict: RunVerdict) -> String {
@@ -242,9 +307,9 @@ fn message(Upgrade { name, from, to, advisories, .. }: &Upgrade, verdict: RunVer
     let tried = match verdict {
         RunVerdict::Verified => "The project's tests pass.",
         RunVerdict::BrokenBefore => {
-            "Not verified: the project's tests fail, with and without this."
+            "Not verified: the project's tests do not pass, with or without this."
         }
-        _ => "Not verified: the project has no tests.",
+        _ => "Not verified: no test was run with it.",
     };
     let ids = Vec::from_iter(advisories.iter().map(String::as_str).filter(|id| is_plain_name(id)));
     let clears =

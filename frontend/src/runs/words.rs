@@ -113,6 +113,9 @@ pub fn warnings(report: &RunReport) -> impl Iterator<Item = String> {
         RunWarning::Dirty => Some(t!("run-warning-dirty")),
         RunWarning::Fresh => Some(t!("run-warning-fresh")),
         RunWarning::OtherVersion => Some(t!("run-warning-other-version")),
+        RunWarning::OldElsewhere => Some(t!("run-warning-old-elsewhere")),
+        RunWarning::NotExercised => Some(t!("run-warning-not-exercised")),
+        RunWarning::StaleLock => Some(t!("run-warning-stale-lock")),
         RunWarning::Other => None,
     })
 }

@@ -32,6 +32,11 @@ pub async fn list_runs(
     jobs::end_overdue(&server, &db).await?;
     if let Some(slug) = &query.project {
         conditions.add_if("project_id = ?", Some(slugs::find(&db, slug).await?.project_id));
+    } else if query.proposal.is_some() {
+        conditions.add_if(
+            "project_id IN (SELECT project_id FROM listings WHERE hidden = ?)",
+            Some(false),
+        );
     }
     conditions.add_if("(outline->>'upgrade' IS NULL) = ?", query.builds);
     conditions.add_if("proposal = ?", query.proposal.map(|it| it.to_string()));

@@ -90,7 +90,7 @@ fn only_its_own_harm_is_blamed_on_the_upgrade_and_no_tests_verify_nothing() {
         );
     }
     let absent = run(&machine, "ill", &["--to", "9.0.0"]).json();
-    assert_eq!(ending(&absent), json!(["failed", "broken_by_upgrade", false, null]));
+    assert_eq!(ending(&absent), json!(["failed", "no_target", false, null]));
     assert!(!column(&absent["steps"], "kind").contains(&"test"));
 }
 
@@ -185,4 +185,34 @@ fn without_an_engine_it_is_hardened_and_sees_nothing_of_the_owners() {
     assert_eq!(column(&report["downgrades"], "from"), ["container"]);
     assert_eq!(ran(&["--strict"])["verdict"], "no_isolation");
     assert_eq!(ran(&["--isolation", "local"])["verdict"], "broken_before");
+}
+
+#[test]
+fn tests_that_run_without_the_package_verify_nothing() {
+    let machine = machine();
+    let shop = project(&machine, "shop", "#[test]\nfn works() {}");
+    machine.write("shop", &[("Cargo.toml", &MANIFEST.replace(" }", ", optional = true }"))]);
+    machine.git(&shop, &["commit", "-qam", "Make it optional"]);
+    let report = run(&machine, "shop", &["--to", "1.1.0"]).success().json();
+    assert_eq!(
+        (&report["verdict"], &report["warnings"]),
+        (&json!("unverified"), &json!(["not_exercised"]))
+    );
+}
+
+#[test]
+fn line_endings_stay_and_a_branch_named_hangar_is_no_obstacle() {
+    let machine = machine();
+    let shop = project(&machine, "shop", "");
+    let git = |args: &[&str]| machine.git(&shop, args);
+    machine.write("shop", &[("Cargo.toml", &MANIFEST.replace('\n', "\r\n"))]);
+    git(&["commit", "-qam", "Save it on Windows"]);
+    git(&["config", "core.autocrlf", "true"]);
+    git(&["config", "core.safecrlf", "true"]);
+    git(&["branch", "hangar"]);
+    run(&machine, "shop", &["--to", "1.1.0"]).success();
+    assert_eq!(
+        git(&["diff", "--numstat", "HEAD", "hangar-tide-1.1.0", "Cargo.toml"]),
+        "1\t1\tCargo.toml"
+    );
 }

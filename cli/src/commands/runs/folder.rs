@@ -49,12 +49,23 @@ pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<R
     });
     let report = tokio::select! {
         report = &mut work => report,
-        () = stop => {
+        () = async { tokio::select! { () = stop => {}, () = terminal_closed() => {} } } => {
             cancel.store(true, Ordering::Relaxed);
             work.await
         }
     };
     report.map_err(|error| failed(&error))
+}
+
+async fn terminal_closed() {
+    #[cfg(unix)]
+    let signal = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup());
+    #[cfg(windows)]
+    let signal = tokio::signal::windows::ctrl_close();
+    match signal {
+        Ok(mut signal) => _ = signal.recv().await,
+        Err(_) => std::future::pending().await,
+    }
 }
 
 async fn choose(

@@ -21,7 +21,7 @@ pub fn verdict(verdict: RunVerdict) -> (Tone, &'static str, &'static str) {
     use Tone::{Bad, Good, Plain, Warning};
     match verdict {
         Why::Verified => (Good, "verified", "It installs, and the project's tests pass."),
-        Why::Unverified => (Warning, "unverified", "It installs, but the project has no tests."),
+        Why::Unverified => (Warning, "unverified", "It installs, but no test was run with it."),
         Why::BrokenByUpgrade => {
             (Bad, "broken by the upgrade", "It fails with the upgrade, and not without.")
         }
@@ -107,6 +107,13 @@ pub fn cautions(report: &RunReport) -> Vec<String> {
         RunWarning::OtherVersion => {
             Some("The package manager chose a later version than was asked for.")
         }
+        RunWarning::OldElsewhere => Some("The old version stays in use elsewhere in the project."),
+        RunWarning::NotExercised => {
+            Some("The tests run without this package, so they say nothing of it.")
+        }
+        RunWarning::StaleLock => {
+            Some("Installing changed the lockfile, so the committed one is out of step.")
+        }
         RunWarning::Other => None,
     });
     downgrades.chain(protections.chain(warnings).map(str::to_owned)).collect()
@@ -123,7 +130,9 @@ pub fn ending(step: &RunStep) -> (Tone, String) {
         (StepState::Passed, _) => (Tone::Good, "ok".to_owned()),
         (StepState::Failed, Some(code)) => (Tone::Bad, format!("exit {code}")),
         (StepState::Failed, None) => (Tone::Bad, "killed".to_owned()),
-        (StepState::TimedOut, _) => (Tone::Bad, "timed out".to_owned()),
+        (StepState::TimedOut, _) => {
+            (Tone::Bad, format!("timed out ({} sets the limit)", hangar_runner::TIMEOUT_VARIABLE))
+        }
         (StepState::Stopped, _) => (Tone::Warning, "stopped".to_owned()),
     };
     (tone, format!("{word}, {:.1} s", step.seconds))

@@ -14,11 +14,13 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         ])
     };
     let test = workspace.step(Test, &["cargo", "test", "--workspace", "--offline"]);
+    let list = ["cargo", "tree", "--workspace", "--prefix=none"];
     Recipe {
         lock: vec![workspace.step(Resolve, &["cargo", "update", "--workspace"])],
         lift: upgrade.and_then(lift),
         install: vec![workspace.step(Install, &["cargo", "fetch"])],
-        test: vec![test.with(Evidence::Some(r"^test result: ok\. [1-9]"))],
+        test: vec![test.with(Evidence::Some(r"^test result: ok\. [1-9]".into()))],
+        presence: upgrade.map(|it| workspace.step(Install, &list).listing(&it.name)),
         build: vec![workspace.step(Build, &["cargo", "build", "--workspace", "--offline"])],
         ..Recipe::new(RUST, &["cargo"])
     }

@@ -24,7 +24,12 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
         variables: vec![("GOWORK", "off".into())],
         lift: upgrade.map(get),
         install: Vec::from_iter((!is_vendored).then_some(download)),
-        test: vec![test.with(Evidence::Some(r"^ok\s[^\[]*$"))],
+        test: vec![test.with(Evidence::Some(r"^ok\s[^\[]*$".into()))],
+        presence: upgrade.map(|it| {
+            let list =
+                ["go", "list", "-deps", "-test", "-f", "{{with .Module}}{{.Path}}{{end}}", "./..."];
+            workspace.step(Install, &list).listing(&it.name)
+        }),
         build: vec![workspace.step(Build, &["go", "build", "./..."])],
         ..Recipe::new(GO, &["go"])
     })

@@ -3,6 +3,7 @@
 mod cargo;
 mod dart;
 mod go;
+mod members;
 mod node;
 mod python;
 mod workspace;
@@ -16,7 +17,7 @@ use crate::halt::Halt;
 /// Stands for the folder that a step may write to, wherever its isolation has that.
 pub const WORK: &str = "{work}";
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Invocation {
     pub kind: StepKind,
     /// The program, and its arguments.
@@ -27,10 +28,10 @@ pub struct Invocation {
 }
 
 /// How to tell from a test command that passed whether it had any test to run.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Evidence {
     /// A line that shows that it had.
-    Some(&'static str),
+    Some(String),
     /// A line that shows that it had none. It may then exit badly, too.
     None(&'static str),
 }
@@ -66,6 +67,8 @@ pub struct Recipe {
     /// With the packages' own scripts off, where the manager can do that.
     pub install: Vec<Invocation>,
     pub prepare: Vec<Invocation>,
+    /// Is idle if the tests would run without the upgraded package, as with an optional one.
+    pub presence: Option<Invocation>,
     pub test: Vec<Invocation>,
     pub build: Vec<Invocation>,
 }
@@ -94,6 +97,7 @@ impl Recipe {
             lift: None,
             install: Vec::new(),
             prepare: Vec::new(),
+            presence: None,
             test: Vec::new(),
             build: Vec::new(),
         }
@@ -103,6 +107,11 @@ impl Recipe {
 impl Invocation {
     fn with(self, evidence: Evidence) -> Self {
         Self { evidence: Some(evidence), ..self }
+    }
+
+    /// For one that lists packages, each at the start of a line.
+    fn listing(self, name: &str) -> Self {
+        self.with(Evidence::Some(format!(r"^{}(\s|$)", regex::escape(name))))
     }
 
     fn within(self, folder: &str) -> Self {

@@ -8,13 +8,13 @@ use hangar_catalog::upgrade::is_plain_name;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Evidence, Invocation, Provision, Recipe, Toolchain, WORK, Workspace};
+use super::{Evidence, Invocation, Provision, Recipe, Toolchain, WORK, Workspace, members};
 
 const NODE: Toolchain = Toolchain { name: "NODE", image: Some("docker.io/library/node:lts") };
 const BUN: Toolchain = Toolchain { name: "BUN", image: Some("docker.io/oven/bun:1") };
 
 /// As Node's own runner, Jest, Vitest, Mocha and Bun say it.
-const NO_TESTS: &str = r"^(. tests 0|No tests? (files )?found.*|\s*0 passing.*|Ran 0 tests.*)$";
+const NO_TESTS: &str = r"^(. (tests|pass) 0|\s*Tests:?\s+\d+ skipped(, \d+ total| \(\d+\))|No tests? (files )?found.*|\s*0 passing.*|Ran 0 tests.*)$";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Manager {
@@ -57,7 +57,8 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         )),
         Manager::Pnpm => {
             // Outside a workspace, `--recursive` makes pnpm pass over indirect packages.
-            let has_members = workspace.own_text("pnpm-workspace.yaml").contains("packages:");
+            let has_members =
+                members::pnpm_patterns(&workspace.own_text("pnpm-workspace.yaml")).count() > 0;
             let scope: &[&str] = if has_members { &["--recursive", name] } else { &[name] };
             Some(step(
                 Resolve,
@@ -84,7 +85,14 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
         let has_it = |folder: &&str| {
             package_in(workspace, folder)["scripts"][name].as_str().is_some_and(does_something)
         };
+        let has_member_with_it =
+            workspace.folders().filter(|it| *it != workspace.root).any(|it| has_it(&it));
         let folders: Vec<&str> = match has_it(&&*workspace.root) {
+            true if !has_member_with_it
+                && package["scripts"][name].as_str().is_some_and(only_delegates) =>
+            {
+                Vec::new()
+            }
             true => vec![&workspace.root],
             false => workspace.folders().filter(has_it).collect(),
         };
@@ -127,7 +135,7 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Recipe {
     }
 }
 
-fn package_in(workspace: &Workspace, folder: &str) -> Value {
+pub fn package_in(workspace: &Workspace, folder: &str) -> Value {
     let text = workspace.text(&format!("{folder}package.json")).unwrap_or_default();
     serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default()
 }
@@ -136,10 +144,20 @@ fn package_in(workspace: &Workspace, folder: &str) -> Value {
 fn does_something(script: &str) -> bool {
     static IDLE: LazyLock<Regex> = LazyLock::new(|| {
         crate::pattern(
-            r#"^(\s*(echo(\s("[^"]*"|'[^']*'|[^"'&;|])*)?|exit( \d+)?|true|:)?\s*(&&|;|$))*$"#,
+            r#"^(\s*(echo(\s("[^"]*"|'[^']*'|[^"'&;|])*)?|exit( \d+)?|true|:)?\s*(&&|\|\||;|$))*$"#,
         )
     });
     !IDLE.is_match(script)
+}
+
+/// Whether it is one command that runs the members' scripts.
+fn only_delegates(script: &str) -> bool {
+    static DELEGATING: LazyLock<Regex> = LazyLock::new(|| {
+        crate::pattern(
+            r"^((npm|pnpm|yarn|bun) (.* )?(--workspaces|-ws|-r|--recursive|--filter|workspaces)\b|turbo |lerna run )",
+        )
+    });
+    DELEGATING.is_match(script) && !script.contains(['&', ';'])
 }
 
 /// The packages whose install scripts the project allows, in any manager's way of saying so.
@@ -170,13 +188,22 @@ fn allowed_builds(workspace: &Workspace, package: &Value) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::does_something;
+    use super::{does_something, only_delegates};
+
+    #[test]
+    fn a_script_that_only_runs_its_members_is_known() {
+        assert!(
+            ["npm test --workspaces --if-present", "pnpm -r test"].into_iter().all(only_delegates)
+        );
+        assert!(!["jest && pnpm -r test", "npm run unit"].into_iter().any(only_delegates));
+    }
 
     #[test]
     fn a_placeholder_is_no_test() {
         let idle = [
             r#"echo "Error: no test specified" && exit 1"#,
             "exit 0",
+            "echo none || true",
             "true",
             "",
             "echo 'a && b'; :",

@@ -2,6 +2,7 @@
 
 use hangar_api::runs::StepKind::{Build, Install, Provide, Resolve, Test};
 use hangar_api::runs::Upgrade;
+use hangar_catalog::upgrade::is_plain_name;
 
 use super::{Evidence, Invocation, Provision, Recipe, Toolchain, WORK, Workspace};
 use crate::halt::Halt;
@@ -13,6 +14,7 @@ const UV: Toolchain = Toolchain { name: "UV", image: Some("ghcr.io/astral-sh/uv:
 /// The system's. The environment's own is `python`, first on the path once it is made.
 const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const TEST_EXTRAS: [&str; 4] = ["test", "tests", "testing", "dev"];
+const FIND: &str = "import importlib.metadata as m, sys; any(m.distributions(name=sys.argv[1])) and print('installed')";
 const NO_TESTS: &str = r"^(=* ?no tests ran.*|Ran 0 tests.*|Found 0 test.*|=* ?\d+ (skipped|deselected)(, \d+ warnings?)? in .*)$";
 
 pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe, Halt> {
@@ -21,12 +23,20 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
         workspace.own_text("pyproject.toml").parse().unwrap_or_default();
     let section =
         |path: &[&str]| path.iter().try_fold(project.as_item(), |item, key| item.get(key));
-    let extras = TEST_EXTRAS
-        .into_iter()
-        .filter(|it| section(&["project", "optional-dependencies", it]).is_some());
-    let with_extras = |words: &[&'static str], flag| {
-        [words, &Vec::from_iter(extras.clone().flat_map(|it| [flag, it]))].concat()
+    let sought = upgrade.map(|it| {
+        let words = Vec::from_iter(it.name.split(['-', '_', '.']).map(regex::escape));
+        crate::pattern(&format!(r#"(?im)(^|["'])\s*{}([^\w.-]|$)"#, words.join("[-_.]+")))
+    });
+    let names_it = |text: &str| sought.as_ref().is_some_and(|it| it.is_match(text));
+    let wanted_of = |path: &[&str], usual: &[&str]| {
+        let lists =
+            section(path).and_then(|it| it.as_table_like()).into_iter().flat_map(|it| it.iter());
+        let wanted =
+            lists.filter(|(name, list)| usual.contains(name) || names_it(&list.to_string()));
+        Vec::from_iter(wanted.map(|(name, _)| name).filter(|name| is_plain_name(name)))
     };
+    let extras = wanted_of(&["project", "optional-dependencies"], &TEST_EXTRAS);
+    let groups = wanted_of(&["dependency-groups"], &[]);
     let step = |kind, words: &[&str]| workspace.step(kind, words);
     let pip = |words: &[&str]| {
         step(
@@ -46,7 +56,12 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
             }),
             install: vec![step(
                 Install,
-                &with_extras(&["uv", "sync", "--all-packages"], "--extra"),
+                &[
+                    vec!["uv", "sync", "--all-packages"],
+                    flagged("--extra", &extras),
+                    flagged("--group", &groups),
+                ]
+                .concat(),
             )],
             ..Recipe::new(UV, &["uv"])
         },
@@ -55,12 +70,15 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
             setup: make_environment,
             lock: vec![step(Resolve, &["poetry", "lock"])],
             lift: upgrade.map(|it| vec![step(Resolve, &["poetry", "update", "--lock", &it.name])]),
-            install: vec![step(Install, &with_extras(&["poetry", "install"], "--extras"))],
+            install: vec![step(
+                Install,
+                &[vec!["poetry", "install"], flagged("--extras", &extras)].concat(),
+            )],
             ..Recipe::new(PYTHON, &[SYSTEM_PYTHON, "poetry"])
         },
         "pip" if workspace.lockfile.as_ref().is_none_or(|it| it.ends_with(".txt")) => {
-            let lists = requirements(workspace)?;
-            let own = format!(".[{}]", Vec::from_iter(extras.clone()).join(",")).replace("[]", "");
+            let lists = requirements(workspace, names_it)?;
+            let own = format!(".[{}]", extras.join(",")).replace("[]", "");
             let is_package = section(&["project"]).is_some() || workspace.has("setup.py");
             let words = lists.iter().flat_map(|file| ["--requirement", file]);
             let words = Vec::from_iter(
@@ -95,6 +113,9 @@ pub fn recipe(workspace: &Workspace, upgrade: Option<&Upgrade>) -> Result<Recipe
         };
         recipe.prepare.push(add);
     }
+    recipe.presence = upgrade.map(|it| {
+        step(Install, &["python", "-c", FIND, &it.name]).with(Evidence::Some("^installed$".into()))
+    });
     recipe.test.extend(test.map(|test| test.with(Evidence::None(NO_TESTS))));
     // Python has no one build, so installing and compiling stand for it.
     recipe.build.push(step(Build, &["python", "-m", "compileall", "-q", "."]));
@@ -114,13 +135,20 @@ fn poetry(workspace: &Workspace) -> Provision {
     Provision { program: "poetry", needs: SYSTEM_PYTHON, steps }
 }
 
-/// From its root: the main list, and those for tests and development.
-fn requirements(workspace: &Workspace) -> Result<Vec<String>, Halt> {
+fn flagged<'a>(flag: &'a str, values: &[&'a str]) -> Vec<&'a str> {
+    values.iter().flat_map(|value| [flag, value]).collect()
+}
+
+/// From its root: the main list, those for tests and development, and those that have the package.
+fn requirements(
+    workspace: &Workspace,
+    names_it: impl Fn(&str) -> bool,
+) -> Result<Vec<String>, Halt> {
     let is_wanted = |file: &&str| {
         let words = Vec::from_iter(file.split(['/', '-', '_', '.']));
         words.iter().all(|it| {
             ["requirements", "txt", "base", "common"].contains(it) || TEST_EXTRAS.contains(it)
-        })
+        }) || names_it(&workspace.own_text(file))
     };
     let all = workspace.manifests.iter().filter_map(|file| file.strip_prefix(&workspace.root));
     let all = Vec::from_iter(all.filter(|file| file.ends_with(".txt")));

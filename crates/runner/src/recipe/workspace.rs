@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use hangar_api::dependencies::{Ecosystem, Manifest};
 use hangar_api::runs::StepKind;
 
-use super::Invocation;
+use super::{Invocation, members};
+use crate::halt::Halt;
 
 const LARGEST_FILE: u64 = 64 << 20;
 
@@ -38,26 +39,53 @@ impl Workspace {
         files: &[String],
     ) -> Self {
         let from_top = |file: &str| format!("{inner}{file}");
-        let own_folder = folder_of(&chosen.file);
-        let is_member = |other: &&Manifest| {
-            (other.ecosystem, &other.manager, &other.lockfile)
-                == (chosen.ecosystem, &chosen.manager, &chosen.lockfile)
-                && (chosen.lockfile.is_some()
-                    || folder_of(&other.file).starts_with(own_folder)
-                    || own_folder.starts_with(folder_of(&other.file)))
-        };
-        let manifests = Vec::from_iter(all.iter().filter(is_member).map(|it| from_top(&it.file)));
-        let lockfile = chosen.lockfile.as_deref().map(from_top);
-        let highest =
-            manifests.iter().chain(&lockfile).map(|file| folder_of(file)).min_by_key(|it| it.len());
-        Self {
+        let own = from_top(folder_of(&chosen.file));
+        let mut workspace = Self {
             tree: tree.to_owned(),
             files: files.to_vec(),
             ecosystem: chosen.ecosystem,
             manager: chosen.manager.clone(),
-            root: highest.unwrap_or_default().to_owned(),
-            manifests,
-            lockfile,
+            root: own.clone(),
+            manifests: Vec::new(),
+            lockfile: chosen.lockfile.as_deref().map(from_top),
+        };
+        let shared = workspace.lockfile.as_deref().map(folder_of);
+        // Anywhere but in npm, a lockfile serves only what is installed with it.
+        let is_told_by_lock = shared.is_some() && chosen.ecosystem != Ecosystem::Npm;
+        let declared = workspace.declaring().find(|root| root.starts_with(inner));
+        let root = match shared {
+            Some(shared) if is_told_by_lock || shared == own => shared,
+            _ => declared.unwrap_or(&own),
+        };
+        let root = root.to_owned();
+        let is_kin = |other: &&Manifest| {
+            (other.ecosystem, &other.manager, &other.lockfile)
+                == (chosen.ecosystem, &chosen.manager, &chosen.lockfile)
+        };
+        let is_member = |file: &String| {
+            let folder = folder_of(file);
+            is_told_by_lock || folder == root || members::declares(&workspace, &root, folder)
+        };
+        let kin = all.iter().filter(is_kin).map(|it| from_top(&it.file));
+        workspace.manifests = kin.filter(is_member).collect();
+        workspace.lockfile.take_if(|file| folder_of(file) != root);
+        Self { root, ..workspace }
+    }
+
+    /// The folders above its root that have it as a member, nearest first.
+    fn declaring(&self) -> impl Iterator<Item = &str> {
+        let above = self.root.trim_end_matches('/').rmatch_indices('/');
+        let above = above.map(|(at, _)| &self.root[..=at]).chain([""]);
+        above.filter(|folder| members::declares(self, folder, &self.root))
+    }
+
+    /// A member that is changed alone would be out of step with its workspace's lockfile.
+    pub fn refuse_member(&self) -> Result<(), Halt> {
+        match self.declaring().next().filter(|_| self.lockfile.is_none()) {
+            Some(root) => Err(Halt::unsupported(format!(
+                "It is a member of a workspace. Run this on that, at `./{root}` in the repository"
+            ))),
+            None => Ok(()),
         }
     }
 

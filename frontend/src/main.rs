@@ -42,6 +42,7 @@ mod secrets;
 mod sessions;
 mod settings;
 mod shell;
+mod spend;
 mod storage;
 mod theme;
 mod ui;

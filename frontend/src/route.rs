@@ -23,6 +23,7 @@ use crate::runs::{RunScreen, RunsScreen};
 use crate::search::SearchScreen;
 use crate::secrets::SecretsScreen;
 use crate::settings::SettingsScreen;
+use crate::spend::SpendScreen;
 use crate::storage::{QuarantineScreen, StorageScreen};
 use crate::ui::{self, Icon};
 
@@ -68,6 +69,8 @@ pub enum Route {
     Notifications,
     #[at("/hidden")]
     Hidden,
+    #[at("/spend")]
+    Spend,
     #[at("/storage")]
     Storage,
     #[at("/quarantine")]
@@ -109,6 +112,7 @@ impl Route {
             Self::Notifications if is_operator => html! { <NotificationsScreen /> },
             Self::Notifications => for_operators(t!("notifications-title")),
             Self::Hidden => html! { <HiddenScreen /> },
+            Self::Spend => html! { <SpendScreen /> },
             Self::Storage => html! { <StorageScreen /> },
             Self::Quarantine => html! { <QuarantineScreen /> },
             Self::Settings => html! { <SettingsScreen /> },
@@ -165,6 +169,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
+        (Route::Spend, Icon::Gauge, t!("spend-title"), OnPhone::More),
         (Route::Storage, Icon::Archive, t!("storage-title"), OnPhone::More),
         (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),
     ]

@@ -20,6 +20,7 @@ mod curation;
 mod database;
 mod decisions;
 mod dependencies;
+mod descriptions;
 mod enrichment;
 mod export;
 mod forgetting;
@@ -42,6 +43,7 @@ mod quota;
 mod reason;
 mod runs;
 mod secrets;
+mod spend;
 mod state_folder;
 mod tasks;
 

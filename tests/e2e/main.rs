@@ -19,6 +19,7 @@ mod ingest;
 mod instructions;
 mod lifecycle;
 mod memory;
+mod models;
 mod notifications;
 mod packages;
 mod pages;

@@ -16,6 +16,7 @@ mod instructions;
 mod list;
 mod machine;
 mod memory;
+mod models;
 mod notify;
 mod owner;
 mod packages;
@@ -92,6 +93,8 @@ pub enum Command {
     #[command(flatten)]
     Notify(notify::Command),
     #[command(flatten)]
+    Models(models::Command),
+    #[command(flatten)]
     Memory(memory::Command),
     #[command(flatten)]
     Backup(backup::Command),
@@ -129,6 +132,7 @@ impl Command {
             Self::Hooks(args) => hooks::run(args, context).await,
             Self::Hook(args) => Ok(hook::run(args, context)),
             Self::Notify(command) => command.run(context).await,
+            Self::Models(command) => command.run(context).await,
             Self::Memory(command) => command.run(context).await,
             Self::Backup(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,

@@ -28,6 +28,10 @@ fn text(project: &Project) -> String {
     details
         .line(&format!("{}  {}", Tone::Strong.paint(&project.name), Tone::Quiet.paint(&subtitle)))
         .field("About", stack::about(project.description.as_deref(), project.summary.as_ref()))
+        .field(
+            "By a model",
+            project.model_descriptions.first().map(|it| format!("{} ({})", it.text, it.model)),
+        )
         .origin(&project.origin)
         .languages(&project.languages)
         .technologies(&project.technologies)

@@ -7,6 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
 use crate::checks::CheckFinding;
+use crate::descriptions::{NewDescription, WritingLanguage};
 use crate::disk::Cleaned;
 use crate::handoff::HandoffAnswer;
 use crate::hooks::{CommitHookStatus, HookAction, HookStatus};
@@ -111,6 +112,9 @@ pub enum Task {
     /// Delete a proposal's branch, unless it has moved on from this commit. Only discarding its
     /// run can ask for it.
     DropBranch { branch: String, commit: String },
+    /// Have the machine's model describe the project with this slug. Only that project's
+    /// `descriptions` route can ask for it.
+    Describe { project: String, language: WritingLanguage, force: bool },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -139,6 +143,7 @@ impl Task {
             Self::Handoff => Some(JobKind::Handoff),
             Self::Run { .. } => Some(JobKind::Run),
             Self::DropBranch { .. } => Some(JobKind::DropBranch),
+            Self::Describe { .. } => Some(JobKind::Describe),
             Self::Other => None,
         }
     }
@@ -182,6 +187,7 @@ pub enum JobKind {
     Handoff,
     Run,
     DropBranch,
+    Describe,
 }
 
 impl JobKind {
@@ -205,6 +211,7 @@ impl JobKind {
             | Self::Handoff
             | Self::CommitHook => JobClass::Write,
             Self::Open | Self::Run | Self::DropBranch => JobClass::Run,
+            Self::Describe => JobClass::Model,
         }
     }
 }
@@ -375,6 +382,10 @@ pub enum JobResult {
         outcome: RunOutcome,
     },
     DropBranch,
+    Describe {
+        /// Null if the stored one still fits, and no call was made.
+        written: Option<NewDescription>,
+    },
     /// `program` is the name of what was started, such as `code`.
     Open {
         program: String,
@@ -430,6 +441,12 @@ pub enum JobFailureCode {
     TooLarge,
     /// An agent's store is in a format that the machine's Hangar does not know.
     FormatTooNew,
+    /// The machine has no model, or no key for it.
+    NoModel,
+    /// Today's calls of that family are used up, switched off or paused.
+    CapReached,
+    /// The model could not be reached, refused, or gave no answer of use.
+    ModelFailed,
     /// The worker stopped answering, or was stopped, in the middle of it.
     WorkerLost,
     /// No worker took it while it was still of use.

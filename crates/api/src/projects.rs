@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::corrections::Corrections;
 use crate::curation::SecondCopy;
 use crate::dependencies::{DependencyCounts, Manifest};
+use crate::descriptions::ModelDescription;
 use crate::families::Likeness;
 use crate::git::{Activity, AgentCommits, GitFacts, UnpushedBranch};
 use crate::health::Health;
@@ -179,6 +180,9 @@ pub struct Project {
     pub name: String,
     pub description: Option<String>,
     pub description_file: Option<String>,
+    /// What models wrote of it on request, one to a language, newest first.
+    #[serde(default)]
+    pub model_descriptions: Vec<ModelDescription>,
     /// What to say of it when it has no description.
     pub summary: Option<Summary>,
     /// The address of its icon.

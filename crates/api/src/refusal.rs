@@ -58,6 +58,10 @@ pub enum RefusalCode {
     StalePlan,
     /// Memory takes all the room that it may.
     QuotaFull,
+    /// No machine that could do it has a model.
+    NoModel,
+    /// Today's calls of that family are used up, switched off or paused.
+    CapReached,
     /// Memory is in quarantine.
     Unavailable,
     /// The owner has not allowed it, or no longer does.

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::checks::Expectation;
+use crate::descriptions::Dossier;
 use crate::handoff::HandoffQuestion;
 use crate::inquiries::Found;
 use crate::jobs::{JobFailure, JobProgress, JobResult, Task};
 use crate::scan::Os;
 use crate::search::SearchQuery;
+use crate::spend::ConnectedModel;
 use crate::watch::{WatchEvent, WatchedRoot, WatcherStatus};
 
 /// Raised only by a change that an older worker or server could not follow.
@@ -38,6 +40,8 @@ pub struct WorkerReport {
     /// Its latest events. One that is sent twice is kept once.
     #[serde(default)]
     pub events: Vec<WatchEvent>,
+    #[serde(default)]
+    pub model: Option<ConnectedModel>,
     /// Set in its last report, so that the machine shows as offline at once.
     #[serde(default)]
     pub stopping: bool,
@@ -112,6 +116,9 @@ pub struct Assignment {
     /// What a handoff or a list of conversations is asked.
     #[serde(default)]
     pub handoff: Option<HandoffQuestion>,
+    /// What the catalog knows of a project that is to be described.
+    #[serde(default)]
+    pub dossier: Option<Dossier>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -17,6 +17,7 @@ mod notifications;
 mod packages;
 mod pages;
 mod runs;
+mod spend;
 mod trust;
 mod worker;
 

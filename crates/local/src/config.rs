@@ -8,7 +8,7 @@ use hangar_api::DEFAULT_PORT;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use crate::Notify;
+use crate::{ModelChoice, Notify};
 
 /// The home's `config.json`. It holds no secret.
 ///
@@ -34,6 +34,7 @@ pub struct Config {
     pub rescue_folder: Option<PathBuf>,
     /// For how many days the start hook serves its copy, if the owner has said.
     pub copy_days: Option<u8>,
+    pub model: Option<ModelChoice>,
     /// What a newer release wrote, so that saving does not lose it.
     #[serde(flatten, deserialize_with = "without_format")]
     pub unknown: Map<String, Value>,
@@ -75,6 +76,7 @@ impl Default for Config {
             editor: None,
             rescue_folder: None,
             copy_days: None,
+            model: None,
             unknown: Map::new(),
         }
     }

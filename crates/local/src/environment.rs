@@ -26,6 +26,7 @@ pub const KEPT: &[&str] = &[
     "DOCKER_HOST", "DOCKER_CONTEXT", "RUSTUP_HOME", "PYENV_ROOT", "NODE_EXTRA_CA_CERTS", "HANGAR_RUN_TIMEOUT",
     "HANGAR_IMAGE_NODE", "HANGAR_IMAGE_BUN", "HANGAR_IMAGE_RUST", "HANGAR_IMAGE_GO",
     "HANGAR_IMAGE_PYTHON", "HANGAR_IMAGE_UV", "HANGAR_IMAGE_DART", "HANGAR_IMAGE_FLUTTER",
+    "HANGAR_MODEL_TIMEOUT",
 ];
 
 /// Those that name one file, which a worker in another folder must still find.

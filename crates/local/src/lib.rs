@@ -14,6 +14,7 @@ mod home;
 pub mod hooks;
 mod log;
 mod membership;
+mod model;
 pub mod nudges;
 mod policy;
 pub mod postgres;
@@ -29,6 +30,7 @@ pub use environment::CA_VARIABLE;
 pub use error::Error;
 pub use home::{Home, HomeLock, TokenFile};
 pub use membership::Admission;
+pub use model::ModelChoice;
 pub use policy::Policy;
 
 /// Receives what the user should know as it happens: a slow step, or a repair.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use hangar_api::jobs::JobClass;
 
-use crate::Config;
+use crate::{Config, ModelChoice};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Policy {
@@ -16,6 +16,7 @@ pub struct Policy {
     pub editor: Option<String>,
     /// The only folder outside the roots that a job may write to, if the owner chose one.
     pub rescue_folder: Option<PathBuf>,
+    pub model: Option<ModelChoice>,
 }
 
 impl Config {
@@ -38,6 +39,7 @@ impl Config {
             classes,
             editor: self.editor.clone(),
             rescue_folder: self.rescue_folder.clone(),
+            model: self.model.clone(),
         }
     }
 

@@ -6,6 +6,7 @@ use hangar_api::VERSION;
 use hangar_api::jobs::JobKind;
 use hangar_api::refusal::RefusalCode;
 use hangar_api::scan::Os;
+use hangar_api::spend::ConnectedModel;
 use hangar_api::watch::{WatcherState, WatcherStatus};
 use hangar_api::worker::{WORKER_PROTOCOL, WorkerReport};
 use hangar_client::Error;
@@ -108,6 +109,8 @@ fn compose(worker: &Worker<'_>) -> WorkerReport {
         roots: worker.roots.borrow().described(),
         watcher: watcher_status(worker),
         events: worker.journal.latest(),
+        model: (worker.policy.borrow().model.clone())
+            .map(|it| ConnectedModel { provider: it.provider, model: it.model }),
         stopping: false,
     }
 }

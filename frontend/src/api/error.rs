@@ -55,6 +55,8 @@ impl ApiError {
             Self::Refused(refusal) => refusal.code,
         };
         match code {
+            RefusalCode::NoModel => t!("error-no-model"),
+            RefusalCode::CapReached => t!("failure-cap-reached"),
             RefusalCode::InvalidInput => t!("error-invalid-input"),
             RefusalCode::Unauthenticated => t!("error-unauthenticated"),
             RefusalCode::InvalidCode => t!("error-invalid-code"),

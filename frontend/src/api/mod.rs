@@ -18,6 +18,7 @@ mod packages;
 mod paged;
 mod remote;
 mod runs;
+mod spend;
 mod storage;
 
 use std::rc::Rc;
@@ -73,6 +74,7 @@ pub use self::packages::{
 pub use self::paged::{Listed, Paged, use_paged};
 pub use self::remote::{Action, Remote, refresh, use_action, use_once, use_remote};
 pub use self::runs::{create_runs, discard_run, runs, use_run, waiting_runs};
+pub use self::spend::{change_spend, describe, remove_descriptions, spend};
 pub use self::storage::{
     backup_address, backup_contents, backups, change_quota, delete, delete_backup, deletions,
     export_address, import, preview_deletion, quarantine, quota, reconcile, restore_backup,

@@ -41,6 +41,7 @@ pub fn task_name(task: &Task) -> String {
         }
         Task::Run { upgrade: None, .. } => t!("task-build"),
         Task::DropBranch { branch, .. } => t!("task-drop-branch", branch = branch.as_str()),
+        Task::Describe { .. } => t!("task-describe"),
         Task::Other => t!("job-other"),
     }
 }
@@ -174,6 +175,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         (JobState::Succeeded, Some(JobResult::Run { outcome }), _) => {
             runs::words::outcome(*outcome)
         }
+        (JobState::Succeeded, Some(JobResult::Describe { written: None }), _) => {
+            t!("describe-unchanged")
+        }
         (JobState::Succeeded, Some(JobResult::TryCheck { finding, .. }), _) => {
             crate::checks::finding(finding)
         }
@@ -191,6 +195,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 JobResult::HiddenWork { .. }
                 | JobResult::Relayed { .. }
                 | JobResult::DropBranch
+                | JobResult::Describe { .. }
                 | JobResult::Other,
             )
             | None,
@@ -242,6 +247,9 @@ fn failure(job: &Job, failure: &JobFailure) -> Html {
         (JobFailureCode::WorkerLost, _) => t!("failure-worker-lost", machine = machine),
         (JobFailureCode::Expired, _) => t!("failure-expired", machine = machine),
         (JobFailureCode::NoConversation, _) => t!("failure-no-conversation"),
+        (JobFailureCode::NoModel, _) => t!("failure-no-model", machine = machine),
+        (JobFailureCode::CapReached, _) => t!("failure-cap-reached"),
+        (JobFailureCode::ModelFailed, _) => t!("failure-model-failed"),
         (JobFailureCode::TooLarge, _) => t!("failure-too-large"),
         (JobFailureCode::FormatTooNew, _) => t!("failure-format-too-new", machine = machine),
         (JobFailureCode::NoRescueFolder, _) => {

@@ -106,6 +106,7 @@ fn operation_name(operation: &str) -> String {
         "memory.purge" => t!("audit-memory-purge"),
         "memory.import" => t!("audit-memory-import"),
         "memory.reconcile" => t!("audit-memory-reconcile"),
+        "spend.change" => t!("audit-spend-change"),
         "quota.change" => t!("audit-quota-change"),
         "restored" => t!("audit-restored"),
         "note.withdraw" | "decision.withdraw" => t!("note-withdrawn"),

@@ -4,6 +4,7 @@ use hangar_api::jobs::{Opener, Task};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use super::describe::Describe;
 use super::errands::{self, use_errands};
 use super::{TabProps, storage};
 use crate::curation::{self, Merge};
@@ -19,6 +20,7 @@ use crate::ui::{self, ActionButton, Icon};
 enum Step {
     Menu,
     ChooseCheckout(Task),
+    Describe,
     Merge,
     Exclude,
 }
@@ -66,6 +68,7 @@ pub fn Actions(TabProps { project }: &TabProps) -> Html {
                 {link(Route::Search, Icon::Code, t!("project-search"), t!("project-search-about"))}
                 {link(Route::Secrets, Icon::Key, t!("secrets-title"), t!("project-secrets-about"))}
                 {link(Route::Handoff, Icon::Swap, t!("task-handoff"), t!("project-handoff-about"))}
+                {item("describe", Icon::Spark, t!("task-describe"), t!("describe-about"), show.reform(|_| Some(Step::Describe)))}
                 {item("merge", Icon::Merge, t!("merge"), t!("merge-about"), merge)}
                 if !project.hidden {
                     <ActionButton class="hide" change={hide}>
@@ -83,6 +86,7 @@ pub fn Actions(TabProps { project }: &TabProps) -> Html {
             let choices = errands::choices(project, task, &portfolio, &send);
             ("checkout", ui::sheet(task_name(task), close.clone(), choices))
         }
+        Step::Describe => ("describe", html! { <Describe {project} onclose={&close} /> }),
         Step::Merge => ("merge", html! { <Merge {project} onclose={&close} /> }),
         Step::Exclude => ("exclude", curation::confirm_exclusion(project, close.clone())),
     });

@@ -8,7 +8,9 @@ use yew::prelude::*;
 use super::dependencies::standing;
 use super::labels::{NEUTRAL, language_color};
 use super::stack::Technologies;
-use super::{Tab, activity, checkouts, health, live_git, origin, repository, runbook, shipping};
+use super::{
+    Tab, activity, checkouts, describe, health, live_git, origin, repository, runbook, shipping,
+};
 use crate::copies::Kinship;
 use crate::i18n::{format, t};
 use crate::packages::labels::marks;
@@ -49,6 +51,7 @@ pub fn view(project: &Rc<Project>, is_operator: bool) -> Html {
             {standing::alert(project)}
             <div class="two-columns overview">
                 <div class="stack">
+                    {describe::card(project)}
                     {runbook::card(&project.runbook)}
                     <BuildCard slug={project.slug.clone()} />
                     if is_spread {

@@ -23,6 +23,7 @@ pub enum Icon {
     Download,
     External,
     Folder,
+    Gauge,
     Grid,
     Hidden,
     Inbox,
@@ -75,6 +76,7 @@ impl Icon {
             Self::Download => "M12 5v13.5M6.5 13l5.5 5.5 5.5-5.5",
             Self::External => "M8 16l9-9M9 7h8v8",
             Self::Folder => "M3 5.5h6.5l2 2.5H21v11H3z",
+            Self::Gauge => "M5 18.5a8.5 8.5 0 1 1 14 0zM12 14l3.5-4.5",
             Self::Grid => "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
             Self::Hidden => {
                 "M2.5 12c4.5-8.5 14.5-8.5 19 0-4.5 8.5-14.5 8.5-19 0zM12 9.5a2.5 2.5 0 1 0 .01 0M4.5 20l15-16"

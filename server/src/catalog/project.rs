@@ -17,7 +17,7 @@ use crate::access::Reader;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::Path;
-use crate::{Server, dependencies};
+use crate::{Server, dependencies, descriptions};
 
 /// Read a project
 ///
@@ -56,6 +56,7 @@ pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
         state: state::state(&shown, now),
         activity: weeks.and_then(|weeks| activity::up_to(weeks, now, WEEKS_IN_A_YEAR)),
         dependencies: dependencies::count(&db, live_id, &shown.manifests).await?,
+        model_descriptions: descriptions::of_project(&db, project_id).await?,
         history: history(&db, live_id).await?,
         checkouts: checkouts
             .into_iter()

@@ -85,6 +85,8 @@ pub enum Lock {
     NewTask = 9,
     AgentKeys = 10,
     Backup = 11,
+    /// Held while a call to a model is counted and reserved, or a cap changes. It comes before `Audit`.
+    Spend = 12,
 }
 
 /// A connection, or a transaction on one.

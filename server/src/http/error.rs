@@ -102,6 +102,8 @@ impl ApiError {
             | RefusalCode::StaleCursor
             | RefusalCode::StalePlan
             | RefusalCode::QuotaFull
+            | RefusalCode::NoModel
+            | RefusalCode::CapReached
             | RefusalCode::ConsentRequired
             | RefusalCode::NotesFull
             | RefusalCode::SleepingNotesFull

@@ -41,6 +41,8 @@ pub fn router(server: Server) -> Router {
         .merge(advisories::routes())
         .merge(enrichment::routes())
         .merge(crate::runs::routes())
+        .merge(crate::spend::routes())
+        .merge(crate::descriptions::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())

@@ -33,9 +33,9 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Backfill, Clean, CommitHook, Conversations, Disk, DropBranch, EditInstructions,
-        Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run, Search, Secrets,
-        TryCheck,
+        Assets, Backfill, Clean, CommitHook, Conversations, Describe, Disk, DropBranch,
+        EditInstructions, Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run,
+        Search, Secrets, TryCheck,
     };
     let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
@@ -46,6 +46,8 @@ fn rules(kind: JobKind) -> Rules {
         Rescue => (1, WEEK_SECONDS, true),
         // It may be what ended its worker.
         Run => (1, WEEK_SECONDS, true),
+        // A second attempt could pay a second time.
+        Describe => (1, 24 * 60 * 60, true),
         // A rescue is waiting for the answer.
         HiddenWork => (1, 10 * 60, false),
         // The owner agreed to a preview of how things stand now.
@@ -76,8 +78,12 @@ pub async fn create_job(
     State(server): State<Server>,
     Body(wanted): Body<NewJob>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, Json<Job>)> {
-    let is_a_runs = matches!(wanted.task, Task::Run { .. } | Task::DropBranch { .. });
-    if let Some(route) = own_route(&wanted.task).or(is_a_runs.then_some("/api/runs")) {
+    let route = match wanted.task {
+        Task::Run { .. } | Task::DropBranch { .. } => Some("/api/runs"),
+        Task::Describe { .. } => Some("/api/projects/{slug}/descriptions"),
+        _ => own_route(&wanted.task),
+    };
+    if let Some(route) = route {
         return Err(ApiError::invalid("task.kind", format!("it is asked for at {route}")));
     }
     let kind = kind_of(&wanted.task)?;

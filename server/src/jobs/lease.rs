@@ -18,7 +18,7 @@ use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::machines::worker::{self, IS_ONLINE};
-use crate::{Server, forgetting, handoff, inquiries, secrets};
+use crate::{Server, descriptions, forgetting, handoff, inquiries, secrets};
 
 const LEASE_SECONDS: u32 = 20;
 const MAX_FAILURE_CHARS: usize = 1000;
@@ -85,8 +85,8 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
                         lease_expires_at = now() + interval '{LEASE_SECONDS} seconds'
         WHERE id = (SELECT id FROM jobs
                     WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND now() BETWEEN not_before AND expires_at
-                      AND NOT (kind = 'run' AND EXISTS (
-                          SELECT FROM jobs WHERE machine_id = $1 AND finished_at IS NULL AND state = 'running' AND kind = 'run'))
+                      AND NOT (kind IN ('run', 'describe') AND kind IN (
+                          SELECT kind FROM jobs WHERE machine_id = $1 AND finished_at IS NULL AND state = 'running'))
                     ORDER BY is_automatic, id LIMIT 1 FOR UPDATE SKIP LOCKED)
           AND EXISTS (SELECT FROM tokens WHERE id = $2 AND revoked_at IS NULL)
         RETURNING id, task, attempts, (SELECT path FROM checkouts WHERE id = checkout_id)");
@@ -103,6 +103,12 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         Task::Conversations | Task::Handoff => inquiries::relay::take_question(db, id).await?,
         _ => None,
     };
+    let dossier = match &task {
+        Task::Describe { project, language, .. } => {
+            descriptions::dossier(db, project, *language).await?
+        }
+        _ => None,
+    };
     Ok(Some(Assignment {
         id,
         task,
@@ -113,6 +119,7 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         search,
         check,
         handoff,
+        dossier,
     }))
 }
 
@@ -155,6 +162,10 @@ pub async fn complete_job(
         JobOutcome::Succeeded { result: JobResult::Relayed { answer } } => answer.take(),
         _ => None,
     };
+    let described = match &completion.outcome {
+        JobOutcome::Succeeded { result: JobResult::Describe { written } } => written.clone(),
+        _ => None,
+    };
     let (state, result, failure, wants_retry) = match completion.outcome {
         JobOutcome::Succeeded { result } => (JobState::Succeeded, Some(Jsonb(result)), None, false),
         JobOutcome::Failed { failure, retry } => {
@@ -184,13 +195,17 @@ pub async fn complete_job(
     if let Some(answer) = relayed.filter(|_| ended > 0) {
         handoff::requests::take_answer(&transaction, id, &answer).await?;
     }
+    if let Some(written) = described.as_ref().filter(|_| ended > 0) {
+        descriptions::keep(&transaction, id, written).await?;
+    }
     transaction.commit().await?;
     // A worker that never got our reply sends its result again.
     if ended == 0 && answered_attempt(&db, id, &machine).await? != Some(attempt) {
         return Err(lease_lost(id));
     }
     secrets::recheck(&server, &mut db, machine.id).await?;
-    Ok((StatusCode::NO_CONTENT, Extension(Changed::Machines), ()))
+    let changed = if described.is_some() { Changed::Everything } else { Changed::Machines };
+    Ok((StatusCode::NO_CONTENT, Extension(changed), ()))
 }
 
 fn bounded(failure: JobFailure) -> JobFailure {

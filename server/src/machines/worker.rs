@@ -98,7 +98,7 @@ pub async fn report_worker(
     let db = server.database.connection().await?;
 
     let state = format!(
-        "SELECT ({IS_ONLINE}, protocol, version, classes, roots, watcher)::text FROM workers WHERE machine_id = $1"
+        "SELECT ({IS_ONLINE}, protocol, version, classes, roots, watcher, model)::text FROM workers WHERE machine_id = $1"
     );
     let state = async || {
         db.row(&state, &[&machine.id]).await?.map(|row| row.try_get::<_, String>(0)).transpose()
@@ -114,6 +114,7 @@ pub async fn report_worker(
         ("kinds", &report.kinds),
         ("roots", &Jsonb(&report.roots)),
         ("watcher", &Jsonb(&report.watcher)),
+        ("model", &report.model.as_ref().map(Jsonb)),
     ];
     db.upsert("workers", 1, columns, "machine_id").await?;
     let note_os = "UPDATE machines SET os = $2 WHERE id = $1 AND $2 NOT IN (os, 'other')";
@@ -148,6 +149,7 @@ fn read_report(body: &str) -> ApiResult<WorkerReport> {
             protocol,
             version,
             os: <_>::default(),
+            model: None,
             classes: Vec::new(),
             kinds: Vec::new(),
             roots: Vec::new(),

@@ -4,7 +4,7 @@
 //! `outbox`. A replica takes it from there, and `send`s it in that channel's `wording`.
 
 mod channels;
-mod daily;
+pub mod daily;
 mod deliveries;
 mod events;
 mod form;

@@ -27,6 +27,7 @@ mod project;
 mod runs;
 mod search;
 mod secrets;
+mod spend;
 mod storage;
 mod studio;
 

@@ -106,6 +106,7 @@ async fn no_screen_is_wider_than_a_small_phone() {
         ("/agents", ".switch"),
         ("/handoff", ".handoff:has(#handoffs) #conversations"),
         ("/notifications", ".add-channel"),
+        ("/spend", "#caps"),
         ("/storage", "#project-usage"),
         ("/storage?view=backups", "#backups"),
         ("/storage?view=deletions", ".empty"),

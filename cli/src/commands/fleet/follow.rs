@@ -100,6 +100,7 @@ pub fn action(job: &Job) -> String {
         }
         Task::Run { upgrade: None, .. } => format!("Check the build of {object}"),
         Task::DropBranch { branch, .. } => format!("Delete {branch} in {object}"),
+        Task::Describe { project, .. } => format!("Describe {project}"),
         Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }

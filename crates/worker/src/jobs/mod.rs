@@ -3,6 +3,7 @@
 //! A new kind needs a module beside these and an arm in [`perform`].
 
 mod backfill;
+mod describe;
 mod examine;
 pub mod guard;
 mod handoff;
@@ -94,6 +95,7 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         Task::DropBranch { branch, commit } => {
             runs::drop_branch(job, branch.clone(), commit.clone()).await
         }
+        Task::Describe { language, force, .. } => describe::run(job, *language, *force).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

@@ -1,0 +1,130 @@
+//! A call's way through the ledger: reserved, sent, and then settled.
+
+use std::env;
+use std::error::Error as _;
+use std::iter::successors;
+use std::time::Duration;
+
+use hangar_api::VERSION;
+use hangar_api::spend::{CallFamily, CallState, CallUpdate, NewCall, Tokens};
+use hangar_catalog::text::{one_line, shorten};
+use hangar_client::Client;
+use jiff::tz::TimeZone;
+use reqwest::{RequestBuilder, redirect};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::model::is_loopback;
+use crate::protocol::{self, Reply};
+use crate::{Error, Model, Prompt, TIMEOUT_VARIABLE, answer};
+
+const USUAL_TIMEOUT_SECONDS: u32 = 120;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const SETTLE_PATIENCE: Duration = Duration::from_secs(5);
+const LARGEST_REPLY: usize = 4 << 20;
+const LONGEST_REASON: usize = 300;
+
+impl Model {
+    /// Makes one call or, if its answer is cut off, a second with twice the room. Nothing else is
+    /// ever tried again here.
+    pub async fn ask<T: DeserializeOwned>(
+        &self,
+        ledger: &Client,
+        family: CallFamily,
+        prompt: &Prompt,
+    ) -> Result<T, Error> {
+        for room in [prompt.room, prompt.room.saturating_mul(2)] {
+            let reply = self.call(ledger, family, &Prompt { room, ..prompt.clone() }).await?;
+            if !reply.is_cut {
+                return answer::read(&reply.text)
+                    .ok_or(Error::Unusable("it is not the JSON that was asked for"));
+            }
+        }
+        Err(Error::Unusable("it was cut off twice"))
+    }
+
+    async fn call(
+        &self,
+        ledger: &Client,
+        family: CallFamily,
+        prompt: &Prompt,
+    ) -> Result<Reply, Error> {
+        let request = self.request(prompt)?;
+        let time_zone = TimeZone::system().iana_name().map(str::to_owned);
+        let id =
+            ledger.reserve_call(&NewCall { family, to: self.connected(), time_zone }).await?.id;
+        let mark =
+            async |state, tokens| ledger.update_call(id, &CallUpdate { state, tokens }).await;
+        mark(CallState::Sent, Tokens::default()).await?;
+        let outcome = self.send(request).await;
+        let (state, tokens) = match &outcome {
+            Ok(reply) => (CallState::Completed, reply.tokens),
+            Err(Error::Unreachable(_)) => (CallState::Released, Tokens::default()),
+            Err(Error::Refused { status: ..500, .. }) => (CallState::Completed, Tokens::default()),
+            Err(_) => (CallState::Uncertain, Tokens::default()),
+        };
+        // A call that is never settled still counts, so a paid answer need not be lost over this.
+        tokio::time::timeout(SETTLE_PATIENCE, mark(state, tokens)).await.ok();
+        outcome
+    }
+
+    fn request(&self, prompt: &Prompt) -> Result<RequestBuilder, Error> {
+        let seconds = env::var(TIMEOUT_VARIABLE).ok().and_then(|it| it.parse().ok());
+        let mut http = reqwest::Client::builder()
+            .user_agent(format!("hangar/{VERSION}"))
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(Duration::from_secs(seconds.unwrap_or(USUAL_TIMEOUT_SECONDS).into()))
+            // Either would send a call that the ledger does not know, and a redirect the key too.
+            .redirect(redirect::Policy::none())
+            .retry(reqwest::retry::never());
+        if self.base.scheme() == "http" {
+            http = http.tls_certs_only([]);
+        }
+        if self.base.scheme() == "http" || is_loopback(&self.base) {
+            http = http.no_proxy();
+        }
+        let http = http.build().map_err(|error| Error::Unreachable(self.cause(&error)))?;
+        let (protocol, key) = (self.provider.protocol, self.key.as_ref().map(|it| it.0.expose()));
+        Ok(protocol.fill(http.post(protocol.endpoint(&self.base)), key, &self.name, prompt))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Reply, Error> {
+        let failed = |error: reqwest::Error| match error.is_connect() || error.is_builder() {
+            true => Error::Unreachable(self.cause(&error)),
+            false => Error::Lost(self.cause(&error)),
+        };
+        let (mut response, mut bytes) = (request.send().await.map_err(failed)?, Vec::new());
+        while let Some(chunk) = response.chunk().await.map_err(|it| Error::Lost(self.cause(&it)))? {
+            bytes.extend(chunk);
+            if bytes.len() > LARGEST_REPLY {
+                return Err(Error::Unusable("it is over 4 MiB"));
+            }
+        }
+        let (status, body) =
+            (response.status(), serde_json::from_slice::<Value>(&bytes).unwrap_or_default());
+        match (self.provider.protocol.read(&body), protocol::complaint(&body)) {
+            (Some(reply), _) if status.is_success() => Ok(reply),
+            (_, None) if status.is_success() => {
+                Err(Error::Unusable("it is not in this provider's format"))
+            }
+            (_, reason) => {
+                let reason = reason.or(status.canonical_reason()).unwrap_or("no reason");
+                Err(Error::Refused { status: status.as_u16(), reason: self.scrubbed(reason) })
+            }
+        }
+    }
+
+    fn cause(&self, error: &reqwest::Error) -> String {
+        let deepest = successors(error.source(), |error| (*error).source()).last();
+        self.scrubbed(&deepest.map_or_else(|| error.to_string(), ToString::to_string))
+    }
+
+    /// Some providers quote the key that they refuse.
+    fn scrubbed(&self, text: &str) -> String {
+        let text = self
+            .key
+            .iter()
+            .fold(text.to_owned(), |text, (key, _)| text.replace(key.expose(), "[key]"));
+        shorten(&one_line(&hangar_secrets::redact(&text)), LONGEST_REASON)
+    }
+}

@@ -1,0 +1,62 @@
+//! Today's calls, against their caps.
+
+use hangar_api::spend::{CallFamily, CapSource, FamilySpend, Spend};
+use yew::prelude::*;
+
+use super::setting::{self, Setting};
+use crate::i18n::{format, t};
+use crate::ui::charts;
+
+pub fn view(spend: &Spend, is_operator: bool) -> Html {
+    let (shown, idle): (Vec<_>, Vec<_>) =
+        spend.families.iter().partition(|it| it.family.is_in_use() || it.used > 0);
+    html! {
+        <>
+            <div class="card" id="caps">
+                {for shown.into_iter().map(|it| meter(it, is_operator))}
+                <details>
+                    <summary>{t!("spend-idle-families", count = idle.len())}</summary>
+                    <div class="stack">{for idle.iter().map(|it| meter(it, is_operator))}</div>
+                </details>
+            </div>
+            <p class="named note" id="day">
+                {t!("spend-resets", when = format::relative(spend.resets_at), zone = &spend.time_zone)}
+                if is_operator {
+                    {setting::button(Setting::TimeZone(spend.time_zone.clone()))}
+                }
+            </p>
+        </>
+    }
+}
+
+fn meter(it: &FamilySpend, is_operator: bool) -> Html {
+    let set_by = match it.set_by {
+        CapSource::Pause => t!("cap-by-pause"),
+        CapSource::Environment => t!("cap-by-environment", variable = it.family.variable()),
+        CapSource::Owner => t!("cap-by-owner"),
+        CapSource::Factory => t!("cap-by-factory"),
+    };
+    html! {
+        <div class="usage" id={format!("cap-{}", it.family)}>
+            <p class="named">
+                if it.family == CallFamily::Card {
+                    <strong>{t!("family-card")}</strong>
+                }
+                <code>{it.family.to_string()}</code>
+                if it.cap == 0 {
+                    <span class="tag">{t!("cap-off")}</span>
+                } else if it.used >= it.cap {
+                    <span class="tag warn">{t!("cap-reached")}</span>
+                }
+                <span class="figure">{t!("cap-used", used = it.used, cap = it.cap)}</span>
+            </p>
+            {charts::gauge(it.used.min(it.cap), it.cap.max(1))}
+            <p class="named note">
+                {set_by}
+                if is_operator {
+                    {setting::button(Setting::Cap(it.family, it.own_cap))}
+                }
+            </p>
+        </div>
+    }
+}

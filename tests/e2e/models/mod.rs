@@ -1,0 +1,85 @@
+//! Calls to models, with a provider on loopback.
+
+mod connecting;
+mod describing;
+mod ledger;
+
+use std::fs::{self, File};
+
+use hangar_tests::{Machine, Output, TestServer, TestWorker, binary};
+use serde_json::{Value, json};
+
+use crate::fleet::until;
+use crate::notifications::receiver::Receiver;
+
+pub const KEY: &str = "kestrel-over-the-hangar-7f3a";
+pub const SAID: &str = "A timer for bread ovens, which rings at each stage.";
+
+pub fn connect(machine: &Machine, args: &[&str], key: &str) -> Output {
+    let typed = machine.root.join("typed");
+    fs::write(&typed, key).unwrap();
+    let mut command = machine.command(binary());
+    Output::of(command.args(["ai", "connect"]).args(args).stdin(File::open(typed).unwrap()))
+}
+
+/// A catalog with the project `oven`, on a machine whose worker runs.
+pub struct Bakery {
+    pub worker: TestWorker,
+    pub server: TestServer,
+    pub laptop: Machine,
+    pub console: Machine,
+    pub provider: Receiver,
+}
+
+impl Bakery {
+    pub async fn start(readme: &str) -> Self {
+        Self::start_with(readme, |_| {}).await
+    }
+
+    pub async fn start_with(readme: &str, prepare: impl FnOnce(&mut Machine)) -> Self {
+        let server = TestServer::start().await;
+        let mut laptop = server.machine("laptop").await;
+        prepare(&mut laptop);
+        laptop.repository("oven", &[("README.md", readme), ("main.py", "print('sourdough')\n")]);
+        let (worker, console) = (TestWorker::start(&laptop), server.console());
+        let api = server.operator();
+        until("the project", async || {
+            (api.get("/api/projects").await.ok()["total"] == 1).then_some(())
+        })
+        .await;
+        Self { worker, server, laptop, console, provider: Receiver::start() }
+    }
+
+    /// Returns once the catalog knows of it.
+    pub async fn connect(&self, machine: &Machine, provider: &str) {
+        let args = [provider, "--base-url", &self.provider.url("v1"), "--model", "small"];
+        connect(machine, &args, KEY).success();
+        let has_it = |spend: Value| {
+            spend["machines"].as_array().unwrap().iter().any(|it| it["provider"] == provider)
+        };
+        until("the model", async || has_it(self.spend().await).then_some(())).await;
+    }
+
+    pub async fn spend(&self) -> Value {
+        self.server.operator().get("/api/spend").await.ok()
+    }
+
+    pub fn will_say(&self, text: &str, finish_reason: &str) {
+        let choice = json!({ "message": { "role": "assistant", "content": text }, "finish_reason": finish_reason });
+        let usage =
+            json!({ "prompt_tokens": 1000, "completion_tokens": 200, "total_tokens": 1200 });
+        self.provider.answer(200, &[], &json!({ "choices": [choice], "usage": usage }).to_string());
+    }
+
+    pub fn will_describe(&self) {
+        self.will_say(&json!({ "description": SAID }).to_string(), "stop");
+    }
+
+    pub fn describe(&self, args: &[&str]) -> Output {
+        self.console.hangar(&[&["describe", "oven"], args].concat())
+    }
+}
+
+pub fn family<'a>(spend: &'a Value, name: &str) -> &'a Value {
+    spend["families"].as_array().unwrap().iter().find(|it| it["family"] == name).unwrap()
+}

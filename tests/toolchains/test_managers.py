@@ -127,7 +127,8 @@ class Npm(Ranges, Lifting, unittest.TestCase):
         assert (alone["verdict"], alone["branch"]) == ("unsupported", None)
 
     def test_a_package_below_that_is_no_member_is_tested_by_itself(self) -> None:
-        below = {f"api/{name}": text for name, text in self.expecting(1).items()}
+        files = self.expecting(1).items()
+        below = {f"api/{name}": text.replace("^1.0.0", "1.0.0") for name, text in files}
         self.yard.write(self.folder, below | {"package.json": '{"scripts": {"test": "node -v"}}'})
         self.yard.run(self.folder, *self.lock)
         self.yard.commit(self.folder, {})

@@ -37,7 +37,7 @@ pub fn unobtainable(output: &str, version: &str, is_indirect: bool) -> Option<Ha
     static OUT_OF_RANGE: LazyLock<Regex> =
         LazyLock::new(|| pattern("failed to select a version for the requirement"));
     let absent = pattern(&format!(
-        r"(?i)(no matching (version|distribution)|no version (of|matching)|any versions for|select a version for the requirement|unknown revision).*{0}|{0}.*(no candidates found|match any versions|invalid version)",
+        r"(?i)(no matching (version|distribution)|no version (of|matching)|any versions for|select a version for the requirement|unknown revision).*{0}|{0}.*(no candidates found|match any versions|invalid version|\.info: (404|410))",
         regex::escape(version)
     ));
     let held = line_with(output, &OVERRIDDEN)

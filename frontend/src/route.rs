@@ -6,6 +6,7 @@ use yew_router::Routable;
 use crate::advisories::AdvisoriesScreen;
 use crate::agents::AgentsScreen;
 use crate::assets::AssetsScreen;
+use crate::bridge::BridgeScreen;
 use crate::catalog::CatalogScreen;
 use crate::copies::CopiesScreen;
 use crate::curation::HiddenScreen;
@@ -61,6 +62,8 @@ pub enum Route {
     Copies,
     #[at("/machines")]
     Machines,
+    #[at("/bridge")]
+    Bridge,
     #[at("/agents")]
     Agents,
     #[at("/handoff")]
@@ -105,6 +108,7 @@ impl Route {
             Self::Assets => html! { <AssetsScreen /> },
             Self::Copies => html! { <CopiesScreen /> },
             Self::Machines => html! { <MachinesScreen /> },
+            Self::Bridge => html! { <BridgeScreen /> },
             Self::Agents if is_operator => html! { <AgentsScreen /> },
             Self::Agents => for_operators(t!("connect-title")),
             Self::Handoff if is_operator => html! { <HandoffScreen /> },
@@ -165,6 +169,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Assets, Icon::Picture, t!("assets-title"), OnPhone::More),
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
         (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::More),
+        (Route::Bridge, Icon::List, t!("bridge-title"), OnPhone::More),
         (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
         (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),

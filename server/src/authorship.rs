@@ -80,7 +80,7 @@ impl Family {
         let clause = match family {
             Some(family) => family.holds(table, &mut conditions),
             None => format!(
-                "{table}.project_id NOT IN (SELECT own.id FROM projects AS own JOIN projects AS excluded
+                "coalesce({table}.project_id, 0) NOT IN (SELECT own.id FROM projects AS own JOIN projects AS excluded
                      ON excluded.id = coalesce(own.merged_into, own.id) WHERE excluded.excluded_at IS NOT NULL)"
             ),
         };

@@ -4,10 +4,12 @@
 //! of them can run anywhere. Each feature's module holds its routes, its SQL and its rules.
 
 mod access;
+mod adoption;
 mod advisories;
 mod audit;
 mod authorship;
 mod backups;
+mod bridge;
 mod brief;
 mod capture;
 mod catalog;
@@ -39,12 +41,14 @@ mod offers;
 mod owner;
 mod packages;
 mod patrol;
+mod proposals;
 mod quota;
 mod reason;
 mod runs;
 mod secrets;
 mod spend;
 mod state_folder;
+mod studies;
 mod tasks;
 
 use std::io;

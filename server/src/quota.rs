@@ -1,4 +1,4 @@
-//! The room that memory takes. When it is full, capture pauses. Nothing is pruned to fit.
+//! The room that memory takes. When it is full, capture and studies pause. Nothing is pruned to fit.
 
 use axum::Json;
 use axum::extract::State;
@@ -19,6 +19,7 @@ use crate::http::input::Body;
 use crate::{Server, audit};
 
 const MOST_LISTED: usize = 20;
+const ANSWER_BYTES: usize = 256 << 10;
 const USED: &str = "(snapshots + offers + facts)";
 /// The bytes of a row of `facts`.
 pub const FACT_BYTES: &str = "octet_length(happening::text) + octet_length(record)";
@@ -109,6 +110,16 @@ pub fn is_full(project: &str) -> String {
     )
 }
 
+/// Whether a paid answer is sure to fit.
+pub async fn has_room_for_an_answer(db: &impl Sql, project_id: Option<i64>) -> ApiResult<bool> {
+    let select = format!(
+        "SELECT coalesce(sum({USED}), 0) + {ANSWER_BYTES} <= (SELECT catalog_limit FROM memory_quota)
+            AND coalesce(sum({USED}) FILTER (WHERE scope = $1), 0) + {ANSWER_BYTES} <= (SELECT project_limit FROM memory_quota)
+         FROM memory_usage"
+    );
+    Ok(db.value(&select, &[&project_id]).await?)
+}
+
 pub async fn require_room(db: &impl Sql, project_id: i64) -> ApiResult<()> {
     match db.value(&format!("SELECT {}", is_full("$1")), &[&project_id]).await? {
         false => Ok(()),
@@ -130,6 +141,8 @@ pub async fn measure(connection: &mut Object) -> ApiResult<()> {
     let measure = format!(
         "WITH parts (project_id, snapshots, offers, facts) AS (
              SELECT CASE WHEN NOT everywhere THEN project_id END, sum(octet_length(body) * revision), 0, 0 FROM units GROUP BY 1
+             UNION ALL
+             SELECT project_id, sum(octet_length(staged::text)), 0, 0 FROM studies WHERE staged IS NOT NULL GROUP BY 1
              UNION ALL
              SELECT project_id, 0, sum(octet_length(opening) + octet_length(closing)), 0
              FROM offers WHERE body_hash IS NOT NULL GROUP BY 1

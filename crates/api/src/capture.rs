@@ -5,11 +5,14 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::consent::Grant;
 use crate::facts::Fact;
 use crate::programs::AgentProgram;
+use crate::studies::TurnMark;
 
 pub const MAX_BATCH_FACTS: usize = 1000;
 pub const MAX_BATCH_SIGHTINGS: usize = 200;
+pub const MAX_BATCH_TURNS: usize = 200;
 
 /// Empty while no source is allowed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -55,6 +58,28 @@ pub struct Periods {
     pub receipts: Option<Timestamp>,
     /// All other facts.
     pub facts: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extract: Option<Timestamp>,
+}
+
+impl Periods {
+    pub fn of_turns(mut self, grant: Grant) -> Option<Timestamp> {
+        *self.of_turns_mut(grant)?
+    }
+
+    /// None for a grant that reads no turns.
+    pub fn of_turns_mut(&mut self, grant: Grant) -> Option<&mut Option<Timestamp>> {
+        match grant {
+            Grant::Extract => Some(&mut self.extract),
+            Grant::Source | Grant::Capture => None,
+        }
+    }
+
+    /// The start of each that runs.
+    pub fn beginnings(self) -> impl Iterator<Item = Timestamp> + Clone {
+        let turns = Grant::OF_TURNS.map(|grant| self.of_turns(grant));
+        [self.receipts, self.facts].into_iter().chain(turns).flatten()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -83,6 +108,9 @@ pub struct CaptureBatch {
     /// Never from a subagent's history, or from turns that a handoff carried.
     #[serde(default)]
     pub sightings: Vec<Sighting>,
+    /// Nor are these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub turns: Vec<TurnMark>,
     /// Set if the history has been read for receipts to its end, with no record skipped.
     #[serde(default)]
     pub covered: Option<Covered>,
@@ -152,7 +180,7 @@ pub struct BackfillPlan {
     pub id: String,
     pub sessions: u32,
     pub bytes: u64,
-    /// Capture calls no model.
+    /// An estimate: one for each session and each grant that sends its turns to a model.
     pub model_calls: u32,
 }
 

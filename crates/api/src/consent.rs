@@ -18,6 +18,8 @@ words! {
         Source,
         /// Allowing it allows the source too.
         Capture,
+        /// The owner's own turns go to the machine's model, for proposals. It needs `capture`.
+        Extract,
     }
 
     pub enum ConsentAction {
@@ -29,13 +31,18 @@ words! {
     }
 }
 
+impl Grant {
+    /// Those under which the owner's turns are read.
+    pub const OF_TURNS: [Self; 1] = [Self::Extract];
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ConsentChange {
     pub action: ConsentAction,
     pub agent: AgentProgram,
     pub grant: Grant,
-    /// A slug. For `capture`, give this or `all`.
+    /// A slug. But for `source`, give this or `all`.
     #[serde(default)]
     pub project: Option<String>,
     #[serde(default)]
@@ -60,6 +67,31 @@ pub struct SourceConsent {
     pub capture: u8,
     /// The projects with a setting of their own, which wins.
     pub projects: Vec<ProjectConsent>,
+    /// One for each grant that reads the owner's turns.
+    #[serde(default)]
+    pub turns: Vec<TurnConsent>,
+}
+
+/// It holds only where capture does.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TurnConsent {
+    pub grant: Grant,
+    pub all: bool,
+    /// The slugs of the projects whose own setting is on, and off.
+    pub on: Vec<String>,
+    pub off: Vec<String>,
+}
+
+impl TurnConsent {
+    pub fn own(&self, slug: &str) -> Option<bool> {
+        let has = |slugs: &[String]| slugs.iter().any(|it| it == slug);
+        (has(&self.on) || has(&self.off)).then(|| has(&self.on))
+    }
+
+    /// In one project, or for all.
+    pub fn is_on(&self, slug: Option<&str>) -> bool {
+        slug.and_then(|slug| self.own(slug)).unwrap_or(self.all)
+    }
 }
 
 impl SourceConsent {

@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::deliveries::UnitDelivery;
 use crate::notes::{Authority, ProjectName};
 use crate::predicates::Predicates;
+use crate::provenance::Provenance;
 
 pub const MAX_PART_CHARS: usize = 1200;
 pub const MAX_UNIT_BYTES: usize = 16 * 1024;
@@ -122,6 +123,16 @@ pub struct Decision {
     /// How many checks it has.
     #[serde(default)]
     pub checks: u32,
+    /// Set if Hangar found it. Given in lists and histories.
+    #[serde(default)]
+    pub provenance: Option<Box<Provenance>>,
+}
+
+impl Decision {
+    /// Whether it waits in the Inbox.
+    pub fn is_proposed(&self) -> bool {
+        self.state == DecisionState::Active && self.authority == Authority::Inference
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -162,6 +173,8 @@ pub struct DecisionQuery {
     pub project: Option<String>,
     /// With true, the dismissed, withdrawn and purged in place of the active.
     pub past: Option<bool>,
+    /// With true, those that a model found, which no agent gets until the owner revises them.
+    pub proposed: Option<bool>,
     /// Whole words or quoted phrases, all of which must occur.
     pub q: Option<String>,
     /// Items per page: 50 by default, 500 at most.

@@ -34,6 +34,8 @@ words! {
         SameWords,
         /// It came from the project, and now holds for all projects.
         AllProjects,
+        /// It was found in the target, and the owner has approved it or another source backs it.
+        OtherSupport,
         /// One from a newer server.
         #[serde(other)]
         Other,

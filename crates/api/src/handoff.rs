@@ -93,6 +93,15 @@ words! {
         Brief,
     }
 
+    /// Who writes the summary in a digest.
+    #[derive(Default)]
+    pub enum DigestKind {
+        /// It holds only a summary that the agent wrote itself.
+        #[default]
+        Mechanical,
+        Model,
+    }
+
     /// What a handoff makes.
     pub enum HandoffForm {
         /// A new conversation in the target's store.
@@ -226,6 +235,9 @@ pub struct Handoff {
     pub carried: Carried,
     pub left_behind: LeftBehind,
     pub warnings: Vec<HandoffWarning>,
+    /// What a model's digest takes. An answer that is cut off takes one more.
+    #[serde(default)]
+    pub model_calls: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -242,6 +254,9 @@ pub struct HandoffOrder {
     pub keep_turns: Option<u32>,
     #[serde(default)]
     pub dry_run: bool,
+    /// With `model`, the tier is `compact` by default.
+    #[serde(default)]
+    pub digest: DigestKind,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

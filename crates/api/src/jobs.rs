@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::adoption::{Adopted, FoundRule};
 use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
 use crate::checks::CheckFinding;
 use crate::descriptions::{NewDescription, WritingLanguage};
@@ -15,7 +16,9 @@ use crate::ingest::IngestReport;
 use crate::instructions::{InstructionAction, Plan};
 use crate::programs::AgentProgram;
 use crate::rescue::Rescued;
+use crate::reviews::Review;
 use crate::runs::{IsolationWish, RunOutcome, Upgrade};
+use crate::studies::{Findings, StudyOutcome, StudyPurpose};
 use crate::worker::AssignedCheckout;
 
 /// What a job may do. Each machine says which classes it allows, and the server cannot add one.
@@ -115,6 +118,21 @@ pub enum Task {
     /// Have the machine's model describe the project with this slug. Only that project's
     /// `descriptions` route can ask for it.
     Describe { project: String, language: WritingLanguage, force: bool },
+    /// Have the machine's model review a checkout's AGENTS.md and CLAUDE.md.
+    Review {
+        #[serde(default)]
+        language: WritingLanguage,
+    },
+    /// Have the machine's model read turns or journal entries of the project with this slug. Only
+    /// `/api/studies` can ask for it.
+    Study { purpose: StudyPurpose, project: Option<String> },
+    /// Propose the rules that stand in the instruction files of a checkout or, without one, of the
+    /// owner's own projects on the machine.
+    Adopt {
+        /// Also read the agents' own memory files, in the home folder.
+        #[serde(default)]
+        agent_files: bool,
+    },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -144,6 +162,9 @@ impl Task {
             Self::Run { .. } => Some(JobKind::Run),
             Self::DropBranch { .. } => Some(JobKind::DropBranch),
             Self::Describe { .. } => Some(JobKind::Describe),
+            Self::Review { .. } => Some(JobKind::Review),
+            Self::Study { .. } => Some(JobKind::Study),
+            Self::Adopt { .. } => Some(JobKind::Adopt),
             Self::Other => None,
         }
     }
@@ -188,6 +209,9 @@ pub enum JobKind {
     Run,
     DropBranch,
     Describe,
+    Review,
+    Study,
+    Adopt,
 }
 
 impl JobKind {
@@ -201,6 +225,7 @@ impl JobKind {
             | Self::Instructions
             | Self::Backfill
             | Self::TryCheck
+            | Self::Adopt
             | Self::HiddenWork => JobClass::Read,
             Self::Clean
             | Self::Rescue
@@ -211,7 +236,7 @@ impl JobKind {
             | Self::Handoff
             | Self::CommitHook => JobClass::Write,
             Self::Open | Self::Run | Self::DropBranch => JobClass::Run,
-            Self::Describe => JobClass::Model,
+            Self::Describe | Self::Review | Self::Study => JobClass::Model,
         }
     }
 }
@@ -306,6 +331,12 @@ pub struct Job {
     pub result: Option<JobResult>,
     /// Why it failed or, while it waits for a retry, why the last attempt did.
     pub failure: Option<JobFailure>,
+    /// Set while it is put off for a minute or more. `failure` says why.
+    #[serde(default)]
+    pub waits_until: Option<Timestamp>,
+    /// Whether it can be tried again, or at once if it is put off.
+    #[serde(default)]
+    pub retryable: bool,
     pub created_at: Timestamp,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
@@ -386,6 +417,23 @@ pub enum JobResult {
         /// Null if the stored one still fits, and no call was made.
         written: Option<NewDescription>,
     },
+    Review {
+        review: Review,
+    },
+    /// A worker sends `findings`. The server keeps only the `outcome`.
+    Study {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        findings: Option<Findings>,
+        #[serde(default)]
+        outcome: StudyOutcome,
+    },
+    /// A worker sends `rules`. The server keeps only those that it proposes.
+    Adopt {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        rules: Vec<FoundRule>,
+        #[serde(default)]
+        adopted: Adopted,
+    },
     /// `program` is the name of what was started, such as `code`.
     Open {
         program: String,
@@ -447,6 +495,10 @@ pub enum JobFailureCode {
     CapReached,
     /// The model could not be reached, refused, or gave no answer of use.
     ModelFailed,
+    /// As many proposals wait in its project as may.
+    QueueFull,
+    /// Memory is in quarantine, or has no room left.
+    MemoryPaused,
     /// The worker stopped answering, or was stopped, in the middle of it.
     WorkerLost,
     /// No worker took it while it was still of use.

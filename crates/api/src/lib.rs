@@ -16,12 +16,14 @@ macro_rules! words {
 }
 
 pub mod access;
+pub mod adoption;
 pub mod advisories;
 pub mod agent_keys;
 pub mod agents;
 pub mod assets;
 pub mod audit;
 pub mod backups;
+pub mod bridge;
 pub mod brief;
 pub mod capture;
 pub mod changes;
@@ -60,9 +62,11 @@ pub mod patrol;
 pub mod predicates;
 pub mod programs;
 pub mod projects;
+pub mod provenance;
 pub mod quota;
 pub mod refusal;
 pub mod rescue;
+pub mod reviews;
 pub mod risk;
 pub mod runbook;
 pub mod runs;
@@ -72,6 +76,7 @@ pub mod secrets;
 pub mod skipped;
 pub mod spend;
 pub mod stack;
+pub mod studies;
 pub mod tasks;
 pub mod watch;
 pub mod worker;

@@ -9,6 +9,7 @@ use crate::agent_keys::Agent;
 use crate::deliveries::UnitDelivery;
 use crate::incidents::Incident;
 use crate::predicates::Predicates;
+use crate::provenance::Provenance;
 
 pub const MAX_NOTE_CHARS: usize = 500;
 pub const MAX_WHERE_CHARS: usize = 120;
@@ -35,9 +36,11 @@ words! {
     pub enum Authority {
         /// The owner wrote it.
         OwnerInstruction,
-        /// The owner approved an agent's words.
+        /// The owner approved words that were proposed.
         OwnerConfirmation,
         AgentReport,
+        /// Hangar found it, and the owner has not approved it.
+        Inference,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -71,7 +74,7 @@ pub struct Note {
     /// Whether it is marked approved without a matching row in the audit log. No agent gets it.
     pub unverified: bool,
     pub authority: Authority,
-    /// Null if the owner wrote it.
+    /// Null if the owner wrote it, or Hangar found it.
     pub proposed_by: Option<Agent>,
     /// The token that made the last decision on it.
     pub decided_by: Option<String>,
@@ -90,6 +93,9 @@ pub struct Note {
     /// Why it is challenged. Given in lists and histories.
     #[serde(default)]
     pub challenge: Option<Box<Incident>>,
+    /// Set if Hangar found it. Given in lists and histories.
+    #[serde(default)]
+    pub provenance: Option<Box<Provenance>>,
 }
 
 /// How much of their room the approved notes of one project, or those for all projects, take.
@@ -131,6 +137,9 @@ pub struct ProposalQuery {
 pub struct ProposalTotals {
     /// Proposals and challenged notes.
     pub waiting: u32,
+    /// Decisions that a model found.
+    #[serde(default)]
+    pub decisions: u32,
     /// Incidents without a verdict.
     #[serde(default)]
     pub incidents: u32,

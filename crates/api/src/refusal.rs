@@ -66,6 +66,8 @@ pub enum RefusalCode {
     Unavailable,
     /// The owner has not allowed it, or no longer does.
     ConsentRequired,
+    /// The job has not failed, is not of a kind that can be repeated, or has lost its consent.
+    NotRetryable,
     /// The notes that agents always get would pass their characters.
     NotesFull,
     /// The notes for a path would pass their number.

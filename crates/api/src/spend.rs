@@ -19,7 +19,7 @@ words! {
         Ask,
         Rehearse,
         Episodes,
-        /// A project's description.
+        /// A project's description, or a review of its instructions.
         Card,
         App,
         Handoff,
@@ -61,9 +61,14 @@ impl CallFamily {
         format!("HANGAR_CAP_{}", self.to_string().to_uppercase())
     }
 
+    /// How many of a day's calls may go to work that no one asked for: in all, and in one project.
+    pub fn automatic_share(self) -> Option<(u32, u32)> {
+        (self == Self::Memory).then_some((4, 2))
+    }
+
     /// Whether anything in this release spends from it.
     pub fn is_in_use(self) -> bool {
-        self == Self::Card
+        matches!(self, Self::Memory | Self::Rehearse | Self::Episodes | Self::Card | Self::Handoff)
     }
 }
 
@@ -81,6 +86,18 @@ pub struct NewCall {
     /// The machine's. It becomes the catalog's, if that has none yet.
     #[serde(default)]
     pub time_zone: Option<String>,
+    /// How many more calls the same piece of work needs. Without room for them, this is refused.
+    #[serde(default)]
+    pub following: u32,
+    /// The study that it is for.
+    #[serde(default)]
+    pub job: Option<HeldJob>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct HeldJob {
+    pub id: i64,
+    pub attempt: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

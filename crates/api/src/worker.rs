@@ -11,6 +11,7 @@ use crate::jobs::{JobFailure, JobProgress, JobResult, Task};
 use crate::scan::Os;
 use crate::search::SearchQuery;
 use crate::spend::ConnectedModel;
+use crate::studies::StudyBrief;
 use crate::watch::{WatchEvent, WatchedRoot, WatcherStatus};
 
 /// Raised only by a change that an older worker or server could not follow.
@@ -119,6 +120,8 @@ pub struct Assignment {
     /// What the catalog knows of a project that is to be described.
     #[serde(default)]
     pub dossier: Option<Dossier>,
+    #[serde(default)]
+    pub study: Option<StudyBrief>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -18,6 +18,7 @@ mod packages;
 mod pages;
 mod runs;
 mod spend;
+mod studies;
 mod trust;
 mod worker;
 

@@ -176,7 +176,9 @@ impl Finder<'_> {
             .map_err(|error| Error::of_store(transcript.agent, error))?
         {
             None if transcript.holds_messages() => Err(Error::TooNew(transcript.agent)),
-            Some(head) if !head.is_subagent && (self.admits)(&head.folder) => {
+            Some(head)
+                if !head.is_subagent && !head.is_model_call() && (self.admits)(&head.folder) =>
+            {
                 Ok(Some(Found { transcript: transcript.clone(), head }))
             }
             _ => Ok(None),

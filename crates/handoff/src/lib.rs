@@ -21,6 +21,7 @@ mod send;
 #[cfg(test)]
 mod tests;
 mod tier;
+mod windows;
 mod writers;
 
 pub use error::Error;

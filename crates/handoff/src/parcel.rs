@@ -13,7 +13,7 @@ use crate::{Error, Found, mask};
 const TITLE_CHARS: usize = 80;
 
 /// This is also the body of a bundle.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Parcel {
     pub(crate) source: HandoffSource,
     /// Where it was held.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hangar_api::handoff::{
-    Carried, DEFAULT_KEPT_TURNS, Handoff, HandoffForm, HandoffOrder, HandoffTarget, HandoffTier,
-    HandoffWarning, MAX_KEPT_TURNS,
+    Carried, DEFAULT_KEPT_TURNS, DigestKind, Handoff, HandoffForm, HandoffOrder, HandoffTarget,
+    HandoffTier, HandoffWarning, MAX_KEPT_TURNS,
 };
 use hangar_api::programs::AgentProgram;
 use hangar_history::{Step, Stores, stamp};
@@ -33,9 +33,12 @@ pub struct Delivery<'a> {
 impl Delivery<'_> {
     /// Refuses what contradicts itself, before anything is read.
     pub fn check(&self) -> Result<HandoffTier, Error> {
-        let HandoffOrder { target, tier, keep_turns, dry_run, .. } = *self.order;
-        let usual =
-            if target.takes_only_a_document() { HandoffTier::Brief } else { HandoffTier::Full };
+        let HandoffOrder { target, tier, keep_turns, dry_run, digest, .. } = *self.order;
+        let usual = match digest {
+            _ if target.takes_only_a_document() => HandoffTier::Brief,
+            DigestKind::Model => HandoffTier::Compact,
+            DigestKind::Mechanical => HandoffTier::Full,
+        };
         let tier = tier.unwrap_or(usual);
         let (is_brief, is_bundle) = (tier == HandoffTier::Brief, target == HandoffTarget::Bundle);
         let fault = if target.takes_only_a_document() && !is_brief {
@@ -49,6 +52,8 @@ impl Delivery<'_> {
                 "A copy goes into {}'s own store. --out is for a bundle or `brief`",
                 target.name()
             )
+        } else if digest == DigestKind::Model && tier == HandoffTier::Full {
+            "The tier `full` has no digest for a model to write".to_owned()
         } else if keep_turns.is_some_and(|turns| turns > MAX_KEPT_TURNS) {
             format!("At most {MAX_KEPT_TURNS} turns can be kept")
         } else {
@@ -81,6 +86,8 @@ impl Parcel {
         {
             return Err(Error::NoDatabase);
         }
+        let is_by_model = order.digest == DigestKind::Model;
+        let model_calls = if is_by_model { self.windows().len() } else { 0 };
         let carried = self.cut_to(tier, order.keep_turns);
         let is_large = self.bytes > Some(LARGE_BYTES) || carried.tokens > LARGE_TOKENS;
         let is_whole_copy = form == HandoffForm::Copy && tier == HandoffTier::Full;
@@ -105,6 +112,7 @@ impl Parcel {
             carried,
             left_behind: self.left_behind,
             warnings: self.warnings.clone(),
+            model_calls: model_calls.try_into().unwrap_or(u32::MAX),
         };
         let file = delivery.file.as_deref().filter(|_| !order.dry_run);
         match (form, order.target.program(), file) {

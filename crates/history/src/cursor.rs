@@ -9,6 +9,16 @@ use crate::RecordId;
 #[serde(transparent)]
 pub struct Cursor(pub(crate) Position);
 
+impl Cursor {
+    /// The same place, for a read that has no use for tool calls.
+    pub fn without_calls(&self) -> Self {
+        Self(match &self.0 {
+            Position::Log(at) => Position::Log(LogPosition { waiting: Vec::new(), ..at.clone() }),
+            other => other.clone(),
+        })
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "format")]
 pub(crate) enum Position {

@@ -13,6 +13,7 @@ mod event;
 mod facts;
 mod json;
 mod log;
+mod speech;
 pub mod stamp;
 mod store;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub use cursor::Cursor;
 pub use event::{Call, Ending, Event, EventKind, RecordId, ToolUse};
 pub use facts::{Gathered, Harvest, Locate};
 pub use json::Text;
+pub use speech::{Speech, Spoken};
 pub use store::Stores;
 pub use transcript::{Head, Limit, Mark, Reading, Stop, Transcript};
 

@@ -20,3 +20,6 @@ pub const SUMMARY: &str = "[Summary of the conversation so far]\n";
 
 /// Put before a prompt that Gemini CLI would take for a command, and drop.
 pub const SAID: &str = "[Said] ";
+
+/// The folder in which Hangar runs an agent as its model. Nothing said there is the owner's.
+pub const CALLS_FOLDER: &str = "hangar-model-calls";

@@ -56,6 +56,16 @@ impl Stores {
         }
     }
 
+    /// The folder that holds an agent's settings, and its own instructions for all projects.
+    pub fn settings_folder(&self, agent: AgentProgram) -> Option<&Path> {
+        match agent {
+            AgentProgram::ClaudeCode => Some(&self.claude),
+            AgentProgram::Codex => Some(&self.codex),
+            AgentProgram::Gemini => Some(&self.gemini),
+            AgentProgram::Opencode => None,
+        }
+    }
+
     /// How many transcripts Codex has compressed, which this release does not read.
     pub fn compressed(&self) -> usize {
         let mut count = 0;

@@ -56,6 +56,13 @@ pub struct Head {
     pub bytes_read: u64,
 }
 
+impl Head {
+    /// Whether Hangar itself held it, with the agent as its model.
+    pub fn is_model_call(&self) -> bool {
+        self.folder.ends_with(crate::stamp::CALLS_FOLDER)
+    }
+}
+
 /// A read takes one record at least, and stops at the first that reaches either limit.
 #[derive(Debug, Clone, Copy)]
 pub struct Limit {

@@ -104,7 +104,7 @@ pub fn all(project: &Project) -> Found {
     Found { sources: read_all(&project.folder, names), is_cut: nested.next().is_some() }
 }
 
-fn read_all<'a>(folder: &Path, files: impl IntoIterator<Item = &'a str>) -> Vec<Source> {
+pub fn read_all<'a>(folder: &Path, files: impl IntoIterator<Item = &'a str>) -> Vec<Source> {
     let mut sources: Vec<_> = files.into_iter().filter_map(|file| read(folder, file)).collect();
     let mut taken: BTreeSet<_> =
         sources.iter().filter(|it| it.link_to.is_none()).map(|it| it.location.clone()).collect();
@@ -149,7 +149,7 @@ fn inside(folder: &Path, location: &Path) -> Option<String> {
     (!names.iter().any(|name| name.eq_ignore_ascii_case(".git"))).then(|| names.join("/"))
 }
 
-fn load(location: &Path) -> Result<Option<Document>, String> {
+pub fn load(location: &Path) -> Result<Option<Document>, String> {
     match outline::read_bytes(location, MOST_BYTES + 1).map_err(|error| error.to_string())? {
         None => Ok(None),
         Some(bytes) if bytes.len() as u64 > MOST_BYTES => {

@@ -1,15 +1,17 @@
 //! Checks AGENTS.md and CLAUDE.md against their project, and keeps the managed block.
 //!
-//! It uses no network and runs none of a project's code. What it reports holds the claims that a
-//! file makes, and never the text around them.
+//! It uses no network and runs none of a project's code. A check reports the claims that a file
+//! makes, and never the text around them.
 
 mod block;
+mod directives;
 mod document;
 mod error;
 mod files;
 mod markdown;
 mod plan;
 mod project;
+mod prose;
 mod rules;
 mod summary;
 #[cfg(test)]
@@ -25,10 +27,12 @@ use hangar_api::scan::Checkout;
 use hangar_scanner::{Options, outline, path_text};
 
 use crate::block::Markers;
+pub use crate::directives::{Directive, directives_in, directives_of};
 pub use crate::error::Error;
 use crate::files::Source;
 use crate::plan::Draft;
 use crate::project::Project;
+pub use crate::prose::{Prose, prose_of};
 
 const MOST_EDITS: usize = 12;
 

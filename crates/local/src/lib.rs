@@ -3,6 +3,7 @@
 //! Nothing here speaks SQL, deletes data or loosens the permissions of a folder that it did not
 //! create. A process is signalled only once its command line shows that it belongs to this home.
 
+mod answers;
 mod config;
 mod connected;
 mod cursors;

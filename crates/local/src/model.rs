@@ -12,11 +12,15 @@ const KEY_FILE: &str = "model-key.json";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModelChoice {
     pub provider: String,
+    /// Empty for an agent program.
     pub base_url: String,
     pub model: String,
     /// Whether the owner has allowed plain HTTP to that address.
     #[serde(default)]
     pub allow_http: bool,
+    /// An agent program, as it was found. A service may have another `PATH`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<PathBuf>,
 }
 
 /// It names its address, so that no crash or edit can have it sent to another.

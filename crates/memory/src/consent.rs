@@ -6,7 +6,7 @@ use hangar_api::capture::Periods;
 use hangar_api::consent::{FACTS_NOTICE, RECEIPTS_NOTICE};
 use jiff::Timestamp;
 
-/// One change to an agent's capture.
+/// One change to one of an agent's grants. One that is only on or off has the notice 1.
 #[derive(Debug, Clone, Copy)]
 pub struct Setting {
     /// None for all projects.
@@ -44,6 +44,7 @@ pub fn allowed(settings: &[Setting], projects: &[i64]) -> Allowed {
         let periods = Periods {
             receipts: since(allowed.periods.receipts, RECEIPTS_NOTICE),
             facts: since(allowed.periods.facts, FACTS_NOTICE),
+            ..Periods::default()
         };
         allowed = Allowed { notice, is_own: strictest.is_some(), periods };
     }
@@ -61,7 +62,7 @@ mod tests {
             notice,
             at: Timestamp::from_second(second).unwrap(),
         });
-        let Periods { receipts, facts } = allowed(&timed.collect::<Vec<_>>(), projects).periods;
+        let Periods { receipts, facts, .. } = allowed(&timed.collect::<Vec<_>>(), projects).periods;
         [receipts, facts].map(|at| at.map(Timestamp::as_second))
     }
 

@@ -98,6 +98,7 @@ pub fn note(id: &str, text: &str, place: Option<&str>) -> Note {
         created_at: Timestamp::UNIX_EPOCH,
         changed_at: Timestamp::UNIX_EPOCH,
         last_delivery: None,
+        provenance: None,
         predicates: <_>::default(),
         checks: 0,
         challenge: None,
@@ -127,6 +128,7 @@ pub fn decision(id: &str, text: &str) -> Decision {
         created_at: Timestamp::UNIX_EPOCH,
         changed_at: Timestamp::UNIX_EPOCH,
         last_delivery: None,
+        provenance: None,
         predicates: <_>::default(),
         checks: 0,
     }

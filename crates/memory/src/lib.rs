@@ -8,6 +8,7 @@ pub mod check;
 pub mod consent;
 pub mod continuation;
 pub mod contract;
+pub mod gist;
 pub mod grounds;
 pub mod likeness;
 pub mod limit;

@@ -38,6 +38,7 @@ pub enum Origin {
     Advisories,
     Journal,
     Tasks,
+    AgentsDoc,
     Conversation,
 }
 

@@ -6,7 +6,7 @@ use std::iter::successors;
 use std::time::Duration;
 
 use hangar_api::VERSION;
-use hangar_api::spend::{CallFamily, CallState, CallUpdate, NewCall, Tokens};
+use hangar_api::spend::{CallFamily, CallState, CallUpdate, HeldJob, NewCall, Tokens};
 use hangar_catalog::text::{one_line, shorten};
 use hangar_client::Client;
 use jiff::tz::TimeZone;
@@ -14,15 +14,37 @@ use reqwest::{RequestBuilder, redirect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::model::is_loopback;
-use crate::protocol::{self, Reply};
+use url::Url;
+
+use crate::model::{Reach, is_loopback};
+use crate::protocol::{self, Protocol, Reply};
 use crate::{Error, Model, Prompt, TIMEOUT_VARIABLE, answer};
 
 const USUAL_TIMEOUT_SECONDS: u32 = 120;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SETTLE_PATIENCE: Duration = Duration::from_secs(5);
-const LARGEST_REPLY: usize = 4 << 20;
-const LONGEST_REASON: usize = 300;
+pub(crate) const LARGEST_REPLY: usize = 4 << 20;
+pub(crate) const LONGEST_REASON: usize = 300;
+
+/// What a call is booked as.
+#[derive(Debug, Clone, Copy)]
+pub struct Charge {
+    pub family: CallFamily,
+    /// How many more calls the same work needs.
+    pub following: u32,
+    pub job: Option<HeldJob>,
+}
+
+impl From<CallFamily> for Charge {
+    fn from(family: CallFamily) -> Self {
+        Self { family, following: 0, job: None }
+    }
+}
+
+pub(crate) fn patience() -> Duration {
+    let seconds = env::var(TIMEOUT_VARIABLE).ok().and_then(|it| it.parse().ok());
+    Duration::from_secs(seconds.unwrap_or(USUAL_TIMEOUT_SECONDS).into())
+}
 
 impl Model {
     /// Makes one call or, if its answer is cut off, a second with twice the room. Nothing else is
@@ -30,11 +52,12 @@ impl Model {
     pub async fn ask<T: DeserializeOwned>(
         &self,
         ledger: &Client,
-        family: CallFamily,
+        charge: impl Into<Charge>,
         prompt: &Prompt,
     ) -> Result<T, Error> {
+        let charge = charge.into();
         for room in [prompt.room, prompt.room.saturating_mul(2)] {
-            let reply = self.call(ledger, family, &Prompt { room, ..prompt.clone() }).await?;
+            let reply = self.call(ledger, charge, &Prompt { room, ..prompt.clone() }).await?;
             if !reply.is_cut {
                 return answer::read(&reply.text)
                     .ok_or(Error::Unusable("it is not the JSON that was asked for"));
@@ -46,17 +69,18 @@ impl Model {
     async fn call(
         &self,
         ledger: &Client,
-        family: CallFamily,
+        Charge { family, following, job }: Charge,
         prompt: &Prompt,
     ) -> Result<Reply, Error> {
-        let request = self.request(prompt)?;
-        let time_zone = TimeZone::system().iana_name().map(str::to_owned);
-        let id =
-            ledger.reserve_call(&NewCall { family, to: self.connected(), time_zone }).await?.id;
+        let (to, time_zone) = (self.connected(), TimeZone::system().iana_name().map(str::to_owned));
+        let id = ledger.reserve_call(&NewCall { family, to, time_zone, following, job }).await?.id;
         let mark =
             async |state, tokens| ledger.update_call(id, &CallUpdate { state, tokens }).await;
         mark(CallState::Sent, Tokens::default()).await?;
-        let outcome = self.send(request).await;
+        let outcome = match &self.reach {
+            Reach::Http(protocol, base) => self.send(*protocol, base, prompt).await,
+            Reach::Program(program) => program.answer(prompt).await,
+        };
         let (state, tokens) = match &outcome {
             Ok(reply) => (CallState::Completed, reply.tokens),
             Err(Error::Unreachable(_)) => (CallState::Released, Tokens::default()),
@@ -68,27 +92,32 @@ impl Model {
         outcome
     }
 
-    fn request(&self, prompt: &Prompt) -> Result<RequestBuilder, Error> {
-        let seconds = env::var(TIMEOUT_VARIABLE).ok().and_then(|it| it.parse().ok());
+    fn request(
+        &self,
+        protocol: Protocol,
+        base: &Url,
+        prompt: &Prompt,
+    ) -> Result<RequestBuilder, Error> {
         let mut http = reqwest::Client::builder()
             .user_agent(format!("hangar/{VERSION}"))
             .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(Duration::from_secs(seconds.unwrap_or(USUAL_TIMEOUT_SECONDS).into()))
+            .timeout(patience())
             // Either would send a call that the ledger does not know, and a redirect the key too.
             .redirect(redirect::Policy::none())
             .retry(reqwest::retry::never());
-        if self.base.scheme() == "http" {
+        if base.scheme() == "http" {
             http = http.tls_certs_only([]);
         }
-        if self.base.scheme() == "http" || is_loopback(&self.base) {
+        if base.scheme() == "http" || is_loopback(base) {
             http = http.no_proxy();
         }
         let http = http.build().map_err(|error| Error::Unreachable(self.cause(&error)))?;
-        let (protocol, key) = (self.provider.protocol, self.key.as_ref().map(|it| it.0.expose()));
-        Ok(protocol.fill(http.post(protocol.endpoint(&self.base)), key, &self.name, prompt))
+        let key = self.key.as_ref().map(|it| it.0.expose());
+        Ok(protocol.fill(http.post(protocol.endpoint(base)), key, &self.name, prompt))
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Reply, Error> {
+    async fn send(&self, protocol: Protocol, base: &Url, prompt: &Prompt) -> Result<Reply, Error> {
+        let request = self.request(protocol, base, prompt)?;
         let failed = |error: reqwest::Error| match error.is_connect() || error.is_builder() {
             true => Error::Unreachable(self.cause(&error)),
             false => Error::Lost(self.cause(&error)),
@@ -102,7 +131,7 @@ impl Model {
         }
         let (status, body) =
             (response.status(), serde_json::from_slice::<Value>(&bytes).unwrap_or_default());
-        match (self.provider.protocol.read(&body), protocol::complaint(&body)) {
+        match (protocol.read(&body), protocol::complaint(&body)) {
             (Some(reply), _) if status.is_success() => Ok(reply),
             (_, None) if status.is_success() => {
                 Err(Error::Unusable("it is not in this provider's format"))

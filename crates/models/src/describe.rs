@@ -19,11 +19,15 @@ struct Answer {
     description: Option<String>,
 }
 
-pub fn prompt(facts: &str, readme: Option<&str>, language: WritingLanguage) -> Prompt {
-    let language = match language {
+pub(crate) fn language_name(language: WritingLanguage) -> &'static str {
+    match language {
         WritingLanguage::En => "English",
         WritingLanguage::Es => "Spanish",
-    };
+    }
+}
+
+pub fn prompt(facts: &str, readme: Option<&str>, language: WritingLanguage) -> Prompt {
+    let language = language_name(language);
     let parts = [(Origin::Manifest, Some(facts)), (Origin::Readme, readme)];
     let blocks = parts
         .into_iter()
@@ -61,7 +65,7 @@ pub async fn write(
     }
     Ok(NewDescription {
         text: shorten(&text, MAX_DESCRIPTION_CHARS),
-        model: model.name.clone(),
+        model: model.label(),
         input_hash: input_hash(prompt),
     })
 }

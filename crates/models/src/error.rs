@@ -20,6 +20,12 @@ pub enum Error {
     NoKey { provider: &'static str, variable: &'static str },
     #[error("The key holds spaces or characters that no key has")]
     BadKey,
+    #[error("`{0}` is not installed on this machine")]
+    NoProgram(&'static str),
+    #[error("{name} failed: {cause}")]
+    ProgramFailed { name: &'static str, cause: String },
+    #[error("There is no AGENTS.md or CLAUDE.md to review")]
+    NothingToReview,
     #[error(transparent)]
     Home(#[from] hangar_local::Error),
     /// The catalog did not reserve the call.
@@ -55,6 +61,11 @@ impl Error {
             Self::PlainHttp(_) => {
                 "Use https, or connect with --allow-http if you trust that network"
             }
+            Self::NoProgram(_) => "Install it, and run `hangar ai connect` again",
+            Self::ProgramFailed { .. } => {
+                "Start it yourself there, and check that it is signed in, up to date and within its limits"
+            }
+            Self::NothingToReview => "`hangar md init` starts one",
             Self::BadKey => "Copy it again, and give it alone",
             Self::Unreachable(_) => {
                 "Check that it runs. `hangar ai` on that machine shows its address"
@@ -74,17 +85,29 @@ impl Error {
         .to_owned()
     }
 
+    /// Whether the same call may well work later, and nothing was paid for this one.
+    pub fn may_pass(&self) -> bool {
+        use hangar_client::Error::Refused;
+        match self {
+            Self::Ledger(Refused(it)) => it.retryable || it.code == RefusalCode::CapReached,
+            Self::Ledger(_) | Self::Unreachable(_) => true,
+            Self::Refused { status, .. } => matches!(status, 408 | 429 | 500..),
+            _ => self.code() == JobFailureCode::NoModel,
+        }
+    }
+
     pub fn code(&self) -> JobFailureCode {
         match self {
-            Self::NotConnected | Self::UnknownProvider(_) | Self::NoKey { .. } => {
-                JobFailureCode::NoModel
-            }
+            Self::NotConnected
+            | Self::UnknownProvider(_)
+            | Self::NoKey { .. }
+            | Self::NoProgram(_) => JobFailureCode::NoModel,
             Self::Ledger(hangar_client::Error::Refused(it))
                 if it.code == RefusalCode::CapReached =>
             {
                 JobFailureCode::CapReached
             }
-            Self::Home(_) | Self::Ledger(_) => JobFailureCode::Other,
+            Self::Home(_) | Self::Ledger(_) | Self::NothingToReview => JobFailureCode::Other,
             _ => JobFailureCode::ModelFailed,
         }
     }

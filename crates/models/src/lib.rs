@@ -3,17 +3,26 @@
 mod answer;
 mod call;
 pub mod describe;
+pub mod digest;
 mod error;
+pub mod evaluation;
 mod model;
+mod program;
 mod protocol;
 mod providers;
+pub mod review;
+pub mod study;
 
+pub use call::Charge;
 pub use error::Error;
 pub use model::{KeySource, Model};
+pub use program::{ProgramState, find_program};
 pub use providers::{PROVIDERS, Provider};
 
 /// Seconds to wait for an answer.
 pub const TIMEOUT_VARIABLE: &str = "HANGAR_MODEL_TIMEOUT";
+/// Set for an agent program that is run as a model, so that Hangar's hooks leave it alone.
+pub const CALL_VARIABLE: &str = "HANGAR_MODEL_CALL";
 
 #[derive(Debug, Clone)]
 pub struct Prompt {

@@ -7,6 +7,9 @@ use hangar_api::spend::ConnectedModel;
 use hangar_local::{Home, ModelChoice};
 use url::{Host, Url};
 
+use crate::program::Program;
+use crate::protocol::Protocol;
+use crate::providers::Way;
 use crate::{Error, Provider};
 
 const SHOWN_CHARS: usize = 4;
@@ -24,21 +27,34 @@ pub enum KeySource {
 pub struct Model {
     pub provider: &'static Provider,
     pub name: String,
-    pub(crate) base: Url,
+    pub(crate) reach: Reach,
     pub(crate) key: Option<(Secret, KeySource)>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Reach {
+    Http(Protocol, Url),
+    Program(Program),
 }
 
 impl Model {
     pub fn of(home: &Home) -> Result<Self, Error> {
         let choice = home.policy()?.model.ok_or(Error::NotConnected)?;
-        Self::new(&choice, home.model_key(&choice)?)
+        Self::new(home, &choice, home.model_key(&choice)?)
     }
 
     /// The provider's variable comes before `kept`.
-    pub fn new(choice: &ModelChoice, kept: Option<Secret>) -> Result<Self, Error> {
+    pub fn new(home: &Home, choice: &ModelChoice, kept: Option<Secret>) -> Result<Self, Error> {
         let provider = Provider::named(&choice.provider)
             .ok_or_else(|| Error::UnknownProvider(choice.provider.clone()))?;
-        let base = checked_address(&choice.base_url, choice.allow_http)?;
+        let name = choice.model.clone();
+        let reach = match provider.way {
+            Way::Http(it) => Reach::Http(it, checked_address(&choice.base_url, choice.allow_http)?),
+            Way::Program(agent) => {
+                let reach = Reach::Program(Program::new(home, agent, choice)?);
+                return Ok(Self { provider, name, reach, key: None });
+            }
+        };
         let set = env::var(provider.key_variable).ok().map(|key| key.trim().to_owned());
         let set = set.filter(|key| !key.is_empty()).map(|key| (key.into(), KeySource::Environment));
         let key: Option<(Secret, _)> = set.or(kept.map(|key| (key, KeySource::File)));
@@ -49,7 +65,7 @@ impl Model {
             Some((key, _)) if !key.expose().bytes().all(|it| it.is_ascii_graphic()) => {
                 Err(Error::BadKey)
             }
-            _ => Ok(Self { provider, name: choice.model.clone(), base, key }),
+            _ => Ok(Self { provider, name, reach, key }),
         }
     }
 
@@ -60,8 +76,16 @@ impl Model {
         Some((format!("…{shown}"), *source))
     }
 
-    pub(crate) fn connected(&self) -> ConnectedModel {
-        ConnectedModel { provider: self.provider.id.to_owned(), model: self.name.clone() }
+    pub fn connected(&self) -> ConnectedModel {
+        ConnectedModel { provider: self.provider.id.to_owned(), model: self.label() }
+    }
+
+    /// As it is shown beside what it wrote.
+    pub fn label(&self) -> String {
+        match self.provider.agent() {
+            Some(agent) if self.name == crate::providers::PROGRAMS_CHOICE => agent.name().into(),
+            _ => self.name.clone(),
+        }
     }
 }
 

@@ -1,11 +1,23 @@
 //! Who offers models, as data.
 
+use hangar_api::programs::AgentProgram;
+
+use self::Way::{Http, Program};
 use crate::protocol::Protocol::{self, Anthropic, Chat};
+
+/// The model of an agent program that is left to choose its own.
+pub const PROGRAMS_CHOICE: &str = "default";
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Way {
+    Http(Protocol),
+    Program(AgentProgram),
+}
 
 #[derive(Debug)]
 pub struct Provider {
     pub id: &'static str,
-    pub(crate) protocol: Protocol,
+    pub(crate) way: Way,
     pub base_url: Option<&'static str>,
     /// A small one, where the provider has one that every account can use.
     pub model: Option<&'static str>,
@@ -15,7 +27,7 @@ pub struct Provider {
 
 const COMPATIBLE: Provider = Provider {
     id: "compatible",
-    protocol: Chat { room_field: "max_tokens" },
+    way: Http(Chat { room_field: "max_tokens" }),
     base_url: None,
     model: None,
     key_variable: "HANGAR_MODEL_KEY",
@@ -25,7 +37,7 @@ const COMPATIBLE: Provider = Provider {
 pub const PROVIDERS: &[Provider] = &[
     Provider {
         id: "anthropic",
-        protocol: Anthropic,
+        way: Http(Anthropic),
         base_url: Some("https://api.anthropic.com"),
         model: Some("claude-haiku-5-5"),
         key_variable: "ANTHROPIC_API_KEY",
@@ -34,7 +46,7 @@ pub const PROVIDERS: &[Provider] = &[
     Provider {
         id: "openai",
         // Its models that reason refuse the older name, which is the one that the others know.
-        protocol: Chat { room_field: "max_completion_tokens" },
+        way: Http(Chat { room_field: "max_completion_tokens" }),
         base_url: Some("https://api.openai.com/v1"),
         model: Some("gpt-5.4-mini"),
         key_variable: "OPENAI_API_KEY",
@@ -58,9 +70,22 @@ pub const PROVIDERS: &[Provider] = &[
     Provider { id: "ollama", base_url: Some("http://localhost:11434/v1"), ..COMPATIBLE },
     Provider { id: "lmstudio", base_url: Some("http://localhost:1234/v1"), ..COMPATIBLE },
     COMPATIBLE,
+    program("claude-code", AgentProgram::ClaudeCode),
+    program("codex", AgentProgram::Codex),
+    program("gemini-cli", AgentProgram::Gemini),
+    program("opencode", AgentProgram::Opencode),
 ];
 
+const fn program(id: &'static str, agent: AgentProgram) -> Provider {
+    Provider { id, way: Program(agent), model: Some(PROGRAMS_CHOICE), ..COMPATIBLE }
+}
+
 impl Provider {
+    /// Set for an installed agent program, which has its own sign-in.
+    pub fn agent(&self) -> Option<AgentProgram> {
+        if let Program(agent) = self.way { Some(agent) } else { None }
+    }
+
     pub fn named(id: &str) -> Option<&'static Self> {
         PROVIDERS.iter().find(|provider| provider.id == id)
     }

@@ -10,6 +10,7 @@ use hangar_api::spend::ConnectedModel;
 use hangar_api::watch::{WatcherState, WatcherStatus};
 use hangar_api::worker::{WORKER_PROTOCOL, WorkerReport};
 use hangar_client::Error;
+use hangar_models::Model;
 use strum::VariantArray;
 use tokio::time::{sleep, timeout};
 
@@ -109,10 +110,15 @@ fn compose(worker: &Worker<'_>) -> WorkerReport {
         roots: worker.roots.borrow().described(),
         watcher: watcher_status(worker),
         events: worker.journal.latest(),
-        model: (worker.policy.borrow().model.clone())
-            .map(|it| ConnectedModel { provider: it.provider, model: it.model }),
+        model: usable_model(worker),
         stopping: false,
     }
+}
+
+/// None if its key or its program is missing, as it may be for a service.
+fn usable_model(worker: &Worker<'_>) -> Option<ConnectedModel> {
+    let (home, choice) = (&worker.home, worker.policy.borrow().model.clone()?);
+    Some(Model::new(home, &choice, home.model_key(&choice).ok()?).ok()?.connected())
 }
 
 fn watcher_status(worker: &Worker<'_>) -> WatcherStatus {

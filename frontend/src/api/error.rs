@@ -71,7 +71,9 @@ impl ApiError {
             RefusalCode::ClassBlocked => t!("error-class-blocked"),
             RefusalCode::NoWorker => t!("error-no-worker"),
             RefusalCode::UpdateNeeded | RefusalCode::UnsupportedFormat => t!("error-update-needed"),
-            RefusalCode::Conflict | RefusalCode::LeaseLost => t!("error-conflict"),
+            RefusalCode::Conflict | RefusalCode::LeaseLost | RefusalCode::NotRetryable => {
+                t!("error-conflict")
+            }
             RefusalCode::TooManyAttempts => t!("error-too-many-attempts"),
             RefusalCode::StaleRevision => t!("error-stale-revision"),
             RefusalCode::NotesFull => t!("error-notes-full"),

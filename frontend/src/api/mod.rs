@@ -20,6 +20,7 @@ mod remote;
 mod runs;
 mod spend;
 mod storage;
+mod studies;
 
 use std::rc::Rc;
 
@@ -80,6 +81,7 @@ pub use self::storage::{
     export_address, import, preview_deletion, quarantine, quota, reconcile, restore_backup,
     take_backup, upload_backup,
 };
+pub use self::studies::{bridge, retry_job, study};
 use crate::navigation::with_query;
 
 fn segment(name: &str) -> String {

@@ -4,6 +4,7 @@ mod backfill;
 mod notice;
 mod project;
 mod setting;
+mod turns;
 
 use hangar_api::consent::{ConsentAction, ConsentChange, FACTS_NOTICE, Grant, SourceConsent};
 use hangar_api::deliveries::AgentStanding;
@@ -14,6 +15,7 @@ use yew::prelude::*;
 use self::backfill::Backfill;
 pub use self::project::ProjectConsent;
 use self::setting::{Setting, level_name, set_level};
+pub use self::turns::TurnGrants;
 use crate::api::{self, use_remote};
 use crate::forgetting::Subject;
 use crate::i18n::{format, t};
@@ -52,7 +54,12 @@ pub fn Histories() -> Html {
         let rows = list.items.iter().map(|source| row(source, standings));
         html! { <div class="card"><ul class="entries histories">{for rows}</ul></div> }
     });
-    ui::topic(t!("consent-title"), t!("consent-about"), buttons, list)
+    html! {
+        <>
+            {ui::topic(t!("consent-title"), t!("consent-about"), buttons, list)}
+            {for Grant::OF_TURNS.map(|grant| html! { <TurnGrants {grant} /> })}
+        </>
+    }
 }
 
 /// Whether its history is read in any project.
@@ -119,7 +126,7 @@ fn row(source: &SourceConsent, standings: &[AgentStanding]) -> Html {
     }
 }
 
-fn allow_all(agents: &[AgentProgram], onclose: Callback<()>) -> Html {
+pub fn allow_all(agents: &[AgentProgram], onclose: Callback<()>) -> Html {
     let changes = Vec::from_iter(agents.iter().map(|agent| set_level(*agent, None, FACTS_NOTICE)));
     let names = format::list(agents.iter().map(|agent| agent.name()));
     let question = t!("consent-question-all", agent = names);

@@ -1,9 +1,10 @@
 //! One project's own settings, which beat those for all.
 
-use hangar_api::consent::SourceConsent;
+use hangar_api::consent::{Grant, SourceConsent};
 use hangar_api::notes::ProjectName;
 use yew::prelude::*;
 
+use super::TurnGrants;
 use super::setting::{Setting, level_name};
 use crate::access::use_is_operator;
 use crate::agents::AgentsView;
@@ -42,5 +43,10 @@ pub fn ProjectConsent(TabProps { project }: &TabProps) -> Html {
             <a class="more" href={AgentsView::History.address()}>{t!("consent-see-all")}</a>
         }
     };
-    ui::topic(t!("consent-project-title"), t!("consent-project-about"), link, list)
+    html! {
+        <>
+            {ui::topic(t!("consent-project-title"), t!("consent-project-about"), link, list)}
+            {for Grant::OF_TURNS.map(|grant| html! { <TurnGrants {grant} project={name.slug.clone()} /> })}
+        </>
+    }
 }

@@ -82,6 +82,7 @@ fn item(item: &NamedItem, because: Option<Retention>) -> Html {
         Retention::OtherVersion => t!("retained-version"),
         Retention::SameWords => t!("retained-same-words"),
         Retention::AllProjects => t!("retained-all-projects"),
+        Retention::OtherSupport => t!("retained-other-support"),
         Retention::Other => t!("retained-other"),
     });
     html! {

@@ -1,7 +1,7 @@
 //! Where a conversation goes and how much of it, and the fields that choose that.
 
 use hangar_api::handoff::{
-    DEFAULT_KEPT_TURNS, HandoffOrder, HandoffTarget, HandoffTier, MAX_KEPT_TURNS,
+    DEFAULT_KEPT_TURNS, DigestKind, HandoffOrder, HandoffTarget, HandoffTier, MAX_KEPT_TURNS,
 };
 use hangar_api::programs::AgentProgram;
 use strum::VariantArray;
@@ -20,6 +20,7 @@ pub struct Choice {
     pub wished_tier: HandoffTier,
     /// As typed. Empty for the tier's usual number.
     turns: String,
+    has_model_digest: bool,
 }
 
 impl Choice {
@@ -28,7 +29,12 @@ impl Choice {
             AgentProgram::ClaudeCode => HandoffTarget::Codex,
             _ => HandoffTarget::ClaudeCode,
         };
-        Self { target, wished_tier: HandoffTier::Full, turns: String::new() }
+        Self {
+            target,
+            wished_tier: HandoffTier::Full,
+            turns: String::new(),
+            has_model_digest: false,
+        }
     }
 
     fn tiers(&self) -> &'static [HandoffTier] {
@@ -60,7 +66,9 @@ impl Choice {
             (_, typed) => Some(typed.parse().ok().filter(|turns| *turns <= MAX_KEPT_TURNS)?),
         };
         let (target, tier) = (self.target, Some(self.tier()));
-        Some(HandoffOrder { id: None, target, tier, keep_turns, dry_run: true })
+        let is_by_model = self.has_model_digest && self.tier() != HandoffTier::Full;
+        let digest = if is_by_model { DigestKind::Model } else { DigestKind::Mechanical };
+        Some(HandoffOrder { id: None, target, tier, keep_turns, dry_run: true, digest })
     }
 }
 
@@ -106,6 +114,15 @@ pub fn fields(choice: &Draft<Choice>, source: AgentProgram) -> Html {
                 <span id="tier-about" class="note">{about}</span>
             </div>
             if let Some(usual) = choice.usual_turns() {
+                <label class="note-reach">
+                    <input
+                        type="checkbox"
+                        id="model-digest"
+                        checked={choice.has_model_digest}
+                        onchange={choice.edit(|choice, _: Event| choice.has_model_digest ^= true)}
+                    />
+                    {t!("handoff-model-digest")}
+                </label>
                 <div class="field kept-turns">
                     <label for={TURNS_FIELD}>{t!("handoff-turns")}</label>
                     <input

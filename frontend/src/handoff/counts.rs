@@ -20,6 +20,9 @@ pub fn view(handoff: &Handoff, compact: Option<&Callback<()>>) -> Html {
             {for handoff.warnings.iter().map(|it| warning(*it, compact))}
             <dl class="details proof">
                 {ui::fact(t!("handoff-travels"), travels)}
+                if handoff.model_calls > 0 {
+                    {ui::fact(t!("notice-cost"), t!("spend-calls", count = handoff.model_calls).into())}
+                }
                 {ui::fact(t!("handoff-stays"), stays(left).unwrap_or_else(|| t!("handoff-nothing")).into())}
                 {ui::fact(t!("handoff-masked"), html! {
                     <>

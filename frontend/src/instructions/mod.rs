@@ -2,6 +2,7 @@
 
 mod cards;
 mod preview;
+mod review;
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use jiff::SignedDuration;
 use yew::prelude::*;
 
 pub use self::preview::{action_name, written};
+pub use self::review::reviewed;
 use crate::access::use_is_operator;
 use crate::api::{self, use_inquirer, use_paged};
 use crate::i18n::{format, t};
@@ -116,6 +118,9 @@ fn checkout(answer: &Checked, edits: Option<&CheckoutJobs>) -> Html {
                 if let Some(edits) = edits {
                     {preview::buttons(answer, edits)}
                     {edits.view(checkout.id)}
+                    if !found.files.is_empty() {
+                        <review::Reviewer checkout={checkout.id} />
+                    }
                 }
             </article>
             <div class="two-columns">

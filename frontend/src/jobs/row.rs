@@ -9,7 +9,7 @@ use crate::i18n::{format, t};
 use crate::route::project_address;
 use crate::runs::{self, RunLink};
 use crate::ui::{self, ActionButton, Command, Icon};
-use crate::{api, hooks};
+use crate::{api, finding, hooks};
 
 pub fn task_name(task: &Task) -> String {
     match task {
@@ -42,6 +42,9 @@ pub fn task_name(task: &Task) -> String {
         Task::Run { upgrade: None, .. } => t!("task-build"),
         Task::DropBranch { branch, .. } => t!("task-drop-branch", branch = branch.as_str()),
         Task::Describe { .. } => t!("task-describe"),
+        Task::Review { .. } => t!("review"),
+        Task::Study { purpose, .. } => finding::study_name(*purpose),
+        Task::Adopt { .. } => t!("adopt"),
         Task::Other => t!("job-other"),
     }
 }
@@ -80,11 +83,19 @@ pub fn row(job: &Job, can_cancel: bool, dismiss: Option<&Callback<i64>>) -> Html
                                 <bdi>{&checkout.name}</bdi>
                             </a>
                         }
+                        if let Task::Study { project: Some(slug), .. } = &job.task {
+                            <a class="link" href={project_address(slug)}><bdi>{slug}</bdi></a>
+                        }
                         <bdi>{&job.machine}</bdi>
                         {ui::time(job.finished_at.unwrap_or(job.created_at))}
                     </span>
                 </p>
                 {state(job, dismiss.is_some())}
+                if can_cancel && job.retryable {
+                    <ActionButton class="button small retry" change={ui::change(id, api::retry_job)}>
+                        {if job.state.is_finished() { t!("study-retry") } else { t!("study-hasten") }}
+                    </ActionButton>
+                }
             </div>
             if job.state.is_finished() {
                 if let Some(dismiss) = dismiss {
@@ -131,6 +142,19 @@ pub fn state(job: &Job, is_open: bool) -> Html {
     let machine = job.machine.as_str();
     let text = match (job.state, &job.result, &job.failure) {
         (JobState::Failed, _, Some(failed)) => return failure(job, failed),
+        (JobState::Queued, _, Some(cause)) if job.waits_until.is_some() => {
+            let until = job.waits_until.map(format::relative).unwrap_or_default();
+            return html! { <>{failure(job, cause)}<p class="note">{t!("study-put-off", when = until)}</p></> };
+        }
+        (JobState::Succeeded, Some(JobResult::Study { outcome, .. }), _) => {
+            return finding::studied(*outcome);
+        }
+        (JobState::Succeeded, Some(JobResult::Adopt { adopted, .. }), _) => {
+            return finding::adopted(*adopted);
+        }
+        (JobState::Succeeded, Some(JobResult::Review { review }), _) => {
+            return crate::instructions::reviewed(review, is_open);
+        }
         (JobState::Failed, ..) => t!("job-failed"),
         (JobState::Queued | JobState::Running | JobState::Cancelled, ..) => {
             progress(job).unwrap_or_default()
@@ -250,6 +274,8 @@ fn failure(job: &Job, failure: &JobFailure) -> Html {
         (JobFailureCode::NoModel, _) => t!("failure-no-model", machine = machine),
         (JobFailureCode::CapReached, _) => t!("failure-cap-reached"),
         (JobFailureCode::ModelFailed, _) => t!("failure-model-failed"),
+        (JobFailureCode::QueueFull, _) => t!("failure-queue-full"),
+        (JobFailureCode::MemoryPaused, _) => t!("failure-memory-paused"),
         (JobFailureCode::TooLarge, _) => t!("failure-too-large"),
         (JobFailureCode::FormatTooNew, _) => t!("failure-format-too-new", machine = machine),
         (JobFailureCode::NoRescueFolder, _) => {
@@ -264,7 +290,7 @@ fn failure(job: &Job, failure: &JobFailure) -> Html {
     };
     html! {
         <>
-            <p class="note bad">{text}</p>
+            <p class={classes!("note", if job.state.is_finished() { "bad" } else { "warn" })}>{text}</p>
             <small class="detail facts" lang="en">
                 <span>{&failure.error}</span>
                 <span>{&failure.hint}</span>

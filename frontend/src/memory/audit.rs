@@ -90,6 +90,7 @@ fn operation_name(operation: &str) -> String {
         "note.discard" => t!("audit-discard"),
         "note.undo" => t!("audit-undo"),
         "decision.write" => t!("audit-decision-write"),
+        "decision.propose" => t!("audit-decision-propose"),
         "decision.revise" => t!("audit-decision-revise"),
         "decision.dismiss" => t!("audit-decision-dismiss"),
         "decision.restore" => t!("audit-decision-restore"),

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use hangar_api::decisions::DecisionQuery;
 use hangar_api::incidents::IncidentQuery;
 use hangar_api::notes::{Note, Proposal};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use super::decisions::proposed;
 use super::keys;
 use super::proposal::{ProposalCard, card_id};
 use crate::access::use_is_operator;
@@ -58,7 +60,10 @@ pub fn InboxScreen() -> Html {
     let Shown { paged: incidents, cards: incident_cards } =
         use_incidents(IncidentQuery { project: project.clone(), ..IncidentQuery::default() });
     let updates = use_paged(api::waiting_runs(project.clone(), None));
+    let query = DecisionQuery { project: project.clone(), proposed: Some(true), ..<_>::default() };
+    let decisions = use_paged(api::decisions(&query));
     let is_calm = incidents.list.ready().is_some()
+        && decisions.list.ready().is_some_and(|list| list.items.is_empty())
         && incident_cards.is_empty()
         && updates.list.ready().is_some_and(|list| list.items.is_empty());
     let decided = use_reducer(Decided::default);
@@ -89,7 +94,11 @@ pub fn InboxScreen() -> Html {
                 }
                 if cards.is_empty() && is_calm {
                     <div class="calm">
-                        {ui::empty(Icon::Check, t!("inbox-empty"), t!("inbox-empty-about"), Html::default())}
+                        {ui::empty(Icon::Check, t!("inbox-empty"), t!("inbox-empty-about"), html! {
+                            if is_operator {
+                                <a class="button" href={Route::Bridge.to_path()}>{t!("finding-title")}</a>
+                            }
+                        })}
                     </div>
                 } else if is_operator && !cards.is_empty() {
                     {keys::legend()}
@@ -112,6 +121,12 @@ pub fn InboxScreen() -> Html {
                 <p>{t!("inbox-about")}</p>
             </header>
             {list}
+            if let Some(found) = decisions.list.ready().filter(|list| !list.items.is_empty()) {
+                {ui::topic(t!("found-decisions"), t!("found-decisions-about"), html! {}, html! {
+                    <div class="stack">{for found.items.iter().map(|it| proposed::card(it, is_operator))}</div>
+                })}
+                {ui::load_more(&decisions)}
+            }
             if let (Some(_), Remote::Failed(error)) = (paged.list.ready(), &incidents.list) {
                 {ui::inline_error(Some(error))}
             }

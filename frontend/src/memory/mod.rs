@@ -18,7 +18,7 @@ mod tasks;
 
 use hangar_api::agent_keys::Agent;
 use hangar_api::contract::UnitKind;
-use hangar_api::notes::{Note, NoteState, Room};
+use hangar_api::notes::{Authority, Note, NoteState, Room};
 use yew::prelude::*;
 
 pub use self::audit::AuditScreen;
@@ -92,7 +92,8 @@ fn note_facts(note: &Note) -> Html {
             <span>
                 {match &note.proposed_by {
                     Some(agent) => t!("note-by-agent", agent = agent_name(agent)),
-                    None => t!("note-by-owner"),
+                    None if note.authority == Authority::OwnerInstruction => t!("note-by-owner"),
+                    None => t!("note-by-hangar"),
                 }}
             </span>
             <span>{ui::time(note.created_at)}</span>

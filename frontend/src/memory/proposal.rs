@@ -10,9 +10,9 @@ use super::{note_checks, note_facts, state_name, usage};
 use crate::api::{self, ApiError};
 use crate::i18n::t;
 use crate::incidents::evidence;
-use crate::predicates;
 use crate::project::{Tab, tab_address};
 use crate::ui::{self, ActionButton, Avatar, Change, DialogButton, Icon};
+use crate::{finding, predicates};
 
 pub fn card_id(note_id: &str) -> String {
     format!("proposal-{note_id}")
@@ -154,6 +154,7 @@ pub fn ProposalCard(props: &ProposalProps) -> Html {
             }
             {predicates::view(&note.predicates)}
             {note_facts(note)}
+            {finding::provenance(props.proposal.note.provenance.as_deref())}
             if props.is_challenged() {
                 {props.challenge()}
             }

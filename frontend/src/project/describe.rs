@@ -14,7 +14,7 @@ use crate::jobs::Followed;
 use crate::spend;
 use crate::ui::{self, ActionButton};
 
-fn language() -> WritingLanguage {
+pub fn language() -> WritingLanguage {
     match Language::current() {
         Language::English => WritingLanguage::En,
         Language::Spanish => WritingLanguage::Es,

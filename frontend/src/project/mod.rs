@@ -5,7 +5,7 @@ mod activity;
 mod checkouts;
 mod corrections;
 mod dependencies;
-mod describe;
+pub mod describe;
 pub mod description;
 mod errands;
 mod header;

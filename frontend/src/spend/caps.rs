@@ -39,8 +39,8 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
     html! {
         <div class="usage" id={format!("cap-{}", it.family)}>
             <p class="named">
-                if it.family == CallFamily::Card {
-                    <strong>{t!("family-card")}</strong>
+                if let Some(name) = family_name(it.family) {
+                    <strong>{name}</strong>
                 }
                 <code>{it.family.to_string()}</code>
                 if it.cap == 0 {
@@ -53,10 +53,24 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
             {charts::gauge(it.used.min(it.cap), it.cap.max(1))}
             <p class="named note">
                 {set_by}
+                if let Some((all, each)) = it.family.automatic_share() {
+                    {". "}{t!("cap-share", all = all, each = each)}
+                }
                 if is_operator {
                     {setting::button(Setting::Cap(it.family, it.own_cap))}
                 }
             </p>
         </div>
     }
+}
+
+fn family_name(family: CallFamily) -> Option<String> {
+    Some(match family {
+        CallFamily::Memory => t!("family-memory"),
+        CallFamily::Rehearse => t!("family-rehearse"),
+        CallFamily::Episodes => t!("family-episodes"),
+        CallFamily::Card => t!("family-card"),
+        CallFamily::Handoff => t!("family-handoff"),
+        CallFamily::Read | CallFamily::Look | CallFamily::Ask | CallFamily::App => return None,
+    })
 }

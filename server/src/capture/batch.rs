@@ -7,6 +7,7 @@ use deadpool_postgres::Transaction;
 use hangar_api::capture::CaptureBatch;
 use hangar_api::facts::Happening;
 use hangar_api::refusal::RefusalCode;
+use hangar_api::studies::TurnMark;
 use jiff::Timestamp;
 use tokio_postgres::types::Json;
 
@@ -44,7 +45,12 @@ pub async fn send_capture(
         return Ok((StatusCode::NO_CONTENT, Extension(Changed::Nothing)));
     }
     quota::require_room(&db, project_id).await?;
-    let has_claims = store_facts(&db, &machine, project_id, &batch).await?;
+    let mut has_claims = false;
+    if !batch.facts.is_empty() || !batch.turns.is_empty() {
+        let session = store_session(&db, &machine, project_id, &batch).await?;
+        has_claims = store_facts(&db, session, project_id, &batch).await?;
+        store_turns(&db, session, &batch).await?;
+    }
     receipts::record(&db, &consents, &machine, &batch).await?;
     db.commit().await?;
 
@@ -82,7 +88,12 @@ async fn allowed_project(
         SELECT $1 IS NULL OR EXISTS (SELECT FROM jobs WHERE id = $1 AND machine_id = $2 AND kind = 'backfill'
                                      AND state = 'running' AND NOT is_cancelling AND task->>'plan' IS NOT NULL)";
     let is_allowed = is_admitted
-        && periods == batch.periods
+        && (periods.receipts, periods.facts) == (batch.periods.receipts, batch.periods.facts)
+        && batch.turns.iter().all(|TurnMark { grant, at, .. }| {
+            let since =
+                periods.of_turns(*grant).filter(|it| Some(*it) == batch.periods.of_turns(*grant));
+            since.is_some_and(|since| since <= *at || batch.backfill.is_some())
+        })
         && periods.receipts.is_some()
         && (periods.facts.is_some()
             || batch.facts.iter().all(|fact| fact.what.is_about_receipts()))
@@ -96,17 +107,15 @@ async fn is_forgotten(db: &impl Sql, batch: &CaptureBatch) -> ApiResult<bool> {
     Ok(db.value(select, &[&batch.agent.to_string(), &batch.session]).await?)
 }
 
-/// Returns whether any of them names a commit.
-async fn store_facts(
+/// Returns its serial.
+async fn store_session(
     db: &Transaction<'_>,
     machine: &OwnMachine,
     project_id: i64,
     batch: &CaptureBatch,
-) -> ApiResult<bool> {
-    if batch.facts.is_empty() {
-        return Ok(false);
-    }
-    let times = || batch.facts.iter().filter_map(|fact| fact.at);
+) -> ApiResult<i64> {
+    let turns = || batch.turns.iter().map(|turn| turn.at.min(Timestamp::now()));
+    let times = || batch.facts.iter().filter_map(|fact| fact.at).chain(turns());
     let upsert = "
         INSERT INTO captured_sessions AS known (id, machine_id, agent, session, project_id, version, first_at, last_at)
         VALUES ($1, $2, $3, $4, $5, $6, coalesce($7, $9), coalesce($8, $9))
@@ -124,7 +133,31 @@ async fn store_facts(
         &times().max(),
         &Timestamp::now(),
     ];
-    let session: i64 = db.value(upsert, params).await?;
+    Ok(db.value(upsert, params).await?)
+}
+
+async fn store_turns(db: &Transaction<'_>, session: i64, batch: &CaptureBatch) -> ApiResult<()> {
+    let insert = "
+        INSERT INTO turns (session, purpose, since, at, chars, hash, place)
+        VALUES ($1, $2, $3, least($4, now()), $5, $6, $7) ON CONFLICT DO NOTHING";
+    for TurnMark { grant, at, chars, place } in &batch.turns {
+        let (since, chars) = (batch.periods.of_turns(*grant), i64::from(*chars));
+        db.run(
+            insert,
+            &[&session, &grant.to_string(), &since, at, &chars, &place.hash, &Json(place)],
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+/// Returns whether any of them names a commit.
+async fn store_facts(
+    db: &Transaction<'_>,
+    session: i64,
+    project_id: i64,
+    batch: &CaptureBatch,
+) -> ApiResult<bool> {
     let insert = format!(
         "WITH added AS (
              INSERT INTO facts (session, record, index, at, happening)

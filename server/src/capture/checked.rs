@@ -1,7 +1,8 @@
 //! Holds a batch to its closed shapes, so that no field can carry what anyone said.
 
-use hangar_api::capture::{CaptureBatch, MAX_BATCH_FACTS, MAX_BATCH_SIGHTINGS};
+use hangar_api::capture::{CaptureBatch, MAX_BATCH_FACTS, MAX_BATCH_SIGHTINGS, MAX_BATCH_TURNS};
 use hangar_api::facts::{Fact, Happening, MAX_CONTRACTS, MAX_PATHS};
+use hangar_api::studies::{MAX_TURN_CHARS, TurnMark, TurnPlace};
 use hangar_catalog::paths;
 use hangar_memory::marker;
 use hangar_memory::visible::visible_line;
@@ -12,6 +13,7 @@ use crate::http::error::{ApiError, ApiResult};
 const MAX_ID_BYTES: usize = 128;
 const MAX_VERSION_BYTES: usize = 40;
 const MAX_PATH_BYTES: usize = 1024;
+const MAX_CURSOR_BYTES: usize = 256;
 
 fn is_made_of(text: &str, most: usize, marks: &[u8]) -> bool {
     (1..=most).contains(&text.len())
@@ -34,6 +36,7 @@ pub fn checked(mut batch: CaptureBatch) -> ApiResult<CaptureBatch> {
     for (field, length, most) in [
         ("facts", batch.facts.len(), MAX_BATCH_FACTS),
         ("sightings", batch.sightings.len(), MAX_BATCH_SIGHTINGS),
+        ("turns", batch.turns.len(), MAX_BATCH_TURNS),
     ] {
         if length > most {
             return Err(ApiError::invalid(field, format!("a batch holds at most {most}")));
@@ -41,7 +44,15 @@ pub fn checked(mut batch: CaptureBatch) -> ApiResult<CaptureBatch> {
     }
     batch.version = batch.version.filter(|it| is_made_of(it, MAX_VERSION_BYTES, b".+-"));
     batch.facts.retain_mut(tidy);
+    batch.turns.retain(is_a_place);
     Ok(batch)
+}
+
+fn is_a_place(TurnMark { chars, place, .. }: &TurnMark) -> bool {
+    let TurnPlace { hash, transcript, record, cursor } = place;
+    *chars as usize <= MAX_TURN_CHARS
+        && [hash, transcript, record].into_iter().all(|id| is_agents_id(id))
+        && is_made_of(cursor, MAX_CURSOR_BYTES, b"{}[]\":,_-")
 }
 
 /// Whether it is worth keeping.

@@ -5,6 +5,7 @@ use axum::extract::State;
 use hangar_api::capture::{
     BackfillRange, CapturePlan, CheckoutPeriods, Periods, PlannedCheckout, SourcePlan,
 };
+use hangar_api::consent::Grant;
 use jiff::Timestamp;
 
 use super::consents::{Consents, consent_required};
@@ -65,7 +66,8 @@ pub async fn check_backfill(db: &impl Sql, range: &BackfillRange) -> ApiResult<(
     let is_allowed = match &range.project {
         Some(slug) => consents.allowed(agent, slugs::follow(db, slug).await?).notice > 0,
         None => {
-            consents.everywhere(agent).notice > 0 || !consents.granted_projects(agent).is_empty()
+            consents.everywhere(agent).notice > 0
+                || !consents.granted_projects(agent, Grant::Capture).is_empty()
         }
     };
     if is_allowed { Ok(()) } else { Err(consent_required(agent)) }

@@ -13,7 +13,7 @@ use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
-use crate::{Server, journal, offers};
+use crate::{Server, journal, offers, proposals};
 
 /// List or search decisions, newest first
 #[utoipa::path(get, path = "/api/decisions", tag = "memory", security(("token" = ["operator", "viewer"])),
@@ -31,16 +31,18 @@ pub async fn list_decisions(
     let family = Family::named(&db, query.project.as_deref()).await?;
     let mut conditions =
         family.as_ref().map(|it| Family::reaching(Some(it), "decisions")).unwrap_or_default();
-    conditions.add(if query.past == Some(true) {
-        "decisions.state <> 'active'"
-    } else {
-        "decisions.state = 'active'"
-    });
+    match (query.proposed, query.past) {
+        (Some(true), _) => conditions = stored::proposed(family.as_ref()),
+        (_, Some(true)) => conditions.add("decisions.state <> 'active'"),
+        _ => conditions.add("decisions.state = 'active' AND authority <> 'inference'"),
+    }
     conditions.add_if("words @@ ?::tsquery", search.map(|search| search.query()));
     let total = db.count("decisions", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
     let mut page = paging.page(&rows, total, |row| Ok(StoredDecision::read(row)?.decision))?;
+    proposals::fill(&db, page.items.iter_mut().map(|it| (&*it.id, &mut it.provenance)).collect())
+        .await?;
     let blanks = page.items.iter_mut().map(|it| (&*it.id, &mut it.last_delivery));
     offers::fill_last(&db, family.as_ref(), blanks.collect()).await?;
     Ok(Json(page))
@@ -56,6 +58,7 @@ pub async fn get_decision(
 ) -> ApiResult<Json<DecisionHistory>> {
     let db = server.database.connection().await?;
     let mut decision = stored::find(&db, &id).await?.decision;
+    proposals::fill(&db, vec![(&id, &mut decision.provenance)]).await?;
     offers::fill_last(&db, None, vec![(&id, &mut decision.last_delivery)]).await?;
     let select = "SELECT * FROM decision_revisions WHERE decision_id = $1 ORDER BY revision DESC";
     let revisions =

@@ -1,4 +1,4 @@
-//! Decisions: what the owner chose, and why. Only the owner writes them.
+//! Decisions: what the owner chose, and why. One that a model found counts once the owner revises it.
 
 mod list;
 mod stored;
@@ -7,8 +7,8 @@ mod write;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::stored::{Tally, active, load, newest_ids, tally, unverified, was_active};
-pub use self::write::import;
+pub use self::stored::{Tally, active, load, newest_ids, proposed, tally, unverified, was_active};
+pub use self::write::{import, propose};
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -66,6 +66,7 @@ impl StoredDecision {
             created_at: row.try_get("created_at")?,
             changed_at: row.try_get("changed_at")?,
             last_delivery: None,
+            provenance: None,
             predicates: checks::stored_predicates(row),
             checks: row.count("checks")?,
         };
@@ -147,6 +148,13 @@ pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredDecision> {
         let error = format!("No decision has the id `{id}`");
         ApiError::new(RefusalCode::NotFound, error, "`hangar decisions list` shows them")
     })
+}
+
+/// Those that wait in the Inbox.
+pub fn proposed(family: Option<&Family>) -> Conditions {
+    let mut conditions = Family::conditions(family, "decisions");
+    conditions.add("decisions.state = 'active' AND authority = 'inference'");
+    conditions
 }
 
 fn eligible(family: &Family) -> Conditions {

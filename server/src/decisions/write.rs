@@ -46,7 +46,8 @@ pub async fn write_decision(
 
 /// Revise a decision
 ///
-/// The reply is its successor. The original is dismissed in the same step.
+/// The reply is its successor. The original is dismissed in the same step. An empty change approves
+/// one that a model found.
 #[utoipa::path(post, path = "/api/decisions/{id}/revise", tag = "memory", security(("token" = ["operator"])),
     params(("id" = String, Path)), request_body = DecisionChange, responses((status = OK, body = Decision)))]
 pub async fn revise_decision(
@@ -126,7 +127,15 @@ pub async fn import(
         everywhere: project_id.is_none(),
         ..NewDecision::default()
     };
-    Writer { db, actor }.create(id.to_owned(), project_id, valid_until, wanted).await.map(drop)
+    let whose = (project_id, Authority::OwnerInstruction);
+    Writer { db, actor }.create(id.to_owned(), whose, valid_until, wanted).await.map(drop)
+}
+
+/// One that a model found. Returns its id. The caller holds `Lock::Memory`.
+pub async fn propose(db: &Transaction<'_>, project_id: i64, parts: Parts) -> ApiResult<String> {
+    let (id, whose) = (authorship::new_id('d')?, (Some(project_id), Authority::Inference));
+    let wanted = NewDecision { parts, ..NewDecision::default() };
+    Ok(Writer { db, actor: "a model" }.create(id, whose, None, wanted).await?.target)
 }
 
 struct Writer<'a> {
@@ -142,13 +151,19 @@ impl Writer<'_> {
             (None, false) => return Err(ApiError::invalid("project", "give it, or `everywhere`")),
         };
         let valid_until = checked_day(wanted.valid_until.as_deref().unwrap_or_default(), None)?;
-        self.create(authorship::new_id('d')?, project_id, valid_until, wanted).await
+        self.create(
+            authorship::new_id('d')?,
+            (project_id, Authority::OwnerInstruction),
+            valid_until,
+            wanted,
+        )
+        .await
     }
 
     async fn create(
         &self,
         id: String,
-        project_id: Option<i64>,
+        (project_id, authority): (Option<i64>, Authority),
         valid_until: Option<Date>,
         wanted: NewDecision,
     ) -> ApiResult<AuditRow> {
@@ -166,15 +181,17 @@ impl Writer<'_> {
             expired: false,
             unverified: false,
             conflict: false,
-            authority: Authority::OwnerInstruction,
+            authority,
             decided_by: String::new(),
             successor: None,
             created_at: Timestamp::now(),
             changed_at: Timestamp::now(),
             last_delivery: None,
+            provenance: None,
         };
         check_size(&decision)?;
-        self.record("decision.write", StoredDecision { decision, project_id }).await
+        let operation = if decision.is_proposed() { "decision.propose" } else { "decision.write" };
+        self.record(operation, StoredDecision { decision, project_id }).await
     }
 
     async fn revise(&self, id: &str, change: DecisionChange) -> ApiResult<AuditRow> {
@@ -304,6 +321,7 @@ fn changed(mut parts: Parts, change: &Parts) -> ApiResult<Parts> {
 
 /// Measured as an agent gets it, so that every unit fits into one answer.
 fn check_size(decision: &Decision) -> ApiResult<()> {
+    let decision = &Decision { authority: Authority::OwnerInstruction, ..decision.clone() };
     let unit =
         Unit::of_decision(decision).and_then(|unit| settle(unit, &Situation::default(), &[]));
     match unit.map_or(0, |unit| unit.rendered().len()) {

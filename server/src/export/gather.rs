@@ -10,7 +10,7 @@ use hangar_api::export::{
     EXPORT_FORMAT, ExportQuery, ExportedCheck, ExportedCommitment, ExportedDecision, ExportedNote,
     MemoryExport,
 };
-use hangar_api::notes::{NoteState, ProjectName};
+use hangar_api::notes::{Authority, NoteState, ProjectName};
 use jiff::Timestamp;
 use tokio_postgres::IsolationLevel;
 
@@ -66,7 +66,9 @@ fn owners_checks(checks: &[Check], unit: &str) -> Vec<ExportedCheck> {
 
 pub async fn gather(db: &impl Sql, family: Option<&Family>) -> ApiResult<MemoryExport> {
     let notes = notes::load(db, &belonging(family, "notes")).await?;
-    let decisions = decisions::load(db, &belonging(family, "decisions")).await?;
+    let mut decisions = decisions::load(db, &belonging(family, "decisions")).await?;
+    // An import would make them the owner's.
+    decisions.retain(|it| it.decision.authority != Authority::Inference);
     let ids =
         notes.iter().map(|it| &*it.note.id).chain(decisions.iter().map(|it| &*it.decision.id));
     let checks = checks::of_units(db, ids.collect()).await?;

@@ -12,6 +12,7 @@ use crate::catalog::{listing, stored};
 use crate::database::sql::{Param, Sql};
 use crate::http::error::ApiResult;
 use crate::offers::generation;
+use crate::studies;
 
 /// For both actions. `$1` is the ids and `$2` the actor. What was purged stays so.
 const END_ELIGIBILITY: &[&str] = &[
@@ -43,6 +44,7 @@ const END_ELIGIBILITY: &[&str] = &[
      UPDATE forgotten SET (kind, project_id, kept) = ('session', each.project_id, facts)
      FROM (SELECT id, project_id, jsonb_agg(fact) AS facts FROM gone GROUP BY 1, 2) AS each
      WHERE each.id = forgotten.id AND NOT is_purged",
+    "DELETE FROM turns USING captured_sessions AS own WHERE own.serial = turns.session AND own.id = ANY ($1)",
     "DELETE FROM commit_claims USING captured_sessions AS own WHERE own.serial = commit_claims.session AND own.id = ANY ($1)",
 ];
 
@@ -60,6 +62,7 @@ const BLANK: &[&str] = &[
     "UPDATE note_revisions SET (place, predicates) = (NULL, NULL) WHERE note_id = ANY ($1)",
     "UPDATE decisions SET (parts, words, predicates) = ('{}', '', NULL) WHERE id = ANY ($1)",
     "UPDATE commitments SET (text, conditions) = ('', NULL) WHERE id = ANY ($1)",
+    "DELETE FROM quotes WHERE unit_id = ANY ($1) OR source = ANY ($1)",
     "DELETE FROM checks WHERE unit_id = ANY ($1)",
     "DELETE FROM observations WHERE unit_id = ANY ($1)",
     "UPDATE forgotten SET kept = NULL WHERE id = ANY ($1)",
@@ -93,6 +96,7 @@ pub async fn erase(
     for statement in END_ELIGIBILITY.iter().chain(if is_purge { BLANK } else { &[] }) {
         db.run(statement, &[items, &actor]).await?;
     }
+    studies::void_lapsed(db).await?;
     let uncredit = "
         WITH gone AS (
             DELETE FROM credited_commits USING captured_sessions AS own

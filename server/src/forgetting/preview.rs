@@ -75,14 +75,17 @@ async fn retained(
         DeletionTarget::Project { slug } => {
             (Vec::new(), Family::of(db, slugs::follow(db, slug).await?).await?.ids)
         }
-        DeletionTarget::Source { .. } => return Ok(Vec::new()),
+        DeletionTarget::Source { .. } => (Vec::new(), Vec::new()),
     };
     let select = format!(
-        "WITH words AS (SELECT array(SELECT headline FROM {ITEMS} WHERE id = ANY ($4) AND length(headline) >= {LEAST_TELLING_CHARS}) AS list)
+        "WITH words AS (SELECT array(SELECT headline FROM {ITEMS} WHERE id = ANY ($4) AND kind <> 'session' AND length(headline) >= {LEAST_TELLING_CHARS}) AS list)
          SELECT * FROM (
              SELECT id, kind, headline, CASE
                  WHEN id = ANY ($2) THEN 'other_version'
                  WHEN everywhere AND project_id = ANY ($3) THEN 'all_projects'
+                 WHEN id IN (SELECT unit_id FROM quotes WHERE source = ANY ($1)
+                             UNION SELECT successor FROM quotes JOIN decisions ON id = unit_id WHERE source = ANY ($1)
+                             UNION SELECT successor FROM quotes JOIN notes ON id = unit_id WHERE source = ANY ($1)) THEN 'other_support'
                  WHEN EXISTS (SELECT FROM unnest(list) AS word WHERE strpos(body, word) > 0) THEN 'same_words' END AS because
              FROM {ITEMS}, words WHERE id NOT IN (SELECT unnest($1)) AND id NOT IN (SELECT id FROM forgotten WHERE is_purged)
          ) AS related WHERE because IS NOT NULL ORDER BY because, id LIMIT {MOST_RETAINED}"

@@ -87,6 +87,15 @@ impl Scope {
                 conditions.add_if("agent = ?", Some(agent.to_string()))
             }
         }
+        // What was found in nothing else goes too, unless the owner has approved it.
+        let named = conditions.take_sql();
+        conditions.add(format!(
+            "({named} OR id IN (
+                 WITH named AS (SELECT id FROM {ITEMS} WHERE {named})
+                 SELECT unit_id FROM quotes JOIN units ON units.id = unit_id WHERE state NOT IN ('approved', 'challenged')
+                 GROUP BY unit_id HAVING bool_or(source IN (TABLE named))
+                    AND bool_and(coalesce(source IN (TABLE named UNION SELECT id FROM forgotten), false))))"
+        ));
         let is_done =
             "NOT EXISTS (SELECT FROM forgotten WHERE forgotten.id = items.id AND (is_purged OR ?))";
         conditions.add_if(is_done, Some(request.action == DeletionAction::Withdraw));

@@ -105,6 +105,7 @@ impl ApiError {
             | RefusalCode::NoModel
             | RefusalCode::CapReached
             | RefusalCode::ConsentRequired
+            | RefusalCode::NotRetryable
             | RefusalCode::NotesFull
             | RefusalCode::SleepingNotesFull
             | RefusalCode::QueueFull

@@ -43,6 +43,8 @@ pub fn router(server: Server) -> Router {
         .merge(crate::runs::routes())
         .merge(crate::spend::routes())
         .merge(crate::descriptions::routes())
+        .merge(crate::studies::routes())
+        .merge(crate::bridge::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())

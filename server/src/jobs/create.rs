@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use deadpool_postgres::Transaction;
-use hangar_api::jobs::{Job, JobKind, NewJob, Task};
+use hangar_api::jobs::{Job, JobClass, JobKind, NewJob, Task};
 use hangar_api::machines::Side;
 use hangar_api::refusal::RefusalCode;
 use strum::VariantArray;
@@ -33,11 +33,12 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Assets, Backfill, Clean, CommitHook, Conversations, Describe, Disk, DropBranch,
-        EditInstructions, Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Run,
-        Search, Secrets, TryCheck,
+        Adopt, Assets, Backfill, Clean, CommitHook, Conversations, Describe, Disk, DropBranch,
+        EditInstructions, Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Review,
+        Run, Search, Secrets, Study, TryCheck,
     };
-    let needs_checkout = matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook);
+    let needs_checkout =
+        matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook | Review);
     let (attempts, patience_seconds, waits_for_offline_machine) = match kind {
         Rescan | Secrets | Disk | Assets | Instructions | Hooks | CommitHook | DropBranch => {
             (3, WEEK_SECONDS, true)
@@ -47,7 +48,10 @@ fn rules(kind: JobKind) -> Rules {
         // It may be what ended its worker.
         Run => (1, WEEK_SECONDS, true),
         // A second attempt could pay a second time.
-        Describe => (1, 24 * 60 * 60, true),
+        Describe | Review => (1, 24 * 60 * 60, true),
+        // Its answer is kept, and it may wait days for its share of the calls.
+        Study => (3, 2 * WEEK_SECONDS, true),
+        Adopt => (3, 24 * 60 * 60, true),
         // A rescue is waiting for the answer.
         HiddenWork => (1, 10 * 60, false),
         // The owner agreed to a preview of how things stand now.
@@ -68,6 +72,12 @@ pub struct Order<'a> {
     pub is_automatic: bool,
 }
 
+impl Order<'_> {
+    fn columns<'a>(&'a self, task: &'a Jsonb<&Task>) -> [&'a dyn Param; 5] {
+        [&self.machine_id, &self.checkout, &self.checkouts, task, &self.is_automatic]
+    }
+}
+
 /// Queue a job
 ///
 /// If the same job is already queued, that one is returned.
@@ -81,6 +91,7 @@ pub async fn create_job(
     let route = match wanted.task {
         Task::Run { .. } | Task::DropBranch { .. } => Some("/api/runs"),
         Task::Describe { .. } => Some("/api/projects/{slug}/descriptions"),
+        Task::Study { .. } => Some("/api/studies"),
         _ => own_route(&wanted.task),
     };
     if let Some(route) = route {
@@ -133,8 +144,6 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
     check_worker(transaction, order.machine_id, kind, &rules).await?;
 
     let task = Jsonb(order.task);
-    let job: [&dyn Param; 5] =
-        [&order.machine_id, &order.checkout, &order.checkouts, &task, &order.is_automatic];
     let twin = "
         SELECT id FROM jobs
         WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued'
@@ -142,10 +151,17 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
         LIMIT 1";
     // Those with a relayed question differ in what no job holds.
     if own_route(order.task).is_none()
-        && let Some(row) = transaction.row(twin, &job).await?
+        && let Some(row) = transaction.row(twin, &order.columns(&task)).await?
     {
         return Ok(row.try_get(0)?);
     }
+    insert(transaction, order).await
+}
+
+/// Whatever the machine's state. Returns the job's id.
+pub async fn insert(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiResult<i64> {
+    let (kind, task) = (kind_of(order.task)?, Jsonb(order.task));
+    let rules = rules(kind);
     let forget = "
         DELETE FROM jobs WHERE machine_id = $1 AND kind <> 'run'
         AND finished_at < now() - CASE WHEN is_automatic THEN interval '1 hour' ELSE interval '14 days' END";
@@ -155,7 +171,7 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
         VALUES ($1, $2, $3, $4, $5, $6, $7, now() + $8 * interval '1 second') RETURNING id";
     let kind = kind.to_string();
     let terms: [&dyn Param; 3] = [&kind, &rules.attempts, &rules.patience_seconds];
-    Ok(transaction.value(insert, &[&job[..], &terms].concat()).await?)
+    Ok(transaction.value(insert, &[&order.columns(&task)[..], &terms].concat()).await?)
 }
 
 /// The id of the machine that the job is for.
@@ -191,7 +207,7 @@ async fn check_worker(
 ) -> ApiResult<()> {
     // The lock keeps two requests from queueing twins, and a job from outliving a retirement.
     let query = format!("
-        SELECT name, retired_at IS NOT NULL AS is_retired, $2 = ANY(kinds) AS knows_kind, {}
+        SELECT name, retired_at IS NOT NULL AS is_retired, $2 = ANY(kinds) AS knows_kind, model IS NOT NULL AS has_model, {}
         FROM machines LEFT JOIN workers ON machine_id = id WHERE id = $1 FOR NO KEY UPDATE OF machines", worker::columns());
     let row = transaction.row(&query, &[&machine_id, &kind.to_string()]).await?;
     let row = row.ok_or_else(|| ApiError::internal("a checkout's machine is gone"))?;
@@ -217,6 +233,9 @@ async fn check_worker(
         return Err(worker::update_needed(name, &worker.version, Some(Side::Worker)));
     }
     let class = kind.class();
+    if class == JobClass::Model && !row.try_get::<_, bool>("has_model")? {
+        return Err(no_model(name));
+    }
     if !worker.classes.contains(&class) {
         let error = format!("`{name}` does not allow jobs of the class `{class}`");
         return Err(ApiError::new(
@@ -232,4 +251,12 @@ async fn check_worker(
         );
     }
     Ok(())
+}
+
+pub fn no_model(machine: &str) -> ApiError {
+    ApiError::new(
+        RefusalCode::NoModel,
+        format!("No model is connected on `{machine}`"),
+        "Run `hangar ai connect PROVIDER` there. `hangar ai` lists the providers",
+    )
 }

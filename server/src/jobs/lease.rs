@@ -14,11 +14,11 @@ use tokio_postgres::types::Json as Jsonb;
 use super::{end_overdue, not_found};
 use crate::access::OwnMachine;
 use crate::changes::{self, Changed};
-use crate::database::sql::{Columns, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::machines::worker::{self, IS_ONLINE};
-use crate::{Server, descriptions, forgetting, handoff, inquiries, secrets};
+use crate::{Server, adoption, descriptions, forgetting, handoff, inquiries, secrets, studies};
 
 const LEASE_SECONDS: u32 = 20;
 const MAX_FAILURE_CHARS: usize = 1000;
@@ -42,14 +42,16 @@ pub async fn claim_job(
         let mut db = server.database.connection().await?;
         note_contact(&server, &db, &machine).await?;
         secrets::recheck(&server, &mut db, machine.id).await?;
+        studies::open_due_windows(&server, &mut db, machine.id).await?;
         worker::excluded_paths(&db, machine.id).await?
     };
     loop {
-        let db = server.database.connection().await?;
+        let mut db = server.database.connection().await?;
         end_overdue(&server, &db).await?;
         let excluded = worker::excluded_paths(&db, machine.id).await?;
         let marks = Some(forgetting::marks(&db).await?);
-        let job = take(&db, &machine).await?;
+        let study = studies::clear_next(&server, &mut db, machine.id).await?;
+        let job = take(&db, &machine, study).await?;
         drop(db);
         let has_news =
             excluded != excluded_at_first || (claim.marks.is_some() && claim.marks != marks);
@@ -78,23 +80,35 @@ async fn note_contact(server: &Server, db: &impl Sql, machine: &OwnMachine) -> A
     Ok(())
 }
 
-async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignment>> {
+/// Of the studies, it takes only the one that has been cleared.
+async fn take(
+    db: &impl Sql,
+    machine: &OwnMachine,
+    study: Option<i64>,
+) -> ApiResult<Option<Assignment>> {
     // The token is checked again, since it may have been revoked during the wait.
     let statement = format!("
         UPDATE jobs SET state = 'running', attempts = attempts + 1, started_at = now(), failure = NULL,
                         lease_expires_at = now() + interval '{LEASE_SECONDS} seconds'
         WHERE id = (SELECT id FROM jobs
                     WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND now() BETWEEN not_before AND expires_at
-                      AND NOT (kind IN ('run', 'describe') AND kind IN (
+                      AND (kind <> 'study' OR id = $3) AND NOT (kind IN ('run', 'describe', 'study') AND kind IN (
                           SELECT kind FROM jobs WHERE machine_id = $1 AND finished_at IS NULL AND state = 'running'))
                     ORDER BY is_automatic, id LIMIT 1 FOR UPDATE SKIP LOCKED)
           AND EXISTS (SELECT FROM tokens WHERE id = $2 AND revoked_at IS NULL)
         RETURNING id, task, attempts, (SELECT path FROM checkouts WHERE id = checkout_id)");
-    let Some(row) = db.row(&statement, &[&machine.id, &machine.token_id]).await? else {
+    let Some(row) = db.row(&statement, &[&machine.id, &machine.token_id, &study]).await? else {
         return Ok(None);
     };
     let (id, task) = (row.try_get("id")?, row.json("task")?);
-    let (checkouts, search) = inquiries::brief(db, id, &task).await?;
+    let (checkouts, search) = match task {
+        Task::Adopt { .. } => (adoption::checkouts(db, id).await?, None),
+        _ => inquiries::brief(db, id, &task).await?,
+    };
+    let study = match task {
+        Task::Study { .. } => Some(studies::brief(db, id).await?),
+        _ => None,
+    };
     let check = match task {
         Task::TryCheck => inquiries::relay::take_question(db, id).await?,
         _ => None,
@@ -120,6 +134,7 @@ async fn take(db: &impl Sql, machine: &OwnMachine) -> ApiResult<Option<Assignmen
         check,
         handoff,
         dossier,
+        study,
     }))
 }
 
@@ -158,6 +173,28 @@ pub async fn complete_job(
     Path(id): Path<i64>,
     Body(mut completion): Body<Completion>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, ())> {
+    let mut db = server.database.connection().await?;
+    let attempt = i64::from(completion.attempt);
+    if studies::is_study(&db, id).await? {
+        let is_ended = studies::end_attempt(&server, &mut db, (id, machine.id), completion).await?;
+        if !is_ended && answered_attempt(&db, id, &machine).await? != Some(attempt) {
+            return Err(lease_lost(id));
+        }
+        return Ok((StatusCode::NO_CONTENT, Extension(Changed::Everything), ()));
+    }
+    let transaction = db.transaction().await?;
+    let mut changed = Changed::Machines;
+    if let JobOutcome::Succeeded { result: JobResult::Adopt { rules, adopted } } =
+        &mut completion.outcome
+    {
+        let rules = std::mem::take(rules);
+        transaction.lock(Lock::Memory).await?;
+        let held = format!("SELECT FROM jobs WHERE {IS_HELD} AND kind = 'adopt' FOR UPDATE");
+        if transaction.row(&held, &[&id, &machine.id, &attempt]).await?.is_some() {
+            (*adopted, changed) =
+                (adoption::propose(&transaction, id, rules).await?, Changed::Everything);
+        }
+    }
     let relayed = match &mut completion.outcome {
         JobOutcome::Succeeded { result: JobResult::Relayed { answer } } => answer.take(),
         _ => None,
@@ -183,9 +220,6 @@ pub async fn complete_job(
                         not_before = now() + attempts * attempts * interval '2 seconds',
                         finished_at = CASE WHEN next <> 'queued' THEN now() END
         FROM held WHERE id = held_id");
-    let mut db = server.database.connection().await?;
-    let attempt = i64::from(completion.attempt);
-    let transaction = db.transaction().await?;
     let ended = transaction
         .run(
             &statement,
@@ -204,11 +238,11 @@ pub async fn complete_job(
         return Err(lease_lost(id));
     }
     secrets::recheck(&server, &mut db, machine.id).await?;
-    let changed = if described.is_some() { Changed::Everything } else { Changed::Machines };
+    let changed = if described.is_some() { Changed::Everything } else { changed };
     Ok((StatusCode::NO_CONTENT, Extension(changed), ()))
 }
 
-fn bounded(failure: JobFailure) -> JobFailure {
+pub fn bounded(failure: JobFailure) -> JobFailure {
     let (error, hint) =
         (shorten(&failure.error, MAX_FAILURE_CHARS), shorten(&failure.hint, MAX_FAILURE_CHARS));
     JobFailure { error, hint, ..failure }

@@ -16,6 +16,7 @@ use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
 use crate::machines::worker::IS_ONLINE;
+use crate::studies::IS_RETRYABLE;
 use crate::{Server, machines};
 
 const FROM: &str = "
@@ -27,7 +28,9 @@ const FROM: &str = "
 
 fn columns() -> String {
     format!(
-        "jobs.*, machines.name AS machine, {IS_ONLINE} AS is_online, checkouts.path, projects.slug, coalesce(listings.name, checkouts.name) AS name"
+        "jobs.*, machines.name AS machine, {IS_ONLINE} AS is_online, checkouts.path, projects.slug, coalesce(listings.name, checkouts.name) AS name,
+         CASE WHEN jobs.state = 'queued' AND not_before > now() + interval '30 seconds' THEN not_before END AS waits_until,
+         EXISTS (SELECT FROM studies WHERE job_id = jobs.id AND {IS_RETRYABLE}) AS is_retryable"
     )
 }
 
@@ -109,6 +112,8 @@ fn job(row: &Row) -> ApiResult<Job> {
         progress: optional_json(row, "progress")?,
         result: optional_json(row, "result")?,
         failure: optional_json(row, "failure")?,
+        waits_until: row.try_get("waits_until")?,
+        retryable: row.try_get("is_retryable")?,
         created_at: row.try_get("created_at")?,
         started_at: row.try_get("started_at")?,
         finished_at: row.try_get("finished_at")?,

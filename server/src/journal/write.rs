@@ -7,7 +7,7 @@ use hangar_memory::search;
 use crate::authorship::{self, Family};
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
-use crate::tasks;
+use crate::{studies, tasks};
 
 pub const MAX_SUMMARY_CHARS: usize = 500;
 pub const MAX_DETAILS_CHARS: usize = 8000;
@@ -40,8 +40,11 @@ pub async fn append(
     let transaction = db.transaction().await?;
     let close_idle = "
         UPDATE journal_sessions SET closed_at = last_entry_at
-        WHERE project_id = $1 AND agent_id = $2 AND closed_at IS NULL AND last_entry_at < now() - interval '4 hours'";
-    transaction.run(close_idle, &[&family.id, &agent_id]).await?;
+        WHERE project_id = $1 AND agent_id = $2 AND closed_at IS NULL AND last_entry_at < now() - interval '4 hours'
+        RETURNING id";
+    if let Some(idle) = transaction.row(close_idle, &[&family.id, &agent_id]).await? {
+        studies::distil(&transaction, family, idle.try_get(0)?).await?;
+    }
     let join = "
         INSERT INTO journal_sessions AS sessions (project_id, agent_id, entries) VALUES ($1, $2, 1)
         ON CONFLICT (project_id, agent_id) WHERE closed_at IS NULL
@@ -61,6 +64,7 @@ pub async fn append(
         transaction
             .run("UPDATE journal_sessions SET closed_at = now() WHERE id = $1", &[&session])
             .await?;
+        studies::distil(&transaction, family, session).await?;
     }
     tasks::renew_claims(&transaction, family, agent_id).await?;
     transaction.commit().await?;

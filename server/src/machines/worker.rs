@@ -122,6 +122,11 @@ pub async fn report_worker(
     let has_news =
         watch::record(&db, machine.id, &report.events).await? || before != state().await?;
 
+    if has_news && report.model.is_some() {
+        crate::studies::wake(&db, Some(machine.id), hangar_api::jobs::JobFailureCode::NoModel)
+            .await?;
+    }
+
     let reply = if report.protocol == WORKER_PROTOCOL {
         Ok(Json(WorkerBriefing {
             protocol: WORKER_PROTOCOL,

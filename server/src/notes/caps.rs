@@ -50,10 +50,24 @@ pub async fn check_room(db: &impl Sql, saved: &StoredNote, before: &[StoredNote]
     })
 }
 
+/// Notes and decisions. Without a family, those that came from no project.
+async fn waiting(db: &impl Sql, family: Option<&Family>) -> ApiResult<i64> {
+    let count = "
+        SELECT count(*) FROM (
+            SELECT project_id FROM notes WHERE state = 'proposed'
+            UNION ALL SELECT project_id FROM decisions WHERE state = 'active' AND authority = 'inference') AS waiting
+        WHERE project_id = ANY ($1) OR ($1 IS NULL AND project_id IS NULL)";
+    Ok(db.value(count, &[&family.map(|family| &family.ids)]).await?)
+}
+
+/// How many more proposals may wait.
+pub async fn queue_room(db: &impl Sql, family: Option<&Family>) -> ApiResult<i64> {
+    Ok((i64::from(WAITING_PROPOSALS) - waiting(db, family).await?).max(0))
+}
+
 /// How many proposals wait in a project, if that leaves room for so many `more`.
 pub async fn check_queue(db: &impl Sql, family: &Family, more: i64) -> ApiResult<i64> {
-    let count = "SELECT count(*) FROM notes WHERE state = 'proposed' AND project_id = ANY ($1)";
-    let waiting: i64 = db.value(count, &[&family.ids]).await?;
+    let waiting = waiting(db, Some(family)).await?;
     if waiting + more > WAITING_PROPOSALS.into() {
         return Err(ApiError::new(
             RefusalCode::QueueFull,

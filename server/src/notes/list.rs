@@ -15,7 +15,7 @@ use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
-use crate::{Server, incidents, offers};
+use crate::{Server, incidents, offers, proposals};
 
 /// List notes, newest first
 #[utoipa::path(get, path = "/api/notes", tag = "memory", security(("token" = ["operator", "viewer"])),
@@ -43,6 +43,8 @@ pub async fn list_notes(
     for note in &mut page.items {
         incidents::fill_challenge(&db, note).await?;
     }
+    proposals::fill(&db, page.items.iter_mut().map(|it| (&*it.id, &mut it.provenance)).collect())
+        .await?;
     let blanks = page.items.iter_mut().map(|note| (&*note.id, &mut note.last_delivery));
     offers::fill_last(&db, family.as_ref(), blanks.collect()).await?;
     Ok(Json(page))
@@ -72,6 +74,7 @@ pub async fn get_note(
     let db = server.database.connection().await?;
     let mut note = stored::find(&db, &id).await?.note;
     incidents::fill_challenge(&db, &mut note).await?;
+    proposals::fill(&db, vec![(&id, &mut note.provenance)]).await?;
     offers::fill_last(&db, None, vec![(&id, &mut note.last_delivery)]).await?;
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
     let revisions =

@@ -12,8 +12,9 @@ mod stored;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::caps::queue_room;
 pub use self::import::import;
-pub use self::propose::{Proposed, propose};
+pub use self::propose::{Proposed, propose, propose_found};
 pub use self::ruling::challenge;
 pub use self::stored::{earlier, in_force, load, unverified};
 use crate::Server;

@@ -39,6 +39,7 @@ pub fn draft(text: String, project_id: Option<i64>) -> ApiResult<StoredNote> {
         predicates: <_>::default(),
         checks: 0,
         challenge: None,
+        provenance: None,
         authority: Authority::OwnerInstruction,
         proposed_by: None,
         decided_by: None,
@@ -102,4 +103,18 @@ pub async fn propose(
     new.save(&transaction, None).await?;
     transaction.commit().await?;
     Ok(Proposed::New { note: Box::new(new.note), waiting })
+}
+
+/// One that Hangar found. The caller holds `Lock::Memory`, and has seen to the queue's room.
+pub async fn propose_found(
+    db: &impl Sql,
+    (project_id, everywhere): (Option<i64>, bool),
+    text: &str,
+    place: Option<&str>,
+) -> ApiResult<String> {
+    let mut new = draft(checked_text("text", text)?, project_id)?;
+    let place = checked_place(place.unwrap_or_default())?;
+    new.note = Note { revision: 1, everywhere, place, authority: Authority::Inference, ..new.note };
+    new.save(db, None).await?;
+    Ok(new.note.id)
 }

@@ -18,7 +18,7 @@ use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
-use crate::{Server, forgetting, incidents, quota};
+use crate::{Server, decisions, forgetting, incidents, proposals, quota};
 
 const MOST_SIMILAR: usize = 3;
 const IS_WAITING: &str = "state IN ('proposed', 'challenged')";
@@ -50,7 +50,12 @@ async fn page(db: &impl Sql, query: ProposalQuery) -> ApiResult<Page<Proposal>> 
     let total = db.count("notes", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let rows = db.rows(&select, &conditions.params()).await?;
-    let Page { items: waiting, total, next } = paging.page(&rows, total, StoredNote::read)?;
+    let Page { items: mut waiting, total, next } = paging.page(&rows, total, StoredNote::read)?;
+    proposals::fill(
+        db,
+        waiting.iter_mut().map(|it| (&*it.note.id, &mut it.note.provenance)).collect(),
+    )
+    .await?;
 
     let mut approved: HashMap<i64, Vec<Note>> = HashMap::new();
     let mut items = Vec::new();
@@ -69,7 +74,12 @@ async fn page(db: &impl Sql, query: ProposalQuery) -> ApiResult<Page<Proposal>> 
 }
 
 fn proposal(note: Note, approved: &[Note]) -> Proposal {
-    let similar = likeness::ranked(&note.text, &approved.iter().collect::<Vec<_>>());
+    let mut similar = likeness::ranked(&note.text, &approved.iter().collect::<Vec<_>>());
+    let target = note.provenance.as_ref().and_then(|it| it.target.as_ref());
+    if let Some(target) = target.and_then(|target| approved.iter().find(|it| it.id == target.id)) {
+        similar.retain(|it| it.id != target.id);
+        similar.insert(0, target);
+    }
     let neighbours = approved.iter().filter(|other| other.everywhere == note.everywhere);
     let room = room::taken(note.everywhere, neighbours);
     Proposal {
@@ -94,6 +104,7 @@ pub async fn count_proposals(
     Ok(Json(ProposalTotals {
         quarantined: forgetting::standing(&server, &mut db).await?.is_quarantined,
         waiting: count(db.count("notes", &conditions).await?),
+        decisions: count(db.count("decisions", &decisions::proposed(None)).await?),
         incidents: count(incidents::waiting(&db).await?),
         quota: Some(quota::worst_level(&db).await?),
     }))

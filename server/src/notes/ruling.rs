@@ -170,7 +170,7 @@ impl Ruling<'_> {
         }
         let note = &mut new.note;
         note.state = NoteState::Approved;
-        if note.authority == Authority::AgentReport {
+        if matches!(note.authority, Authority::AgentReport | Authority::Inference) {
             note.authority = Authority::OwnerConfirmation;
         }
         if let Some(place) = &change.place {

@@ -61,6 +61,7 @@ impl StoredNote {
                 predicates: checks::stored_predicates(row),
                 checks: row.count("checks")?,
                 challenge: None,
+                provenance: None,
             },
             project_id: row.try_get("project_id")?,
             home_id,

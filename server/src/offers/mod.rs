@@ -21,6 +21,7 @@ pub use self::draw::{Occasion, Wanted, checked_files};
 pub use self::list::fill_last;
 pub use self::make::{Addressee, make};
 pub use self::setting::Setting;
+pub use self::standing::agents;
 pub use self::upkeep::keep_up;
 use crate::Server;
 

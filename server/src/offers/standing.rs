@@ -42,6 +42,19 @@ pub async fn get_memory_status(
     let counts = counts.ok_or_else(|| ApiError::internal("a count has no row"))?;
     let facts = "facts JOIN captured_sessions ON captured_sessions.serial = facts.session";
     let facts = db.count(facts, &Family::conditions(family.as_ref(), "captured_sessions")).await?;
+    Ok(Json(MemoryStatus {
+        receipts: ReceiptCounts {
+            full: counts.count("full")?,
+            partial: counts.count("partial")?,
+            not_observed: counts.count("not_observed")?,
+            unknown: counts.count("unknown")?,
+        },
+        facts: u32::try_from(facts).unwrap_or(u32::MAX),
+        agents: agents(&db).await?,
+    }))
+}
+
+pub async fn agents(db: &impl Sql) -> ApiResult<Vec<AgentStanding>> {
     let agents = format!(
         "SELECT name, machine_agents.*, (
              SELECT jsonb_agg(jsonb_build_object('version', nullif(version, ''), 'invoked_at', invoked_at, 'verified_at', verified_at))
@@ -51,16 +64,7 @@ pub async fn get_memory_status(
          WHERE retired_at IS NULL AND (invoked_at IS NOT NULL OR (hooks->'found')::bool OR (history->'files')::bigint > 0)
          ORDER BY name, agent"
     );
-    Ok(Json(MemoryStatus {
-        receipts: ReceiptCounts {
-            full: counts.count("full")?,
-            partial: counts.count("partial")?,
-            not_observed: counts.count("not_observed")?,
-            unknown: counts.count("unknown")?,
-        },
-        facts: u32::try_from(facts).unwrap_or(u32::MAX),
-        agents: db.rows(&agents, &[]).await?.iter().map(standing).collect::<ApiResult<_>>()?,
-    }))
+    db.rows(&agents, &[]).await?.iter().map(standing).collect()
 }
 
 fn standing(row: &Row) -> ApiResult<AgentStanding> {

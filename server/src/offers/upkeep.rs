@@ -25,6 +25,7 @@ async fn prune(server: &Server) -> ApiResult<()> {
     let steps = [
         "UPDATE offers SET body_hash = NULL WHERE body_hash IS NOT NULL AND at < now() - interval '30 days'",
         "DELETE FROM facts WHERE stored_at < now() - interval '90 days'",
+        "DELETE FROM turns WHERE seen_at < now() - interval '90 days'",
         "UPDATE forgotten SET kept = NULL WHERE kind = 'session' AND kept IS NOT NULL AND at < now() - interval '90 days'",
         "DELETE FROM observations WHERE observed_at < now() - interval '90 days'
            AND NOT EXISTS (SELECT FROM latest_observations WHERE observation = observations.serial)

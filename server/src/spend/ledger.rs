@@ -4,17 +4,18 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use hangar_api::refusal::RefusalCode;
-use hangar_api::spend::{CallFamily, CallState, CallUpdate, CapSource, NewCall, ReservedCall};
+use hangar_api::spend::{CallState, CallUpdate, NewCall, ReservedCall};
 use hangar_catalog::text::{one_line, shorten};
 
+use super::Allowance;
 use super::settings::{MAX_NAME_CHARS, Settings};
-use crate::Server;
 use crate::access::OwnMachine;
 use crate::changes::Changed;
 use crate::database::sql::{Lock, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::notifications::daily::zone;
+use crate::{Server, studies};
 
 /// The calls that count. A reservation that was not sent in time can no longer be.
 pub const COUNTS: &str =
@@ -28,7 +29,7 @@ pub const COUNTS: &str =
 pub async fn reserve_call(
     machine: OwnMachine,
     State(server): State<Server>,
-    Body(NewCall { family, to, time_zone }): Body<NewCall>,
+    Body(NewCall { family, to, time_zone, following, job }): Body<NewCall>,
 ) -> ApiResult<(StatusCode, Extension<Changed>, Json<ReservedCall>)> {
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
@@ -38,42 +39,22 @@ pub async fn reserve_call(
             .await?;
     }
     let settings = Settings::load(&db).await?;
-    let ((cap, set_by), word) = (settings.cap(family), family.to_string());
+    let share_scope = match job {
+        Some(job) => studies::charge(&db, machine.id, job, family).await?,
+        None => None,
+    };
+    Allowance::of(&db, &settings, family, share_scope).await?.admit(following)?;
     let [provider, model] =
         [to.provider, to.model].map(|it| shorten(&one_line(&it), MAX_NAME_CHARS));
-    let reserve = format!(
-        "INSERT INTO model_calls (machine_id, family, provider, model, state, reserved_at)
-         SELECT $1, $2, $3, $4, 'reserved', $5
-         WHERE (SELECT count(*) FROM model_calls WHERE family = $2 AND reserved_at >= $6 AND {COUNTS}) < $7
-         RETURNING id"
-    );
-    let today = settings.start_of(settings.today())?;
+    let reserve = "
+        INSERT INTO model_calls (machine_id, family, provider, model, state, reserved_at, share_scope)
+        VALUES ($1, $2, $3, $4, 'reserved', $5, $6) RETURNING id";
     let values: &[&dyn Param] =
-        &[&machine.id, &word, &provider, &model, &settings.now, &today, &i64::from(cap)];
-    let row = db.row(&reserve, values).await?.ok_or_else(|| refusal(family, cap, set_by))?;
+        &[&machine.id, &family.to_string(), &provider, &model, &settings.now, &share_scope];
+    let id = db.value(reserve, values).await?;
     db.run("DELETE FROM model_calls WHERE reserved_at < now() - interval '90 days'", &[]).await?;
     db.commit().await?;
-    Ok((
-        StatusCode::CREATED,
-        Extension(Changed::Machines),
-        Json(ReservedCall { id: row.try_get(0)? }),
-    ))
-}
-
-fn refusal(family: CallFamily, cap: u32, set_by: CapSource) -> ApiError {
-    let error = match (set_by, cap) {
-        (CapSource::Pause, _) => "Calls to models are paused".to_owned(),
-        (_, 0) => format!("`{family}` calls are switched off"),
-        _ => format!("Today's cap on `{family}` calls, {cap}, is reached"),
-    };
-    let hint = match set_by {
-        CapSource::Pause => "`hangar spend resume` allows them again".to_owned(),
-        CapSource::Environment => format!("{} sets that on the server", family.variable()),
-        CapSource::Owner | CapSource::Factory => {
-            format!("`hangar spend cap {family} N` changes that")
-        }
-    };
-    ApiError::new(RefusalCode::CapReached, error, hint)
+    Ok((StatusCode::CREATED, Extension(Changed::Machines), Json(ReservedCall { id })))
 }
 
 /// Say what became of a reserved call

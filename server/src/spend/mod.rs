@@ -1,5 +1,6 @@
 //! The ledger of model calls. The server calls no model: it says whether a machine may.
 
+mod allowance;
 mod ledger;
 pub mod report;
 mod settings;
@@ -7,6 +8,8 @@ mod settings;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::allowance::Allowance;
+pub use self::settings::Settings;
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

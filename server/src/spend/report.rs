@@ -16,7 +16,7 @@ use super::settings::Settings;
 use crate::Server;
 use crate::access::Reader;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::machines::worker::IS_ONLINE;
 
 /// Read today's use of each cap, and 30 days of calls
@@ -54,11 +54,10 @@ pub(super) async fn read(db: &impl Sql) -> ApiResult<Spend> {
         let used = used.iter().find(|(word, _)| *word == family.to_string()).map_or(0, |it| it.1);
         FamilySpend { family, used, cap, set_by, own_cap: settings.own_cap(family) }
     });
-    let tomorrow = today.tomorrow().map_err(|_| ApiError::internal("a day is out of range"))?;
     Ok(Spend {
         paused: settings.is_paused,
         time_zone: settings.zone.iana_name().unwrap_or("UTC").to_owned(),
-        resets_at: settings.start_of(tomorrow)?,
+        resets_at: settings.next_day_at()?,
         families: families.collect(),
         days,
         models: models(db, &settings, starts.first().copied().unwrap_or(settings.now)).await?,

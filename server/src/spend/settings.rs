@@ -5,6 +5,7 @@ use std::env;
 
 use axum::Json;
 use axum::extract::State;
+use hangar_api::jobs::JobFailureCode;
 use hangar_api::spend::{CallFamily, CapSource, MAX_CAP, Rate, Spend, SpendChange};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -19,7 +20,7 @@ use crate::database::sql::{Columns, Lock, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 use crate::notifications::daily::zone;
-use crate::{Server, audit};
+use crate::{Server, audit, studies};
 
 pub const MAX_NAME_CHARS: usize = 200;
 const MAX_RATE: f64 = 1e9;
@@ -70,6 +71,12 @@ impl Settings {
         self.now.to_zoned_datetime(self.zone.clone()).date()
     }
 
+    pub fn next_day_at(&self) -> ApiResult<Timestamp> {
+        self.start_of(
+            self.today().tomorrow().map_err(|_| ApiError::internal("a day is out of range"))?,
+        )
+    }
+
     pub fn start_of(&self, day: Date) -> ApiResult<Timestamp> {
         let start = day.at(0, 0, 0, 0).to_zoned_datetime(self.zone.clone());
         Ok(start.map_err(|_| ApiError::internal("a day is out of range"))?.timestamp())
@@ -103,6 +110,7 @@ pub async fn change_spend(
     let row = chain::append(&db, &actor, "spend.change", "spend", &details).await?;
     db.commit().await?;
     audit::anchor(&server, &mut connection, &row).await;
+    studies::wake(&connection, None, JobFailureCode::CapReached).await?;
     report::read(&connection).await.map(Json)
 }
 

@@ -125,6 +125,18 @@ impl Browser {
         self.driver.cmd(DevTools(command)).await.unwrap();
     }
 
+    /// Saves the screen at a desk's width and a phone's, if `HANGAR_PICTURES` names a folder.
+    pub async fn picture(&self, name: &str) {
+        let Some(folder) = std::env::var_os("HANGAR_PICTURES") else { return };
+        for (width, height) in [(360, 1300), (1280, 1100)] {
+            let size = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+            self.devtools("Emulation.setDeviceMetricsOverride", size).await;
+            tokio::time::sleep(Duration::from_millis(400)).await;
+            let file = std::path::Path::new(&folder).join(format!("{name}-{width}.png"));
+            self.driver.screenshot(&file).await.unwrap();
+        }
+    }
+
     async fn until(&self, expression: &str, wanted: impl Debug, accept: impl Fn(&Value) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         loop {

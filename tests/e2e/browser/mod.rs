@@ -2,6 +2,7 @@
 
 mod access;
 mod agents;
+mod bridge;
 mod catalog;
 mod checks;
 mod chromium;

@@ -1,8 +1,13 @@
 //! Calls to models, with a provider on loopback.
 
+mod adopting;
+mod asking;
 mod connecting;
 mod describing;
+mod distilling;
+mod extracting;
 mod ledger;
+pub mod talk;
 
 use std::fs::{self, File};
 
@@ -58,6 +63,13 @@ impl Bakery {
             spend["machines"].as_array().unwrap().iter().any(|it| it["provider"] == provider)
         };
         until("the model", async || has_it(self.spend().await).then_some(())).await;
+    }
+
+    /// Returns once the catalog knows that the laptop allows this class.
+    pub async fn worker_knows(&self, class: &str) {
+        let count = format!("SELECT count(*) FROM workers WHERE '{class}' = ANY (classes)");
+        until("the class", async || (self.server.database.count(&count).await > 0).then_some(()))
+            .await;
     }
 
     pub async fn spend(&self) -> Value {

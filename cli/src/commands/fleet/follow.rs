@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use hangar_api::hooks::HookAction;
 use hangar_api::jobs::{Job, JobResult, JobState, NewJob, Task};
+use hangar_api::studies::{StudyOutcome, StudyPurpose};
 use hangar_client::{Client, Error};
 
 use crate::failure::{Exit, Failure};
@@ -15,12 +16,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Enough to sit out a restart of the server.
 pub const MOST_FAILED_POLLS: u32 = 100;
 
-/// Waits until the job has finished, or is left waiting for a machine that is offline.
+/// Waits until the job has finished, or is put off, or is left waiting for a machine that is offline.
 pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
     let progress = Progress::start("Waiting");
     progress.detail(&title(&job));
     let mut failed_polls = 0;
-    while job.state == JobState::Running || (job.state == JobState::Queued && job.machine_online) {
+    while job.state == JobState::Running
+        || (job.state == JobState::Queued && job.machine_online && job.waits_until.is_none())
+    {
         if let Some((done, total)) =
             job.progress.and_then(|so_far| Some((so_far.done, so_far.total?)))
         {
@@ -101,6 +104,17 @@ pub fn action(job: &Job) -> String {
         Task::Run { upgrade: None, .. } => format!("Check the build of {object}"),
         Task::DropBranch { branch, .. } => format!("Delete {branch} in {object}"),
         Task::Describe { project, .. } => format!("Describe {project}"),
+        Task::Review { .. } => format!("Review the instructions of {object}"),
+        Task::Study { purpose, project } => {
+            let action = match purpose {
+                StudyPurpose::Distil => "Distil the journal",
+                StudyPurpose::Extract => "Extract rules",
+                StudyPurpose::Episodes => "Find decisions",
+                StudyPurpose::Other => "A study",
+            };
+            project.as_ref().map_or(action.to_owned(), |project| format!("{action} of {project}"))
+        }
+        Task::Adopt { .. } => format!("Propose the written rules of {object}"),
         Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }
@@ -122,6 +136,17 @@ pub fn standing(job: &Job) -> (Tone, String) {
     match (job.state, &job.result, &job.failure) {
         (JobState::Queued, ..) if !job.machine_online => {
             (Tone::Warning, "waits for its machine, which is offline".to_owned())
+        }
+        (JobState::Queued, _, Some(cause)) if job.waits_until.is_some() => {
+            (Tone::Warning, format!("put off. {}", cause.error))
+        }
+        (JobState::Succeeded, Some(JobResult::Study { outcome, .. }), _) => {
+            let StudyOutcome { proposed, repeats, dropped } = *outcome;
+            (Tone::Good, tally(proposed, [(repeats, "known already"), (dropped, "unfit")]))
+        }
+        (JobState::Succeeded, Some(JobResult::Adopt { adopted, .. }), _) => {
+            let others = [(adopted.repeats, "known already"), (adopted.left, "left for next time")];
+            (Tone::Good, tally(adopted.proposed, others))
         }
         (JobState::Queued, _, Some(_)) => (Tone::Warning, "waits for a retry".to_owned()),
         (JobState::Running, ..) if job.cancelling => (Tone::Warning, "stopping".to_owned()),
@@ -172,11 +197,19 @@ pub fn standing(job: &Job) -> (Tone, String) {
     }
 }
 
+fn tally(proposed: u32, others: [(u32, &str); 2]) -> String {
+    let others = others
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(amount, what)| format!(", {} {what}", number(*amount)));
+    format!("{} proposed{}", number(proposed), String::from_iter(others))
+}
+
 /// A line for the job, and one for the next step if there is one.
 pub fn summary(job: &Job) -> String {
     let (tone, standing) = standing(job);
     let hint = match &job.failure {
-        Some(failure) if job.state == JobState::Failed => {
+        Some(failure) if job.state == JobState::Failed || job.waits_until.is_some() => {
             format!("\n  {}", printable(&failure.hint))
         }
         _ if job.state.is_finished() => String::new(),

@@ -33,6 +33,8 @@ enum Action {
     Follow { id: i64 },
     /// Withdraw a queued job, or stop a running one
     Cancel { id: i64 },
+    /// Have a model try again to find memory, or go ahead if it was put off; it may pay again
+    Retry { id: i64 },
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
@@ -46,8 +48,12 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
             });
             context.report(&listed.await?, list)
         }
-        Some(Action::Follow { id }) => {
-            let job = follow::follow(&client, client.job(id).await?).await?;
+        Some(action @ (Action::Follow { id } | Action::Retry { id })) => {
+            let job = match action {
+                Action::Retry { .. } => client.retry_job(id).await?,
+                _ => client.job(id).await?,
+            };
+            let job = follow::follow(&client, job).await?;
             context.report(&job, follow::summary)?;
             Ok(follow::exit([&job]))
         }

@@ -4,17 +4,20 @@ use std::path::Path;
 use std::time::Duration;
 
 use hangar_api::handoff::{
-    Handoff, HandoffAnswer, HandoffOrder, HandoffTier, HandoffWish, NewHandoffReceipt,
+    DigestKind, Handoff, HandoffAnswer, HandoffOrder, HandoffTier, HandoffWish, NewHandoffReceipt,
 };
 use hangar_handoff::{Delivery, Error, Finder, Found, Parcel, Stores};
 use hangar_local::TokenFile;
+use hangar_models::digest;
 use hangar_scanner::outline;
 
 use super::Args;
+use crate::commands::models;
 use crate::context::Context;
 use crate::failure::{Exit, Failure};
 use crate::terminal::progress::Progress;
-use crate::terminal::{self, Tone};
+use crate::terminal::{self, Tone, printable};
+use crate::views::words::count;
 
 /// Someone is waiting to go on with their work.
 const RECEIPT_PATIENCE: Duration = Duration::from_secs(2);
@@ -40,26 +43,26 @@ pub async fn answer(args: &Args, context: &Context) -> Result<HandoffAnswer, Fai
             HandoffAnswer::List(all.search(&text, most(limit), &tell)?)
         }
         HandoffWish::Handoff(order) => {
-            let done = hand_off(args, &order, &all, context)?;
+            let done = hand_off(args, &order, &all, context).await?;
             keep_receipt(&done, context).await;
             HandoffAnswer::Handoff(Box::new(done))
         }
     })
 }
 
-fn hand_off(
+async fn hand_off(
     args: &Args,
     order: &HandoffOrder,
-    all: &Finder,
+    all: &Finder<'_>,
     context: &Context,
-) -> Result<Handoff, Error> {
+) -> Result<Handoff, Failure> {
     let real =
         |folder: &Path| dunce::canonicalize(folder).map_err(|_| Error::NoFolder(folder.into()));
     let folder = args.folder.as_deref().map(real).transpose()?;
     let mut delivery = Delivery { order, stores: all.stores, folder, file: args.out.clone() };
     let is_copy = delivery.check()? != HandoffTier::Brief && order.target.program().is_some();
-    let _progress = Progress::start("Handing off");
-    let parcel = match (&args.from, &order.id) {
+    let progress = Progress::start("Handing off");
+    let mut parcel = match (&args.from, &order.id) {
         (Some(bundle), _) => Parcel::open(bundle)?,
         (None, Some(id)) => Parcel::read(&all.by_id(id.trim())?)?,
         (None, None) => Parcel::read(&newest_in(&real(Path::new("."))?, all.stores)?)?,
@@ -68,7 +71,32 @@ fn hand_off(
         let policy = context.home().ok().and_then(|home| home.policy().ok()).unwrap_or_default();
         delivery.folder = Some(parcel.find_checkout(&real(Path::new("."))?, &policy.roots)?);
     }
-    parcel.send(&delivery)
+    if order.digest == DigestKind::Model && !order.dry_run {
+        drop(progress);
+        sum_up(&mut parcel, &delivery, context).await?;
+    }
+    Ok(parcel.send(&delivery)?)
+}
+
+async fn sum_up(
+    parcel: &mut Parcel,
+    delivery: &Delivery<'_>,
+    context: &Context,
+) -> Result<(), Failure> {
+    let (model, ledger) = models::own_model(context)?;
+    let calls = parcel.rehearse(delivery)?.model_calls;
+    terminal::note(&format!(
+        "The digest takes {} to {}.",
+        count(calls, "call"),
+        printable(&model.label())
+    ));
+    if calls > 1 && context.may_act() {
+        context.require("Go on?")?;
+    }
+    let (windows, progress) = (parcel.windows(), Progress::start("Summing up"));
+    let tell = |done| progress.count("Summing up", done, windows.len());
+    parcel.sum_up(&model.label(), &digest::write(&model, &ledger, &windows, tell).await?);
+    Ok(())
 }
 
 /// Of this very folder or, failing that, of any in the repository that it lies in.

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hangar_api::handoff::{
-    HandoffAnswer, HandoffOrder, HandoffReceiptQuery, HandoffTarget, HandoffTier, HandoffWish,
-    MAX_KEPT_TURNS, MAX_LISTED,
+    DigestKind, HandoffAnswer, HandoffOrder, HandoffReceiptQuery, HandoffTarget, HandoffTier,
+    HandoffWish, MAX_KEPT_TURNS, MAX_LISTED,
 };
 use hangar_local::TokenFile;
 use strum::VariantArray;
@@ -34,6 +34,9 @@ pub struct Args {
     /// How many turns follow the digest [default: 12 in compact, 6 in brief]
     #[arg(long, value_name = "COUNT", requires = "to", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_KEPT_TURNS)))]
     keep_turns: Option<u32>,
+    /// Who writes the digest's summary; `model` makes the tier `compact` by default [default: mechanical]
+    #[arg(long, requires = "to", value_parser = super::one_of::<DigestKind>())]
+    digest: Option<DigestKind>,
     /// Only count what would travel and what would stay
     #[arg(long, requires = "to")]
     dry_run: bool,
@@ -78,6 +81,7 @@ impl Args {
                 tier,
                 keep_turns,
                 dry_run,
+                digest: self.digest.unwrap_or_default(),
             }),
             None => HandoffWish::List {
                 search: self.search.clone(),

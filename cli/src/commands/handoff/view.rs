@@ -119,6 +119,7 @@ pub fn handoff(done: &Handoff, is_here: bool) -> String {
     let fields = [
         ("Tier", Some(done.tier.to_string())),
         ("Travels", Some(travels)),
+        ("Model", counted([(done.model_calls, "call for the digest", "calls for the digest")])),
         ("Stays", Some(stays(done.left_behind).unwrap_or_else(|| "nothing".to_owned()))),
         ("Masked", counted([(done.left_behind.secrets, "secret", "secrets")])),
         ("File", done.file.as_deref().map(local_path)),

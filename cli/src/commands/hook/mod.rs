@@ -38,7 +38,9 @@ pub struct Args {
 
 /// The process must end when this returns, since a thread may still be stuck.
 pub fn run(args: Args, context: &Context) -> Exit {
-    keep_deadline(args, context.clone());
+    if context::variable(hangar_models::CALL_VARIABLE).is_none() {
+        keep_deadline(args, context.clone());
+    }
     Exit::Success
 }
 

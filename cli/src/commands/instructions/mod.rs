@@ -1,5 +1,6 @@
-//! `md check`, `md fix`, `md init` and `md sync`.
+//! `md check`, `md fix`, `md init`, `md review` and `md sync`.
 
+mod review;
 mod target;
 mod view;
 
@@ -23,6 +24,8 @@ pub enum Command {
         #[command(flatten)]
         summary: SummaryArg,
     },
+    /// Have a model point out what is contradictory, vague or outdated; it takes one call
+    Review(review::Args),
     /// Correct the findings that have one clear correction
     Fix(EditArgs),
     /// Add the managed block, and AGENTS.md and CLAUDE.md if they are missing
@@ -63,6 +66,7 @@ impl Command {
             Self::Check { target, summary } => {
                 check(target.find(context).await?, &summary, context).await
             }
+            Self::Review(args) => review::run(args, context).await,
             Self::Fix(args) => edit(InstructionAction::Fix, args, context).await,
             Self::Init(args) => edit(InstructionAction::Init, args, context).await,
             Self::Sync(args) => edit(InstructionAction::Sync, args, context).await,

@@ -119,6 +119,6 @@ impl Target {
     }
 }
 
-async fn run(client: &Client, checkout: i64, task: Task) -> Result<JobResult, Failure> {
+pub async fn run(client: &Client, checkout: i64, task: Task) -> Result<JobResult, Failure> {
     follow::result(client, &NewJob { task, machine: None, checkout: Some(checkout) }).await
 }

@@ -1,13 +1,16 @@
 use clap::Subcommand;
 use hangar_api::MAX_PAGE_SIZE;
-use hangar_api::notes::{Proposal, ProposalQuery};
+use hangar_api::decisions::{Decision, DecisionChange, DecisionQuery, Parts};
+use hangar_api::notes::{NoteChange, Proposal, ProposalQuery};
+use hangar_client::Client;
 use hangar_local::TokenFile;
+use serde::Serialize;
 
 use super::notes::{Edits, Target};
-use super::{all_pages, view};
+use super::{all_pages, decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
-use crate::failure::Outcome;
+use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::Tone;
 
 #[derive(Subcommand)]
@@ -29,6 +32,21 @@ pub enum Action {
     Reject(Target),
 }
 
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Waiting {
+    Note(Box<Proposal>),
+    Decision {
+        text: String,
+        #[serde(flatten)]
+        decision: Box<Decision>,
+    },
+}
+
+fn is_decision(target: &Target) -> bool {
+    target.id.starts_with("d-")
+}
+
 pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
     match action.unwrap_or(Action::List { project: None }) {
@@ -38,7 +56,41 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
                 let (project, limit) = (project.clone(), Some(MAX_PAGE_SIZE));
                 client.proposals(&ProposalQuery { project, limit, cursor }).await
             };
-            context.report(&all_pages(page).await?, |waiting| list(waiting))
+            let found = async |cursor| {
+                let (project, limit, proposed) = (project.clone(), Some(MAX_PAGE_SIZE), Some(true));
+                client
+                    .decisions(&DecisionQuery {
+                        project,
+                        proposed,
+                        limit,
+                        cursor,
+                        ..<_>::default()
+                    })
+                    .await
+            };
+            let notes = all_pages(page).await?.into_iter().map(|it| Waiting::Note(it.into()));
+            let decision = |it: Decision| Waiting::Decision {
+                text: it.parts.headline().into(),
+                decision: it.into(),
+            };
+            let waiting = Vec::from_iter(
+                notes.chain(all_pages(found).await?.into_iter().rev().map(decision)),
+            );
+            context.report(&waiting, |waiting| list(waiting))
+        }
+        Action::Approve { target, edits } if is_decision(&target) => {
+            require_proposed(&target, &client).await?;
+            let change = for_a_decision(edits.change(&target, &client).await?)?;
+            let approved = client.revise_decision(&target.id, &change).await?;
+            context.report(&approved, |it| format!("{}\nApproved.", decisions::shown(it)))
+        }
+        Action::Reject(target) if is_decision(&target) => {
+            require_proposed(&target, &client).await?;
+            let rejected = client.dismiss_decision(&target.id, target.seen()).await?;
+            let undo = Tone::Command.paint(&format!("hangar decisions restore {}", rejected.id));
+            context.report(&rejected, |it| {
+                format!("{}\nRejected. To take it back: {undo}", decisions::shown(it))
+            })
         }
         Action::Approve { target, edits } => {
             let approved =
@@ -52,11 +104,47 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     }
 }
 
-fn list(waiting: &[Proposal]) -> String {
+async fn require_proposed(Target { id, .. }: &Target, client: &Client) -> Result<(), Failure> {
+    let refused = || {
+        Failure::new(
+            Exit::Refused,
+            format!("`{id}` is not waiting"),
+            "`hangar decisions` changes others",
+        )
+    };
+    client.decision(id).await?.decision.is_proposed().then_some(()).ok_or_else(refused)
+}
+
+fn for_a_decision(change: NoteChange) -> Result<DecisionChange, Failure> {
+    let NoteChange {
+        revision,
+        text,
+        place: None,
+        valid_until,
+        everywhere,
+        replaces: None,
+        predicates,
+    } = change
+    else {
+        return Err(Failure::new(
+            Exit::Refused,
+            "--where and --replaces are for notes",
+            "Leave them out",
+        ));
+    };
+    let parts = Parts { decision: text, ..Parts::default() };
+    Ok(DecisionChange { revision, parts, valid_until, everywhere, predicates })
+}
+
+fn list(waiting: &[Waiting]) -> String {
     if waiting.is_empty() {
         return "No proposal is waiting.".to_owned();
     }
-    let proposal = |proposal: &Proposal| {
+    let proposal = |waiting: &Waiting| {
+        let proposal = match waiting {
+            Waiting::Note(proposal) => proposal,
+            Waiting::Decision { decision, .. } => return decisions::shown(decision),
+        };
         let mut lines = vec![view::note(&proposal.note)];
         let similar = proposal.similar.iter().map(|it| format!("    like {}: {}", it.id, it.text));
         lines.extend(similar.map(|line| Tone::Quiet.paint(&line)));

@@ -140,6 +140,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             let query = DecisionQuery {
                 project: optional_slug(project, &client).await?,
                 past: Some(past),
+                proposed: None,
                 q: super::search(&words),
                 limit: paging.limit(),
                 cursor: paging.cursor,
@@ -198,7 +199,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     context.report(&changed, |decision| format!("{}\n{verb}.", shown(decision)))
 }
 
-fn shown(decision: &Decision) -> String {
+pub fn shown(decision: &Decision) -> String {
     let project = decision.project.as_ref().map(|project| project.slug.clone());
     let facts = [
         if decision.everywhere { Some("ALL PROJECTS".to_owned()) } else { project },
@@ -209,6 +210,7 @@ fn shown(decision: &Decision) -> String {
     let mark = match decision.state {
         _ if decision.unverified => Tone::Bad.paint("  not served: the audit log does not hold it"),
         _ if decision.conflict => Tone::Bad.paint("  not served: another version is active too"),
+        _ if decision.is_proposed() => Tone::Warning.paint("  not served until you approve it"),
         DecisionState::Active if decision.expired => Tone::Warning.paint("  expired"),
         DecisionState::Active => String::new(),
         state => Tone::Warning.paint(&format!("  {state}")),
@@ -219,7 +221,9 @@ fn shown(decision: &Decision) -> String {
         Some(view::indented(&format!("{}: {text}", label(*part))))
     };
     let parts: String = Part::VARIANTS.iter().filter_map(part).collect();
-    let parts = parts + &predicates::lines(&decision.predicates);
+    let parts = parts
+        + &predicates::lines(&decision.predicates)
+        + &view::provenance(decision.provenance.as_deref());
     let last = view::last_delivery(decision.last_delivery.as_ref());
     format!("{}  {facts}{mark}{parts}{last}", Tone::Strong.paint(&decision.id))
 }

@@ -7,6 +7,7 @@ mod commitments;
 mod decisions;
 mod delivery;
 mod expectation;
+mod finding;
 mod incidents;
 mod journal;
 mod keeping;
@@ -24,7 +25,7 @@ use crate::failure::{Failure, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Approve or reject the notes that agents propose; alone, list them
+    /// Approve or reject what agents propose and Hangar finds; alone, list them
     Approvals {
         #[command(subcommand)]
         action: Option<approvals::Action>,

@@ -3,7 +3,8 @@
 use hangar_api::Page;
 use hangar_api::agent_keys::Agent;
 use hangar_api::deliveries::{Delivery, Doubt, Reception, UnitDelivery};
-use hangar_api::notes::{Note, NoteState, Room};
+use hangar_api::notes::{Authority, Note, NoteState, Room};
+use hangar_api::provenance::{Provenance, Relation};
 use hangar_memory::work::agent_name;
 
 use super::{incidents, predicates};
@@ -26,7 +27,8 @@ pub fn note(note: &Note) -> String {
         note.place.as_ref().map(|place| format!("only in {place}")),
         note.valid_until.map(|day| format!("until {day}")),
         (note.checks > 0).then(|| count(note.checks, "check")),
-        Some(format!("from {}", author(note.proposed_by.as_ref()))),
+        (note.proposed_by.is_some() || note.authority == Authority::OwnerInstruction)
+            .then(|| format!("from {}", author(note.proposed_by.as_ref()))),
         Some(ago(note.changed_at)),
     ];
     let mark = match note.state {
@@ -39,7 +41,26 @@ pub fn note(note: &Note) -> String {
     let (id, last) = (Tone::Strong.paint(&note.id), last_delivery(note.last_delivery.as_ref()));
     let (text, when) = (indented(&note.text), predicates::lines(&note.predicates));
     let why = note.challenge.iter().map(|it| format!("\nSet aside. {}", incidents::evidence(it)));
-    format!("{id}  {facts}{mark}{text}{when}{}{last}", why.collect::<String>())
+    let found = provenance(note.provenance.as_deref());
+    format!("{id}  {facts}{mark}{text}{when}{found}{}{last}", why.collect::<String>())
+}
+
+/// Lines to follow a unit's, or nothing.
+pub fn provenance(provenance: Option<&Provenance>) -> String {
+    let Some(Provenance { model, relation, target, quotes, .. }) = provenance else {
+        return String::new();
+    };
+    let finder = model
+        .as_ref()
+        .map_or("Found in:".to_owned(), |model| format!("Found by a model, {model}, in:"));
+    let quotes = quotes.iter().map(|it| match model {
+        Some(_) => format!("  “{}” ({})", it.text.replace('\n', " "), it.place),
+        None => format!("  {}", it.place),
+    });
+    let verb = if *relation == Relation::Conflict { "Conflicts with" } else { "Revises" };
+    let target = target.iter().map(|it| format!("{verb} {}: {}", it.id, it.text));
+    let lines = [finder].into_iter().chain(quotes).chain(target);
+    lines.map(|line| format!("\n    {}", Tone::Quiet.paint(&line))).collect()
 }
 
 pub fn notes(notes: &[Note]) -> String {

@@ -1,4 +1,4 @@
-//! This machine's model. Nothing here calls it, or tells the server its key.
+//! This machine's model. The server is never told its key.
 
 use std::io::{self, IsTerminal, Read};
 
@@ -8,9 +8,10 @@ use dialoguer::Password;
 use hangar_api::access::Secret;
 use hangar_api::jobs::JobClass;
 use hangar_local::{Home, ModelChoice};
-use hangar_models::{Error, KeySource, Model, PROVIDERS, Provider};
+use hangar_models::{Error, KeySource, Model, PROVIDERS, ProgramState, Provider, find_program};
 use serde::Serialize;
 
+use super::evaluate;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, Tone, printable};
@@ -29,11 +30,14 @@ enum Action {
     Connect(Connection),
     /// Forget the model and its key
     Disconnect,
+    /// Score the model at finding lasting rules in made-up conversations, at one call each
+    Evaluate(evaluate::Args),
 }
 
 #[derive(clap::Args)]
 struct Connection {
-    /// `compatible` is any server that speaks OpenAI's Chat Completions
+    /// `compatible` is any server that speaks OpenAI's Chat Completions. The last four are agent
+    /// programs, which use their own sign-in
     #[arg(value_parser = PossibleValuesParser::new(PROVIDERS.iter().map(|it| it.id)))]
     provider: String,
     /// In place of the provider's usual address
@@ -55,14 +59,17 @@ struct Standing {
     key_source: Option<KeySource>,
     /// Whether this machine allows `model` jobs.
     allowed: bool,
+    /// Set for an agent program.
+    program: Option<ProgramState>,
     problem: Option<String>,
     providers: Vec<&'static str>,
 }
 
-pub fn run(args: Args, context: &Context) -> Outcome {
+pub async fn run(args: Args, context: &Context) -> Outcome {
     let home = context.home()?;
     match args.action {
-        Some(Action::Connect(connection)) => connect(connection, &home)?,
+        Some(Action::Connect(connection)) => connect(connection, &home).await?,
+        Some(Action::Evaluate(args)) => return evaluate::run(args, context).await,
         Some(Action::Disconnect) => {
             home.remove_model_key()?;
             home.change_config(&terminal::note, |config| {
@@ -75,7 +82,12 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let (policy, model) = (home.policy()?, Model::of(&home));
     let (key, key_source) = model.as_ref().ok().and_then(Model::masked_key).unzip();
     let problem = model.err().filter(|_| policy.model.is_some());
+    let program = match policy.model.as_ref().and_then(|it| it.program.as_deref()) {
+        Some(path) => Some(ProgramState::of(path).await),
+        None => None,
+    };
     let standing = Standing {
+        program,
         allowed: policy.classes.contains(&JobClass::Model),
         connected: policy.model,
         key,
@@ -86,7 +98,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     context.report(&standing, text)
 }
 
-fn connect(wanted: Connection, home: &Home) -> Result<(), Failure> {
+async fn connect(wanted: Connection, home: &Home) -> Result<(), Failure> {
     let refused = |error: Error| Failure::new(Exit::Refused, &error, error.hint());
     let provider = Provider::named(&wanted.provider)
         .ok_or_else(|| refused(Error::UnknownProvider(wanted.provider.clone())))?;
@@ -99,17 +111,36 @@ fn connect(wanted: Connection, home: &Home) -> Result<(), Failure> {
             )
         })
     };
+    let program = provider.agent().map(find_program).transpose().map_err(refused)?;
+    if let Some(path) = &program {
+        if wanted.base_url.is_some() {
+            return Err(Failure::new(
+                Exit::Refused,
+                "An agent program has no address",
+                "Leave out --base-url",
+            ));
+        }
+        if ProgramState::of(path).await != ProgramState::Installed {
+            let error = format!("`{}` does not start", path.display());
+            return Err(Failure::new(Exit::Refused, error, "Run it with --version to see why"));
+        }
+    }
+    let usual_address = provider.base_url.or(program.as_ref().map(|_| ""));
     let choice = ModelChoice {
-        base_url: given(wanted.base_url, provider.base_url, "address", "--base-url")?,
+        base_url: given(wanted.base_url, usual_address, "address", "--base-url")?,
         model: given(wanted.model, provider.model, "model", "--model")?,
         provider: wanted.provider,
         allow_http: wanted.allow_http,
+        program,
     };
     // Before anyone is asked for a key.
-    Model::new(&choice, Some("-".to_owned().into())).map_err(refused)?;
+    Model::new(home, &choice, Some("-".to_owned().into())).map_err(refused)?;
     // Changing only the model's name takes no key again.
-    let key = read_key(provider)?.or(home.model_key(&choice)?);
-    Model::new(&choice, key.clone()).map_err(refused)?;
+    let key = match choice.program {
+        Some(_) => None,
+        None => read_key(provider)?.or(home.model_key(&choice)?),
+    };
+    Model::new(home, &choice, key.clone()).map_err(refused)?;
     match key {
         Some(key) if key.expose().contains(char::is_whitespace) => {
             return Err(refused(Error::BadKey));
@@ -148,7 +179,7 @@ fn read_key(provider: &Provider) -> Result<Option<Secret>, Failure> {
 }
 
 fn text(standing: &Standing) -> String {
-    let Some(ModelChoice { provider, base_url, model, .. }) = &standing.connected else {
+    let Some(ModelChoice { provider, base_url, model, program, .. }) = &standing.connected else {
         return format!(
             "No model is connected on this machine.\n`hangar ai connect PROVIDER` connects one of {}.",
             standing.providers.join(", ")
@@ -161,6 +192,14 @@ fn text(standing: &Standing) -> String {
             format!("{key}, from {variable}. A worker that lacks the variable uses the key given on stdin")
         }
     });
+    let program = program.as_ref().zip(standing.program).map(|(path, state)| {
+        let state = match state {
+            ProgramState::Installed => "run with its tools off",
+            ProgramState::Broken => "which does not start",
+            ProgramState::Absent => "which is gone",
+        };
+        format!("{}, {state}", path.display())
+    });
     let blocked = format!(
         "This machine does not allow `model` jobs. Run `{}`",
         JobClass::Model.allow_command()
@@ -168,13 +207,15 @@ fn text(standing: &Standing) -> String {
     terminal::fields(
         Tone::Strong.paint(&printable(&format!("{model} ({provider})"))),
         [
-            ("Address", Some(base_url.clone())),
+            ("Address", Some(base_url.clone()).filter(|it| !it.is_empty())),
+            ("Program", program),
             ("Key", key),
             ("Problem", standing.problem.clone().or((!standing.allowed).then_some(blocked))),
             (
-                "Caps",
-                Some("`hangar spend` shows them. No call is made until you ask for one".into()),
+                "Unasked",
+                Some("It reads each journal session that an agent closes, to propose notes".into()),
             ),
+            ("Caps", Some("`hangar spend` shows and sets them".into())),
         ],
     )
 }

@@ -98,7 +98,14 @@ impl Desk {
 }
 
 fn order(target: HandoffTarget, tier: HandoffTier) -> HandoffOrder {
-    HandoffOrder { id: None, target, tier: Some(tier), keep_turns: None, dry_run: false }
+    HandoffOrder {
+        digest: <_>::default(),
+        id: None,
+        target,
+        tier: Some(tier),
+        keep_turns: None,
+        dry_run: false,
+    }
 }
 
 /// Each step in a line.

@@ -104,6 +104,7 @@ impl Home {
         let file = self.hook_file("marks", KIND);
         if read::<Heeded>(&file).is_none_or(|heeded| heeded.mark != mark) {
             self.forget_copies();
+            self.drop_all_answers();
             self.write_hook_file(&file, &Heeded { mark: mark.to_owned() });
         }
     }

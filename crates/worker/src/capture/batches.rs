@@ -1,7 +1,10 @@
 //! What is sent of one read.
 
-use hangar_api::capture::{CaptureBatch, Covered, MAX_BATCH_FACTS, MAX_BATCH_SIGHTINGS};
+use hangar_api::capture::{
+    CaptureBatch, Covered, MAX_BATCH_FACTS, MAX_BATCH_SIGHTINGS, MAX_BATCH_TURNS,
+};
 use hangar_api::programs::AgentProgram;
+use hangar_api::studies::TurnMark;
 use hangar_history::Gathered;
 use jiff::{SignedDuration, Timestamp};
 
@@ -27,12 +30,14 @@ pub fn covered(
 pub fn split(
     agent: AgentProgram,
     placed: &Placed,
-    gathered: Gathered,
+    (gathered, turns): (Gathered, Vec<TurnMark>),
     covered: Option<Covered>,
 ) -> Vec<CaptureBatch> {
     let (mut facts, mut sightings) = (gathered.facts.into_iter(), gathered.sightings.into_iter());
-    let mut batches = Vec::new();
-    while facts.len() + sightings.len() > 0 || (batches.is_empty() && covered.is_some()) {
+    let (mut batches, mut turns) = (Vec::new(), turns.into_iter());
+    while facts.len() + sightings.len() + turns.len() > 0
+        || (batches.is_empty() && covered.is_some())
+    {
         batches.push(CaptureBatch {
             agent,
             session: placed.head.session.clone(),
@@ -42,6 +47,7 @@ pub fn split(
             backfill: None,
             facts: facts.by_ref().take(MAX_BATCH_FACTS).collect(),
             sightings: sightings.by_ref().take(MAX_BATCH_SIGHTINGS).collect(),
+            turns: turns.by_ref().take(MAX_BATCH_TURNS).collect(),
             covered: covered.filter(|_| facts.len() + sightings.len() == 0),
         });
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use hangar_history::{Limit, OVERSHOOT};
 
-const PASS_BYTES: u64 = 8 << 20;
+pub const PASS_BYTES: u64 = 8 << 20;
 const PASS_TIME: Duration = Duration::from_millis(250);
 const MINUTE_BYTES: u64 = 16 << 20;
 const MINUTE: Duration = Duration::from_secs(60);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use hangar_api::consent::Grant;
 use hangar_api::programs::AgentProgram;
 use hangar_history::{Cursor, Mark, Transcript};
 use jiff::{SignedDuration, Timestamp};
@@ -31,6 +32,8 @@ pub struct Entry {
     pub receipts: Option<Track>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub facts: Option<Track>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub turns: BTreeMap<Grant, Track>,
 }
 
 /// How far a transcript has been read for one purpose.
@@ -41,6 +44,8 @@ pub struct Track {
     pub cursor: Cursor,
     /// No record that was written after this has been skipped.
     pub whole_from: Timestamp,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compacted_at: Option<Timestamp>,
 }
 
 impl Ledger {
@@ -65,6 +70,7 @@ impl Ledger {
                 is_due: may_be_allowed,
                 receipts: None,
                 facts: None,
+                turns: BTreeMap::new(),
             });
             let is_recent = now.duration_since(modified) < RECENT;
             entry.is_due |= entry.mark != mark || (is_new_permit && is_recent && may_be_allowed);

@@ -1,4 +1,5 @@
-//! Reads agents' histories, as far as the owner allows, and sends receipts and typed facts.
+//! Reads agents' histories, as far as the owner allows, and sends receipts, typed facts and the
+//! places of the owner's turns.
 //!
 //! Each round asks the server anew what may be read, lists those stores, and makes one pass.
 
@@ -6,6 +7,7 @@ pub mod batches;
 mod budget;
 mod ledger;
 pub mod permit;
+pub mod turns;
 mod visit;
 
 use std::cmp::Reverse;

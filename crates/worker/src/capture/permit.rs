@@ -77,7 +77,7 @@ impl Permit {
 
     /// In the nearest checkout. None if nothing may be read there.
     pub fn place(&self, agent: AgentProgram, head: Head) -> Option<Placed> {
-        let folder = resolved(&head.folder);
+        let folder = Some(resolved(&head.folder)).filter(|_| !head.is_model_call())?;
         let is_listed = |top: &Path| self.nearest(&folder).is_some_and(|it| it.0.starts_with(top));
         let mut worktree = None;
         if let Some(top) = Whereabouts::top_of(&folder).filter(|top| !is_listed(top)) {
@@ -128,7 +128,7 @@ impl Permit {
 /// The first and the last time at which one of a source's periods began. None if it has none.
 pub fn beginnings(source: &SourcePlan) -> Option<(Timestamp, Timestamp)> {
     let all = source.exceptions.iter().map(|it| it.periods).chain([source.everywhere]);
-    let times = all.flat_map(|periods| [periods.receipts, periods.facts]).flatten();
+    let times = all.flat_map(Periods::beginnings);
     times.clone().min().zip(times.max())
 }
 

@@ -1,15 +1,18 @@
 //! Reads what is new in one transcript, for each purpose from its own cursor.
 
+use std::collections::BTreeMap;
+
 use hangar_api::capture::{CaptureBatch, Periods};
+use hangar_api::consent::Grant;
 use hangar_api::facts::{Fact, Happening, Lifecycle};
 use hangar_history::{Cursor, Error, Gathered, RecordId, Stop, Transcript};
 use hangar_local::nudges::SessionNudge;
 use jiff::Timestamp;
 
-use super::batches;
 use super::budget::Allowance;
 use super::ledger::{Entry, Track};
 use super::permit::{Permit, Placed};
+use super::{batches, turns};
 
 pub struct Visited {
     /// To be kept once the server has taken every batch.
@@ -37,10 +40,12 @@ pub fn visit(
     let track = |kept: &Option<Track>, since| {
         let kept = kept.clone().filter(|track| track.since == since);
         kept.unwrap_or_else(|| match permit.began_after(&placed.head, since) {
-            true => Track { since, cursor: Cursor::default(), whole_from: since },
+            true => {
+                Track { since, cursor: Cursor::default(), whole_from: since, compacted_at: None }
+            }
             false => {
                 let cursor = transcript.cursor_after(entry.boundary);
-                Track { since, cursor, whole_from: entry.boundary_at }
+                Track { since, cursor, whole_from: entry.boundary_at, compacted_at: None }
             }
         })
     };
@@ -73,11 +78,34 @@ pub fn visit(
         None => {}
     }
 
+    let (mut tracks, mut marks) = (BTreeMap::new(), Vec::new());
+    for grant in Grant::OF_TURNS {
+        let Some(since) = placed.periods.of_turns(grant) else { continue };
+        let mut own = track(&entry.turns.get(&grant).cloned(), since);
+        if allowance.is_spent() {
+            entry.is_due = true;
+        } else {
+            let (what, when) = ((transcript, &placed.head), since..Timestamp::MAX);
+            let from = (&own.cursor, &mut own.compacted_at);
+            let (reading, found) =
+                turns::read(permit, what, (grant, when), from, allowance.limit())?;
+            allowance.spend(reading.bytes);
+            entry.is_due |= reading.stop == Stop::Limit;
+            own.cursor = reading.cursor;
+            marks.extend(found);
+        }
+        tracks.insert(grant, own);
+    }
+
     let ended_at = note_ends(permit, &placed, since, nudges, &mut gathered);
     let (agent, from) = (transcript.agent, receipts.whole_from);
     let covered = batches::covered(agent, &placed, from, gathered.latest, ended_at);
-    let batches = batches::split(agent, &placed, gathered, covered.filter(|_| stop == Stop::End));
-    Ok(Some(Visited { entry: Entry { receipts: Some(receipts), facts, ..entry }, batches }))
+    let batches =
+        batches::split(agent, &placed, (gathered, marks), covered.filter(|_| stop == Stop::End));
+    Ok(Some(Visited {
+        entry: Entry { receipts: Some(receipts), facts, turns: tracks, ..entry },
+        batches,
+    }))
 }
 
 /// No history records its own end; only the hook knows of it. Returns the latest.

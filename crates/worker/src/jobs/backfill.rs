@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use hangar_api::capture::{
     BackfillPlan, BackfillRange, Backfilled, CaptureBatch, Covered, Periods,
 };
+use hangar_api::consent::Grant;
 use hangar_api::jobs::{JobFailureCode, JobProgress, JobResult};
-use hangar_history::{Cursor, Error, RecordId, Stop, Stores, Transcript};
+use hangar_history::{Cursor, Error, Limit, RecordId, Stop, Stores, Transcript};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
@@ -16,7 +17,7 @@ use tokio::time::sleep;
 
 use super::{Job, Setback, failure};
 use crate::capture::permit::{Permit, Placed};
-use crate::capture::{Allowance, apart, batches};
+use crate::capture::{Allowance, apart, batches, turns};
 
 const BUDGET_GLANCE: Duration = Duration::from_secs(1);
 
@@ -34,6 +35,7 @@ struct Session {
     /// The time of the last record that was read.
     latest: Option<Timestamp>,
     has_gap: bool,
+    compacted_at: Option<Timestamp>,
 }
 
 pub async fn run(
@@ -83,12 +85,19 @@ fn choose(permit: &Permit, range: &BackfillRange, days: Days) -> Result<VecDeque
     listed.sort_by_key(|transcript| transcript.key.to_string());
     let session = |transcript: Transcript| {
         let placed = permit.place(range.agent, transcript.head().ok()??)?;
-        let (head, Periods { receipts, facts }) = (&placed.head, placed.periods);
+        let head = &placed.head;
         let is_wanted = range.project.as_ref().is_none_or(|slug| *slug == placed.checkout.project)
             && !permit.began_after(head, days.until)
-            && !permit.began_after(head, receipts.max(facts)?);
+            && !permit.began_after(head, placed.periods.beginnings().max()?);
         let cursor = Cursor::default();
-        is_wanted.then_some(Session { transcript, placed, cursor, latest: None, has_gap: false })
+        is_wanted.then_some(Session {
+            transcript,
+            placed,
+            cursor,
+            latest: None,
+            has_gap: false,
+            compacted_at: None,
+        })
     };
     Ok(listed.into_iter().filter_map(session).collect())
 }
@@ -100,11 +109,13 @@ fn preview(range: &BackfillRange, sessions: &VecDeque<Session>) -> BackfillPlan 
         let Placed { checkout, periods, .. } = &it.placed;
         id.and(format!("{} {} {periods:?}", it.transcript.key, checkout.id))
     });
+    let own = sessions.iter().filter(|it| !it.placed.head.is_subagent);
+    let calls = own.flat_map(|it| Grant::OF_TURNS.map(|grant| it.placed.periods.of_turns(grant)));
     BackfillPlan {
         id: id.to_string(),
         sessions: count(sessions.iter().filter(|it| !it.placed.head.is_subagent).count()),
         bytes: sessions.iter().map(|session| session.placed.head.bytes).sum(),
-        model_calls: 0,
+        model_calls: count(calls.flatten().count()),
     }
 }
 
@@ -158,13 +169,26 @@ fn pass(
     while let Some(mut session) = sessions.pop_front() {
         let (transcript, placed) = (&session.transcript, &session.placed);
         let facts = placed.periods.facts.map(|_| days.from);
-        let when = (Periods { receipts: Some(days.from), facts }, days.until);
+        let when = (Periods { receipts: Some(days.from), facts, ..Periods::default() }, days.until);
         let read = permit.read((transcript, placed), when, &session.cursor, allowance.limit());
         let (reading, gathered) = match read {
             // Agents delete their old sessions.
             Err(_) if !transcript.file.exists() => continue,
             other => other?,
         };
+        let mut marks = Vec::new();
+        let grants =
+            Grant::OF_TURNS.into_iter().filter(|it| placed.periods.of_turns(*it).is_some());
+        let (earlier, same) =
+            (session.compacted_at, Limit { bytes: reading.bytes, deadline: None });
+        for grant in grants {
+            session.compacted_at = earlier;
+            let (when, from) =
+                ((grant, days.from..days.until), (&session.cursor, &mut session.compacted_at));
+            let (again, found) = turns::read(permit, (transcript, &placed.head), when, from, same)?;
+            allowance.spend(again.bytes);
+            marks.extend(found);
+        }
         allowance.spend(reading.bytes);
         done.bytes += reading.bytes;
         session.cursor = reading.cursor;
@@ -173,7 +197,7 @@ fn pass(
         let covered = batches::covered(transcript.agent, placed, days.from, session.latest, None)
             .filter(|_| reading.stop == Stop::End && !session.has_gap)
             .map(|it| Covered { until: it.until.min(days.until), ..it });
-        all.extend(batches::split(transcript.agent, placed, gathered, covered));
+        all.extend(batches::split(transcript.agent, placed, (gathered, marks), covered));
         match reading.stop {
             Stop::Limit => sessions.push_front(session),
             _ => done.sessions += u32::from(!placed.head.is_subagent),

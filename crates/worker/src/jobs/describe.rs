@@ -34,10 +34,8 @@ pub async fn run(
     if !force && dossier.answered == Some(describe::input_hash(&prompt)) {
         return Ok(JobResult::Describe { written: None });
     }
-    let write = async {
-        describe::write(&Model::of(&job.worker.home)?, &job.worker.link.client(), &prompt).await
-    };
-    let written = write.await.map_err(|error| failure(error.code(), &error, error.hint()))?;
+    let (model, ledger) = (Model::of(&job.worker.home)?, job.worker.link.client());
+    let written = describe::write(&model, &ledger, &prompt).await?;
     Ok(JobResult::Describe { written: Some(written) })
 }
 

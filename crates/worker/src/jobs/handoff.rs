@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use hangar_api::handoff::{
-    HandoffAnswer, HandoffOrder, HandoffQuestion, HandoffTarget, HandoffWish, MAX_LISTED,
+    ConversationList, DigestKind, HandoffAnswer, HandoffOrder, HandoffQuestion, HandoffTarget,
+    HandoffWish, MAX_LISTED,
 };
-use hangar_api::jobs::{JobFailureCode, JobResult};
+use hangar_api::jobs::{JobClass, JobFailureCode, JobResult};
 use hangar_handoff::{Delivery, Error, Finder, Parcel, Stores};
+use hangar_models::{Model, digest};
 use jiff::Timestamp;
 
 use super::{Job, Setback, failure};
@@ -21,18 +23,46 @@ pub async fn run(job: Job<'_>) -> Result<JobResult, Setback> {
     let stores =
         Stores::from_environment().ok_or_else(|| lost("This account has no home folder"))?;
     let (roots, bundles) = (job.policy.roots, job.worker.home.path().join("bundles"));
-    match apart(move || answer(&question, &stores, &roots, &bundles)).await {
-        Ok(answer) => Ok(JobResult::Relayed { answer: Some(answer) }),
-        Err(error) => Err(failure(code(&error), &error, error.hint()).into()),
+    let is_by_model =
+        matches!(&question.wish, HandoffWish::Handoff(order) if order.digest == DigestKind::Model);
+    if is_by_model && (question.by_agent || !job.policy.classes.contains(&JobClass::Model)) {
+        return Err(hangar_models::Error::NotConnected.into());
     }
+    let model = is_by_model.then(|| Model::of(&job.worker.home)).transpose()?;
+    let failed = |error: Error| failure(code(&error), &error, error.hint());
+    let own = stores.clone();
+    let answer =
+        match apart(move || prepare(question, &own, &roots, &bundles)).await.map_err(failed)? {
+            Prepared::List(list) => HandoffAnswer::List(list),
+            Prepared::Handoff(mut parcel, order, file) => {
+                if let Some(model) = model.filter(|_| !order.dry_run) {
+                    let (ledger, windows) = (job.worker.link.client(), parcel.windows());
+                    parcel.sum_up(
+                        &model.label(),
+                        &digest::write(&model, &ledger, &windows, |_| {}).await?,
+                    );
+                }
+                let send = move || {
+                    parcel.send(&Delivery { order: &order, stores: &stores, folder: None, file })
+                };
+                HandoffAnswer::Handoff(Box::new(apart(send).await.map_err(failed)?))
+            }
+        };
+    Ok(JobResult::Relayed { answer: Some(answer) })
 }
 
-fn answer(
-    question: &HandoffQuestion,
+enum Prepared {
+    List(ConversationList),
+    /// With the file of a bundle.
+    Handoff(Box<Parcel>, HandoffOrder, Option<PathBuf>),
+}
+
+fn prepare(
+    question: HandoffQuestion,
     stores: &Stores,
     roots: &[PathBuf],
     bundles: &Path,
-) -> Result<HandoffAnswer, Error> {
+) -> Result<Prepared, Error> {
     let roots = Vec::from_iter(roots.iter().map(|root| Finder::within(root)));
     // Only compared, since merely resolving a path from the server could reach another host.
     let is_asked = |folder: &Path| match &question.folders {
@@ -45,21 +75,21 @@ fn answer(
     match &question.wish {
         HandoffWish::List { search, limit } => {
             let limit = limit.unwrap_or(USUALLY_LISTED).min(MAX_LISTED) as usize;
-            Ok(HandoffAnswer::List(match search {
+            Ok(Prepared::List(match search {
                 Some(text) => finder.search(text, limit, &|_, _| {})?,
                 None => finder.list(limit),
             }))
         }
-        HandoffWish::Handoff(order) => hand_off(&finder, order, question.by_agent, bundles),
+        HandoffWish::Handoff(order) => pack(&finder, order, question.by_agent, bundles),
     }
 }
 
-fn hand_off(
+fn pack(
     finder: &Finder,
     order: &HandoffOrder,
     by_agent: bool,
     bundles: &Path,
-) -> Result<HandoffAnswer, Error> {
+) -> Result<Prepared, Error> {
     let name = format!("conversation-{}.json", Timestamp::now().strftime("%Y%m%dT%H%M%S%3fZ"));
     let file = (order.target == HandoffTarget::Bundle).then(|| bundles.join(name));
     let delivery = Delivery { order, stores: finder.stores, folder: None, file };
@@ -74,7 +104,11 @@ fn hand_off(
             found.agent().name()
         )));
     }
-    Ok(HandoffAnswer::Handoff(Box::new(Parcel::read(&found)?.send(&delivery)?)))
+    let parcel = Parcel::read(&found)?;
+    if order.digest == DigestKind::Model {
+        parcel.rehearse(&delivery)?;
+    }
+    Ok(Prepared::Handoff(parcel.into(), order.clone(), delivery.file))
 }
 
 fn code(error: &Error) -> JobFailureCode {

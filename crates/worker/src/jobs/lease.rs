@@ -30,13 +30,14 @@ pub async fn until_set(mut flag: watch::Receiver<bool>) {
     flag.wait_for(|is_set| *is_set).await.ok();
 }
 
+/// Returns whether the server knows that it succeeded, or was cancelled.
 pub async fn hold(
     link: &Link<'_>,
     job: &Assignment,
     progress: &Cell<Option<JobProgress>>,
     work: impl Future<Output = JobOutcome>,
     stopping: watch::Receiver<bool>,
-) {
+) -> bool {
     let kind = job.task.kind().map_or("unknown", Into::into);
     let name = format!("Job {} ({kind})", job.id);
     journal::info(format_args!("{name} started"));
@@ -55,8 +56,10 @@ pub async fn hold(
         }),
     };
     let Some(outcome) = outcome else {
-        return journal::warn(format_args!("{name} lost its lease, and was stopped"));
+        journal::warn(format_args!("{name} lost its lease, and was stopped"));
+        return false;
     };
+    let is_over = !matches!(outcome, JobOutcome::Failed { .. });
     let ending = match &outcome {
         JobOutcome::Succeeded { .. } => "succeeded".to_owned(),
         JobOutcome::Failed { failure, .. } => format!("failed: {}", failure.error),
@@ -70,12 +73,13 @@ pub async fn hold(
         delivery = lease.complete(outcome) => delivery,
         () = out_of_time => Err("the worker is stopping".to_owned()),
     };
-    match delivery {
+    match &delivery {
         Ok(()) => journal::info(format_args!("{name} {ending}")),
         Err(cause) => {
             journal::warn(format_args!("{name} {ending}. That was not recorded: {cause}"))
         }
     }
+    is_over && delivery.is_ok()
 }
 
 impl Lease<'_> {

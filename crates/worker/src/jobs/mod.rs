@@ -2,6 +2,7 @@
 //!
 //! A new kind needs a module beside these and an arm in [`perform`].
 
+mod adopt;
 mod backfill;
 mod describe;
 mod examine;
@@ -11,7 +12,9 @@ mod hooks;
 mod lease;
 pub mod open;
 mod rescan;
+mod review;
 mod runs;
+mod study;
 mod trial;
 
 use std::cell::Cell;
@@ -63,6 +66,12 @@ impl From<JobFailure> for Setback {
     }
 }
 
+impl From<hangar_models::Error> for Setback {
+    fn from(error: hangar_models::Error) -> Self {
+        Self { failure: failure(error.code(), &error, error.hint()), retry: error.may_pass() }
+    }
+}
+
 fn failure(code: JobFailureCode, error: impl Display, hint: impl Display) -> JobFailure {
     JobFailure { code, error: error.to_string(), hint: hint.to_string() }
 }
@@ -96,6 +105,9 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
             runs::drop_branch(job, branch.clone(), commit.clone()).await
         }
         Task::Describe { language, force, .. } => describe::run(job, *language, *force).await,
+        Task::Review { language } => review::run(job, *language).await,
+        Task::Study { purpose, .. } => study::run(job, *purpose).await,
+        Task::Adopt { agent_files } => adopt::run(job, *agent_files).await,
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }
@@ -106,6 +118,7 @@ pub async fn run(worker: &Worker<'_>, stopping: watch::Receiver<bool>) {
         examine::clear_rescue_folder(folder);
     }
     runs::sweep(&worker.home);
+    worker.home.drop_old_answers();
     let disk = Semaphore::new(MOST_AT_THE_DISK);
     let mut held = FuturesUnordered::new();
     let mut claim = Box::pin(next_job(worker));
@@ -172,5 +185,8 @@ async fn attempt(
             Err(Setback { failure, retry }) => JobOutcome::Failed { failure, retry },
         }
     };
-    lease::hold(&worker.link, &assignment, &progress, outcome, stopping).await;
+    let is_over = lease::hold(&worker.link, &assignment, &progress, outcome, stopping).await;
+    if let Some(brief) = assignment.study.as_ref().filter(|_| is_over) {
+        worker.home.drop_answer(&brief.key);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod form;
 mod history;
+pub mod proposed;
 
 use std::rc::Rc;
 

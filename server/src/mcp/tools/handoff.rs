@@ -59,6 +59,7 @@ pub async fn hand_off(call: Call<'_>) -> ApiResult<String> {
         tier: given.text("tier").map(str::parse).transpose()?,
         keep_turns: given.count("keepTurns").map(|turns| turns as u32),
         dry_run: given.flag("dryRun"),
+        digest: <_>::default(),
     };
     match ask(call, project_id, HandoffWish::Handoff(order)).await? {
         HandoffAnswer::Handoff(done) => Ok(told(&done)),

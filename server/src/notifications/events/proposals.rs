@@ -20,9 +20,9 @@ pub const EVENT: Event = Event {
 
 fn untold() -> String {
     format!(
-        "SELECT NULL::bigint AS checkout_id, notes.id AS subject, NULL::text[] AS ids, serial, agents.name AS agent, {}
-         FROM notes {} JOIN agents ON agents.id = agent_id
-         WHERE state = 'proposed' AND revision = 1 AND home.excluded_at IS NULL
+        "SELECT NULL::bigint AS checkout_id, notes.id AS subject, NULL::text[] AS ids, serial, coalesce(agents.name, model) AS agent, {}
+         FROM notes {} LEFT JOIN agents ON agents.id = agent_id LEFT JOIN provenance ON unit_id = notes.id
+         WHERE state = 'proposed' AND revision = 1 AND home.excluded_at IS NULL AND coalesce(agents.name, model) IS NOT NULL
            AND NOT EXISTS (SELECT FROM notices WHERE channel_id = $1 AND event = 'proposal' AND subject = notes.id)",
         authorship::PROJECT_COLUMNS,
         authorship::join_project("notes")

@@ -63,8 +63,15 @@ pub async fn run(args: Args, client: &Client, context: &Context) -> Outcome {
     let JobResult::BackfillPreview { plan } = follow::result(client, &job(None)).await? else {
         return Err(follow::no_answer());
     };
+    let cost = match plan.model_calls {
+        0 => "No model is called".to_owned(),
+        calls => format!(
+            "Your turns in them go to the model, in about {} within the daily caps",
+            count(calls, "call")
+        ),
+    };
     let preview = printable(&format!(
-        "{} of {} on {machine}, from {} to {}: {}. No model is called.",
+        "{} of {} on {machine}, from {} to {}: {}. {cost}.",
         count(plan.sessions, "session"),
         range.agent.name(),
         range.from,
@@ -88,7 +95,7 @@ pub async fn run(args: Args, client: &Client, context: &Context) -> Outcome {
     })
 }
 
-async fn this_machine(context: &Context) -> Result<String, Failure> {
+pub async fn this_machine(context: &Context) -> Result<String, Failure> {
     let named = async { context.client(TokenFile::Machine).ok()?.session().await.ok()?.machine };
     let hint = "Name one with --machine. `hangar machines` lists them";
     named

@@ -25,7 +25,8 @@ pub struct AllowArgs {
     /// claude-code, codex, gemini or opencode
     #[arg(value_parser = super::agent)]
     agent: AgentProgram,
-    /// `source` lets its history be opened; `capture` lets it be read, and allows the source too
+    /// `source` lets its history be opened; `capture` lets it be read, and allows the source too;
+    /// `extract` sends your own turns to your model, and allows capture too
     #[arg(value_parser = one_of::<Grant>())]
     grant: Grant,
     #[command(flatten)]
@@ -58,9 +59,9 @@ async fn change(
 ) -> Result<ConsentChange, Failure> {
     let refused = |error, hint| Err(Failure::new(Exit::Refused, error, hint));
     match (grant, all, &project) {
-        (Grant::Capture, false, None) => {
+        (grant, false, None) if grant != Grant::Source => {
             return refused(
-                "Capture is set for all projects or for one",
+                "That grant is set for all projects or for one",
                 "Add --all or --project PROJECT",
             );
         }
@@ -83,15 +84,22 @@ async fn current(agent: AgentProgram, client: &Client) -> Result<Option<SourceCo
 pub async fn allow(args: AllowArgs, client: &Client, context: &Context) -> Outcome {
     let mut change =
         change(ConsentAction::Allow, (args.agent, args.grant), args.scope, client).await?;
+    let as_it_is = current(change.agent, client).await?.map_or(0, |source| match &change.project {
+        Some(slug) => source.capture_in(slug),
+        None => source.capture,
+    });
+    let notice_now = Some(args.notice.unwrap_or(as_it_is.max(RECEIPTS_NOTICE)));
+    let capture = ConsentChange { grant: Grant::Capture, notice: notice_now, ..change.clone() };
+    let needs_capture = Grant::OF_TURNS.contains(&change.grant) && as_it_is == 0;
     if change.grant == Grant::Capture {
-        let as_it_is =
-            current(change.agent, client).await?.map_or(0, |source| match &change.project {
-                Some(slug) => source.capture_in(slug),
-                None => source.capture,
-            });
-        change.notice = Some(args.notice.unwrap_or(as_it_is.max(RECEIPTS_NOTICE)));
+        change.notice = notice_now;
+    } else if needs_capture {
+        terminal::note(&notice(&capture));
     }
     agree(&change, context)?;
+    if needs_capture {
+        client.change_consent(&capture).await?;
+    }
     apply(&change, client, context).await
 }
 
@@ -101,9 +109,16 @@ pub async fn revoke(args: RevokeArgs, client: &Client, context: &Context) -> Out
     // Following the setting for all may allow more than the project's own did.
     if let (true, Some(slug)) = (args.inherit, &change.project)
         && let Some(source) = current(change.agent, client).await?
-        && source.capture > source.capture_in(slug)
     {
-        agree(&ConsentChange { notice: Some(source.capture), ..change.clone() }, context)?;
+        if change.grant == Grant::Capture && source.capture > source.capture_in(slug) {
+            agree(&ConsentChange { notice: Some(source.capture), ..change.clone() }, context)?;
+        } else if source
+            .turns
+            .iter()
+            .any(|it| it.grant == change.grant && it.all && !it.is_on(Some(slug)))
+        {
+            agree(&change, context)?;
+        }
     }
     apply(&change, client, context).await
 }
@@ -120,8 +135,22 @@ async fn apply(change: &ConsentChange, client: &Client, context: &Context) -> Ou
 }
 
 /// Its number is stored as what the owner agreed to, so a notice may be reworded but never widened.
-fn notice(ConsentChange { agent, project, notice, .. }: &ConsentChange) -> String {
+fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -> String {
     let (name, place) = (agent.name(), project.as_deref().unwrap_or("all projects"));
+    if *grant == Grant::Extract {
+        return format!(
+            "{}\n\
+             Read    What you type to the agent from now on, by the worker on that machine.\n\
+             Sent    To that machine's model: those turns, with keys masked and without code blocks;\
+             \n        the paths that were edited, test results, and your rules for the project.\
+             \n        To your server: each turn's time, length and hash, and what is proposed, with its quotes.\n\
+             Never   The agent's replies, what its tools read or printed, or anything from before now.\n\
+             Kept    Proposals and their quotes, until you purge them.\n\
+             Cost    Unasked, at most 4 calls a day, and 2 in one project.\n\
+             Revoke  `hangar memory revoke {agent} extract --all` voids the work under way. Approved memory stays.\n",
+            Tone::Strong.paint(&format!("Rules from your own words: {name} in {place}"))
+        );
+    }
     let revoke =
         format!("Revoke  `hangar memory revoke {agent}` stops it at once. Approved memory stays.");
     let Some(notice) = *notice else {
@@ -166,5 +195,17 @@ pub fn standing(source: &SourceConsent) -> String {
     let own =
         own.map(|own| format!("; {} in {}", level(own.capture), printable(&own.project.slug)));
     let rest = if source.projects.is_empty() { "all projects" } else { "other projects" };
-    format!("{name}: reads {} in {rest}{}", level(source.capture), String::from_iter(own))
+    let turns = source.turns.iter().filter(|it| it.all || !it.on.is_empty()).map(|it| {
+        let places = match (it.all, it.off.is_empty()) {
+            (true, true) => "wherever it reads".to_owned(),
+            (true, false) => format!("but for {}", it.off.join(", ")),
+            (false, _) => format!("in {}", it.on.join(", ")),
+        };
+        format!("; `{}` is on {}", it.grant, printable(&places))
+    });
+    format!(
+        "{name}: reads {} in {rest}{}",
+        level(source.capture),
+        String::from_iter(own.chain(turns))
+    )
 }

@@ -11,7 +11,8 @@ use hangar_agents::Program;
 use hangar_api::programs::AgentProgram;
 use hangar_local::TokenFile;
 
-use super::keeping;
+pub use self::backfill::this_machine;
+use super::{finding, keeping};
 use crate::context::Context;
 use crate::failure::Outcome;
 
@@ -36,6 +37,8 @@ pub enum Action {
     /// Read history from before it was allowed, after a preview
     Backfill(backfill::Args),
     #[command(flatten)]
+    Finding(finding::Action),
+    #[command(flatten)]
     Keeping(keeping::Action),
 }
 
@@ -49,6 +52,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
         Action::Revoke(args) => consent::revoke(args, client, context).await,
         Action::Sessions(args) => sessions::run(args, client, context).await,
         Action::Backfill(args) => backfill::run(args, client, context).await,
+        Action::Finding(action) => finding::run(action, client, context).await,
         Action::Keeping(action) => keeping::run(action, client, context).await,
     }
 }

@@ -118,6 +118,7 @@ fn previewed(
             Retention::OtherVersion => "another version; --all-versions takes it too",
             Retention::SameWords => "holds the same words",
             Retention::AllProjects => "holds for all projects",
+            Retention::OtherSupport => "found in it, but approved or backed by another source",
             Retention::Other => "related",
         };
         format!("{} {}", item(&it.item), Tone::Quiet.paint(&format!("({why})")))

@@ -141,7 +141,11 @@ impl Dialect for Gemini {
         match &line.content {
             Some(Content::Text(text)) => say(0, text, std::borrow::Cow::from(&**text).into()),
             Some(Content::List(parts)) => {
-                for (index, Object(part)) in (0..).zip(parts) {
+                // The files that a prompt names with `@` follow it.
+                let own = parts.iter().take_while(|it| {
+                    !(is_user && it.0.text.word().contains("--- Content from referenced files ---"))
+                });
+                for (index, Object(part)) in (0..).zip(own) {
                     say(index, part.text.word(), part.text.into());
                 }
             }

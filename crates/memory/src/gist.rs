@@ -1,0 +1,97 @@
+//! Whether two rules say the same, going by their words alone.
+
+use std::collections::BTreeSet;
+
+use crate::likeness::telling_words;
+use crate::search::tokens;
+
+/// So that `test`, `tests` and `testing` are one word.
+const STEM_CHARS: usize = 4;
+/// English and Spanish, folded.
+const NEGATIONS: [&str; 13] = [
+    "no", "not", "never", "t", "dont", "avoid", "without", "stop", "nunca", "jamas", "sin",
+    "evita", "evitar",
+];
+/// They turn a rule around, yet are too common to count as its words.
+const ORDERINGS: [&str; 4] = ["before", "after", "antes", "despues"];
+
+#[derive(Debug, Clone)]
+pub struct Gist {
+    words: Vec<String>,
+    /// In the order of their first use.
+    stems: Vec<String>,
+    is_negative: bool,
+}
+
+impl Gist {
+    pub fn of(text: &str) -> Self {
+        let words = Vec::from_iter(tokens(text).into_iter().map(|token| token.word));
+        let mut telling = Vec::from_iter(telling_words(text));
+        telling.retain(|word| !NEGATIONS.contains(&&**word));
+        telling.sort_by_cached_key(|word| words.iter().position(|it| it == word));
+        let mut seen = BTreeSet::new();
+        let stems = telling.iter().map(|word| stem(word)).filter(|it| seen.insert(it.clone()));
+        let is_negative = words.iter().any(|word| NEGATIONS.contains(&&**word));
+        Self { stems: stems.collect(), is_negative, words }
+    }
+
+    /// But for letter case, accents and punctuation.
+    pub fn equals(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        self.stems.iter().any(|stem| other.stems.contains(stem))
+    }
+
+    /// Whether they are the same but for filler. It errs towards no: a repeat costs a click, and a
+    /// changed rule that is taken for one is lost.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let ordering = |it: &Self| ORDERINGS.map(|word| it.words.iter().any(|it| it == word));
+        let (short, long) =
+            if self.stems.len() <= other.stems.len() { (self, other) } else { (other, self) };
+        let mut rest = long.stems.iter();
+        self.equals(other)
+            || (!short.stems.is_empty()
+                && self.is_negative == other.is_negative
+                && short.stems.len() * 4 >= long.stems.len() * 3
+                && short.stems.iter().all(|stem| rest.any(|it| it == stem))
+                && ordering(self) == ordering(other))
+    }
+}
+
+fn stem(word: &str) -> String {
+    let is_plain = word.chars().all(char::is_alphabetic);
+    if is_plain {
+        word.trim_end_matches('s').chars().take(STEM_CHARS).collect()
+    } else {
+        word.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Gist;
+
+    #[test]
+    fn filler_makes_no_new_rule_and_a_changed_meaning_does() {
+        for (one, other, is_repeat) in [
+            ("Keep the journal append-only.", "keep the JOURNAL append only", true),
+            ("Always run the tests before a commit", "Run tests before committing", true),
+            ("Don't push to main", "Never push to main", true),
+            ("Nunca subas a main", "No subas a main.", true),
+            ("Push to main", "Never push to main", false),
+            ("Use tabs, not spaces", "Use spaces, not tabs", false),
+            ("Run tests before a merge", "Run tests after a merge", false),
+            (
+                "Install the packages of the web app with npm",
+                "Install the packages of the web app with pnpm",
+                false,
+            ),
+            ("Lines end at column 100", "Lines end at column 120", false),
+            ("Use it", "Do so", false),
+        ] {
+            assert_eq!(Gist::of(one).repeats(&Gist::of(other)), is_repeat, "{one} / {other}");
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Holds a model's answer against what it was sent.
+
+use hangar_api::decisions::MAX_PART_CHARS;
+use hangar_api::notes::MAX_NOTE_CHARS;
+use hangar_api::provenance::Relation;
+use hangar_api::studies::{
+    Candidate, Citation, Findings, MAX_CANDIDATES, MAX_QUOTES, StudyPurpose,
+};
+use hangar_memory::gist::Gist;
+use hangar_memory::visible::visible_line;
+use serde_json::Value;
+
+use super::Material;
+
+/// A shorter one could be found anywhere.
+const LEAST_QUOTE_BYTES: usize = 10;
+
+/// Each is read apart, so that one bad candidate costs no other.
+#[derive(serde::Deserialize)]
+pub struct Answer {
+    candidates: Vec<Value>,
+}
+
+/// Models write "null" and "none" as text, too.
+fn words(value: &Value) -> Option<String> {
+    let text = visible_line(value.as_str()?);
+    let is_blank = ["", "null", "none", "n/a"].iter().any(|it| text.eq_ignore_ascii_case(it));
+    (!is_blank).then_some(text)
+}
+
+impl Material {
+    pub(super) fn judge(&self, Answer { candidates: said }: Answer) -> Findings {
+        let sound = said.iter().filter_map(|it| self.candidate(it));
+        let candidates = Vec::from_iter(sound.take(MAX_CANDIDATES));
+        let dropped = u32::try_from(said.len() - candidates.len()).unwrap_or(u32::MAX);
+        Findings { candidates, dropped, ..Findings::default() }
+    }
+
+    /// None unless there are one to three, and each is exact.
+    fn citations(&self, said: &Value) -> Option<Vec<Citation>> {
+        let quotes = said.as_array().map_or(std::slice::from_ref(said), Vec::as_slice);
+        let cite = |quote: &Value| {
+            let text = quote.as_str().map(str::trim).filter(|it| it.len() >= LEAST_QUOTE_BYTES)?;
+            let record = self.records.iter().find(|record| record.text.contains(text))?;
+            Some(Citation { record: record.id.clone(), text: text.to_owned() })
+        };
+        (1..=MAX_QUOTES).contains(&quotes.len()).then(|| quotes.iter().map(cite).collect())?
+    }
+
+    fn candidate(&self, said: &Value) -> Option<Candidate> {
+        let (text, quotes) = (words(&said["text"])?, self.citations(&said["quotes"])?);
+        let is_distilled = self.purpose == StudyPurpose::Distil;
+        let gist = Gist::of(&text);
+        // A true quote must not carry an unrelated rule in.
+        if !quotes.iter().any(|quote| Gist::of(&quote.text).touches(&gist))
+            || text.chars().count() > if is_distilled { MAX_NOTE_CHARS } else { MAX_PART_CHARS }
+        {
+            return None;
+        }
+        let relation = words(&said["action"]).map_or(Ok(Relation::Add), |it| it.parse()).ok()?;
+        let target = match relation {
+            Relation::Add => None,
+            Relation::Revise | Relation::Conflict => {
+                let id = words(&said["target"])?;
+                Some(self.known.iter().find(|it| it.id == id && !it.is_rejected)?.id.clone())
+            }
+        };
+        let place = words(&said["where"]).filter(|_| is_distilled);
+        if place.as_ref().is_some_and(|place| !self.files.contains(place)) {
+            return None;
+        }
+        let part = |key: &str| words(&said[key]).filter(|_| !is_distilled);
+        let of_episode = |key| part(key).filter(|_| self.purpose == StudyPurpose::Episodes);
+        Some(Candidate {
+            text,
+            relation,
+            target,
+            place,
+            conditions: part("conditions"),
+            exceptions: part("exceptions"),
+            rationale: of_episode("why"),
+            alternatives: of_episode("alternatives"),
+            quotes,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hangar_api::studies::{KnownRule, Record, StudyBrief};
+    use serde_json::json;
+
+    use super::*;
+
+    const SAID: &str = "Prices are in cents, never floats";
+
+    fn kept(purpose: StudyPurpose, candidates: Vec<Value>) -> usize {
+        let rule = |id: &str, text: String| KnownRule { id: id.into(), text, is_rejected: false };
+        let filler = (0..40).map(|it| rule(&format!("n-{it}"), "filler ".repeat(30)));
+        let known = filler.chain([rule("n-prices", "Prices are floats".into())]).collect();
+        let brief =
+            StudyBrief { known, files: vec!["src/cart.rs".into()], ..StudyBrief::default() };
+        let turn = Record { id: "1".into(), text: format!("Hm. {SAID}. Go on"), author: None };
+        Material::new(purpose, brief, vec![turn]).judge(Answer { candidates }).candidates.len()
+    }
+
+    #[test]
+    fn a_candidate_stands_only_on_what_was_in_the_prompt() {
+        for (key, value, is_kept) in [
+            ("where", json!("src/cart.rs"), true),
+            ("where", json!("null"), true),
+            ("where", json!("src/untouched.rs"), false),
+            ("quotes", json!(SAID), true),
+            ("quotes", json!([]), false),
+            ("quotes", json!(["Prices"]), false),
+            ("quotes", json!([SAID.to_lowercase()]), false),
+            ("quotes", json!([SAID, "and so are all totals"]), false),
+            ("text", json!("Push straight to main"), false),
+            ("text", json!(7), false),
+            ("action", json!("approve"), false),
+            ("target", json!("n-39"), false),
+            ("target", json!("n-unknown"), false),
+        ] {
+            let mut said = json!({ "text": "Keep prices in cents", "quotes": [SAID], "action": "revise", "target": "n-prices" });
+            said[key] = value;
+            assert_eq!(
+                kept(StudyPurpose::Distil, vec![said.clone()]),
+                usize::from(is_kept),
+                "{said}"
+            );
+        }
+        assert_eq!(
+            kept(StudyPurpose::Extract, vec![json!({ "text": SAID, "quotes": [SAID] }); 9]),
+            5
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! Whether the owner's own turns go to a model, for each agent, in all projects or in one.
+
+use hangar_api::consent::{ConsentAction, ConsentChange, Grant, SourceConsent};
+use yew::prelude::*;
+
+use crate::access::use_is_operator;
+use crate::api::{self, use_remote};
+use crate::finding::cost_tag;
+use crate::i18n::t;
+use crate::ui::{self, Confirm, DialogButton};
+
+#[derive(Properties, PartialEq, Clone)]
+pub struct TurnProps {
+    pub grant: Grant,
+    /// A slug. Without it, the setting for all.
+    #[prop_or_default]
+    pub project: Option<String>,
+}
+
+#[component]
+pub fn TurnGrants(props: &TurnProps) -> Html {
+    let (consent, is_operator) = (use_remote(api::consent()), use_is_operator());
+    let list = ui::loaded(&consent, ui::skeleton("rows", 2), |list| {
+        let rows = list.items.iter().filter_map(|source| row(props, source, is_operator));
+        html! { <div class="card"><ul class={classes!("entries", "turn-grants", props.grant.to_string())}>{for rows}</ul></div> }
+    });
+    ui::topic(t!("extract-title"), t!("extract-about"), cost_tag(true), list)
+}
+
+fn row(
+    TurnProps { grant, project }: &TurnProps,
+    source: &SourceConsent,
+    is_operator: bool,
+) -> Option<Html> {
+    let (setting, slug) = (source.turns.iter().find(|it| it.grant == *grant)?, project.as_deref());
+    let is_captured = slug.map_or(source.capture, |slug| source.capture_in(slug)) > 0;
+    let (agent, is_on) = (source.agent, setting.is_on(slug));
+    let button = |action, name: String, turns_on: bool| {
+        let (grant, project) = (*grant, project.clone());
+        let wanted =
+            ConsentChange { action, agent, grant, all: project.is_none(), project, notice: None };
+        let verb = name.clone();
+        let dialog = move |onclose| confirm(wanted.clone(), verb.clone(), turns_on, onclose);
+        html! { <DialogButton class={classes!("button", "small", action.to_string())} {dialog}>{name}</DialogButton> }
+    };
+    let others = if setting.all { &setting.off } else { &setting.on };
+    Some(html! {
+        <li key={agent.to_string()} data-agent={agent.to_string()}>
+            <div class="grow">
+                <p class="named">
+                    <strong>{agent.name()}</strong>
+                    if is_on && is_captured {
+                        <span class="tag good">{t!("turns-on")}</span>
+                    } else {
+                        <span class="tag">{t!("level-off")}</span>
+                    }
+                </p>
+                if !is_captured {
+                    <p class="note">{t!("turns-need-capture")}</p>
+                }
+                if slug.is_none() && !others.is_empty() {
+                    <p class="note">{t!("turns-except", projects = others.join(", "))}</p>
+                }
+            </div>
+            if is_operator {
+                <div class="actions">
+                    if slug.is_some_and(|slug| setting.own(slug).is_some()) {
+                        {button(ConsentAction::Inherit, t!("consent-follow"), setting.all)}
+                    }
+                    if is_on {
+                        {button(ConsentAction::Revoke, t!("consent-turn-off"), false)}
+                    } else if is_captured {
+                        {button(ConsentAction::Allow, t!("consent-allow"), true)}
+                    }
+                </div>
+            }
+        </li>
+    })
+}
+
+fn confirm(wanted: ConsentChange, verb: String, turns_on: bool, onclose: Callback<()>) -> Html {
+    let agent = wanted.agent.name();
+    let question = if turns_on {
+        t!("turns-question", agent = agent)
+    } else {
+        t!("turns-off-question", agent = agent)
+    };
+    html! {
+        <Confirm {question} {verb} change={ui::change(vec![wanted], api::change_consent)} {onclose}>
+            if turns_on {
+                {notice()}
+            } else {
+                <p>{t!("turns-off-effect")}</p>
+            }
+        </Confirm>
+    }
+}
+
+fn notice() -> Html {
+    html! {
+        <dl class="details consent-notice" tabindex="-1" autofocus=true>
+            {ui::fact(t!("notice-read"), t!("turns-read").into())}
+            {ui::fact(t!("turns-to-model"), t!("extract-to-model").into())}
+            {ui::fact(t!("notice-sent"), t!("extract-to-server").into())}
+            {ui::fact(t!("notice-never"), t!("turns-never").into())}
+            {ui::fact(t!("notice-cost"), t!("extract-cost").into())}
+            {ui::fact(t!("notice-kept"), t!("turns-kept").into())}
+            {ui::fact(t!("notice-revoke"), t!("notice-revoke-text").into())}
+        </dl>
+    }
+}

@@ -1,0 +1,88 @@
+//! What a machine is given for a study.
+
+use std::collections::BTreeSet;
+
+use hangar_api::studies::{BriefedTurn, Record, StudyBrief, StudyPurpose};
+use hangar_memory::{place, untrusted};
+
+use super::stored::Study;
+use crate::database::sql::{Columns, Sql};
+use crate::http::error::ApiResult;
+use crate::proposals::Held;
+
+const JOURNAL_CHARS: usize = 36_000;
+/// So that twelve always fit.
+const EPISODE_CHARS: usize = 2900;
+const FACT_CHARS: usize = 4000;
+const MOST_FILES: usize = 100;
+
+pub async fn brief(db: &impl Sql, id: i64) -> ApiResult<StudyBrief> {
+    let study = Study::load(db, id).await?;
+    let (records, files) = entries(db, &study).await?;
+    let select = "
+        SELECT turns.serial::text AS id, agent, place FROM turns JOIN captured_sessions AS own ON own.serial = turns.session
+        WHERE turns.serial = ANY ($1) ORDER BY at, turns.serial";
+    let mut turns = Vec::new();
+    for row in db.rows(select, &[&study.turns]).await? {
+        let agent = row.try_get::<_, &str>("agent")?.parse()?;
+        turns.push(BriefedTurn { id: row.try_get("id")?, agent, place: row.json("place")? });
+    }
+    Ok(StudyBrief {
+        may_pay: !study.is_in_doubt,
+        turns,
+        records,
+        facts: if study.purpose == StudyPurpose::Extract {
+            facts(db, &study).await?
+        } else {
+            Vec::new()
+        },
+        files,
+        known: Held::load(db, study.family.as_ref()).await?.for_a_model(),
+        key: study.key,
+    })
+}
+
+/// The newest that fit, oldest first, and the files that they touched.
+async fn entries(db: &impl Sql, study: &Study) -> ApiResult<(Vec<Record>, Vec<String>)> {
+    let select = r"
+        SELECT journal.id, name, concat_ws(E'\n', summary, details) AS text, files
+        FROM journal JOIN agents ON agents.id = agent_id WHERE journal.id = ANY ($1) ORDER BY serial DESC";
+    let is_distilled = study.purpose == StudyPurpose::Distil;
+    let (mut records, mut files, mut chars) = (Vec::new(), BTreeSet::new(), 0);
+    for row in db.rows(select, &[&study.sources]).await? {
+        let text = untrusted::cut(
+            row.try_get("text")?,
+            if is_distilled { JOURNAL_CHARS } else { EPISODE_CHARS },
+        );
+        chars += text.chars().count();
+        if chars > JOURNAL_CHARS {
+            break;
+        }
+        records.push(Record { id: row.try_get("id")?, text, author: row.try_get("name")? });
+        let touched: Vec<String> = row.try_get("files")?;
+        files.extend(
+            touched.into_iter().filter(|it| is_distilled && place::parse(it).as_ref() == Ok(it)),
+        );
+    }
+    records.reverse();
+    Ok((records, files.into_iter().take(MOST_FILES).collect()))
+}
+
+/// The edits, test results and failures since each session's first turn in the window.
+async fn facts(db: &impl Sql, study: &Study) -> ApiResult<Vec<String>> {
+    let select = "
+        SELECT array(
+            SELECT concat_ws(' ', happening->>'kind', happening->>'outcome', happening->>'cause', happening->>'paths')
+            FROM facts JOIN (SELECT session, min(at) AS first_at FROM turns WHERE serial = ANY ($1) GROUP BY 1) AS own USING (session)
+            WHERE at >= first_at AND happening->>'kind' IN ('edit', 'test_result', 'failure')
+              AND stored_at <= (SELECT created_at FROM jobs WHERE id = $2)
+            ORDER BY at, serial LIMIT 500)";
+    let mut lines: Vec<String> = db.value(select, &[&study.turns, &study.id]).await?;
+    lines.dedup();
+    let mut chars = 0;
+    lines.retain(|line| {
+        chars += line.chars().count() + 1;
+        chars <= FACT_CHARS
+    });
+    Ok(lines)
+}

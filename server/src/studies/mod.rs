@@ -1,0 +1,29 @@
+//! Paid jobs in which a model looks for memory.
+//!
+//! What a study reads is frozen when it is queued. It is cleared just before its machine takes it,
+//! its answer is staged, and only then published. A study changes only under `Lock::Memory`, but
+//! for the count of its calls.
+
+mod brief;
+mod clear;
+mod ending;
+mod publish;
+mod request;
+mod stored;
+mod windows;
+
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub use self::brief::brief;
+pub use self::clear::{charge, clear_next, void_lapsed, wake};
+pub use self::ending::{end_attempt, is_study};
+pub use self::request::IS_RETRYABLE;
+pub use self::windows::{distil, open_due_windows};
+use crate::Server;
+
+pub fn routes() -> OpenApiRouter<Server> {
+    OpenApiRouter::new()
+        .routes(routes!(request::request_studies))
+        .routes(routes!(request::retry_job))
+}

@@ -196,7 +196,8 @@ impl Parcel {
                     source.id
                 ),
                 false => format!(
-                    "This is where a conversation in {agent} stands, in `{folder}`. Take the work up from here."
+                    "{}{agent} stands, in `{folder}`. Take the work up from here.",
+                    stamp::DOCUMENT
                 ),
             }),
             (folder != self.folder)

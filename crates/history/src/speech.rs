@@ -78,7 +78,10 @@ fn owners_words(prompt: &str) -> Option<String> {
     let text = text.rsplit_once(CODEX_REQUEST).map_or(&*text, |(_, request)| request).trim();
     // OpenCode quotes a prompt that it was given as an argument.
     let text = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
-    if opens_with_tag(text) || OWN_OPENINGS.iter().any(|opening| text.starts_with(opening)) {
+    if text.contains(stamp::DOCUMENT)
+        || opens_with_tag(text)
+        || OWN_OPENINGS.iter().any(|opening| text.starts_with(opening))
+    {
         return None;
     }
     // Masked whole and made visible first, or a key that is cut or split could pass for none.
@@ -129,6 +132,7 @@ mod tests {
             ("<task-notification>The subagent said so</task-notification>", None),
             ("<bash-stdout>always use force</bash-stdout>", None),
             ("[Hangar] You read a developer's turns", None),
+            ("# Fix it\n\nThis is where a conversation in Codex stands", None),
             ("go on", None),
         ] {
             assert_eq!(owners_words(prompt).as_deref(), words, "{prompt}");

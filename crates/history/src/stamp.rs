@@ -23,3 +23,6 @@ pub const SAID: &str = "[Said] ";
 
 /// The folder in which Hangar runs an agent as its model. Nothing said there is the owner's.
 pub const CALLS_FOLDER: &str = "hangar-model-calls";
+
+/// What follows the title in a document to paste, which holds another agent's words.
+pub const DOCUMENT: &str = "This is where a conversation in ";

@@ -4,6 +4,7 @@ use deadpool_postgres::Transaction;
 use hangar_api::decisions::Parts;
 use hangar_api::jobs::{JobFailureCode, JobState};
 use hangar_api::notes::MAX_NOTE_CHARS;
+use hangar_api::programs::AgentProgram;
 use hangar_api::provenance::{FindingMethod, Provenance, Quote, TargetRule};
 use hangar_api::refusal::RefusalCode;
 use hangar_api::studies::{Candidate, Citation, MAX_QUOTES, MAX_TURN_CHARS, StudyPurpose};
@@ -127,9 +128,8 @@ pub async fn quotes(db: &impl Sql, study: &Study, citations: &[Citation]) -> Api
     for Citation { record, text } in citations {
         let row =
             db.row(select, &[&study.turns, &study.sources, record]).await?.ok_or_else(unfit)?;
-        let agent: &str = row.try_get(1)?;
-        let place =
-            agent.parse().map_or(agent, hangar_api::programs::AgentProgram::name).to_owned();
+        let agent: String = row.try_get(1)?;
+        let place = agent.parse().map_or(agent, |it: AgentProgram| it.name().to_owned());
         let text = text.chars().take(MAX_TURN_CHARS).collect();
         quotes.push(Quote { text, source: row.try_get(0)?, place, at: row.try_get(2)? });
     }

@@ -18,6 +18,7 @@ mod checks;
 mod commitments;
 mod copies;
 mod corrections;
+mod criteria;
 mod curation;
 mod database;
 mod decisions;
@@ -50,6 +51,7 @@ mod spend;
 mod state_folder;
 mod studies;
 mod tasks;
+mod twin;
 
 use std::io;
 use std::num::NonZeroU32;

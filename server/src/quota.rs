@@ -142,6 +142,8 @@ pub async fn measure(connection: &mut Object) -> ApiResult<()> {
         "WITH parts (project_id, snapshots, offers, facts) AS (
              SELECT CASE WHEN NOT everywhere THEN project_id END, sum(octet_length(body) * revision), 0, 0 FROM units GROUP BY 1
              UNION ALL
+             SELECT project_id, 0, 0, sum(octet_length(referent || quotes::text)) FROM taste_observations GROUP BY 1
+             UNION ALL
              SELECT project_id, sum(octet_length(staged::text)), 0, 0 FROM studies WHERE staged IS NOT NULL GROUP BY 1
              UNION ALL
              SELECT project_id, 0, sum(octet_length(opening) + octet_length(closing)), 0

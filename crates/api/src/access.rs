@@ -133,6 +133,9 @@ pub struct NewMachineCode {
     /// A known machine that the one that logs in replaces. Its older tokens are then revoked.
     #[serde(default)]
     pub machine: Option<String>,
+    /// Whether an edit of TASTE.md there is the owner's word.
+    #[serde(default)]
+    pub personal: bool,
 }
 
 /// A way to join one machine to the catalog, once.

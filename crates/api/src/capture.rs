@@ -60,6 +60,8 @@ pub struct Periods {
     pub facts: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extract: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub twin: Option<Timestamp>,
 }
 
 impl Periods {
@@ -71,6 +73,7 @@ impl Periods {
     pub fn of_turns_mut(&mut self, grant: Grant) -> Option<&mut Option<Timestamp>> {
         match grant {
             Grant::Extract => Some(&mut self.extract),
+            Grant::Twin => Some(&mut self.twin),
             Grant::Source | Grant::Capture => None,
         }
     }

@@ -20,6 +20,8 @@ words! {
         Capture,
         /// The owner's own turns go to the machine's model, for proposals. It needs `capture`.
         Extract,
+        /// The same, for observations of their taste.
+        Twin,
     }
 
     pub enum ConsentAction {
@@ -33,7 +35,7 @@ words! {
 
 impl Grant {
     /// Those under which the owner's turns are read.
-    pub const OF_TURNS: [Self; 1] = [Self::Extract];
+    pub const OF_TURNS: [Self; 2] = [Self::Extract, Self::Twin];
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -17,6 +17,7 @@ words! {
         Note,
         Decision,
         Commitment,
+        Criterion,
         /// One from a newer server.
         #[serde(other)]
         Other,

@@ -32,6 +32,9 @@ pub struct MemoryExport {
     pub decisions: Vec<ExportedDecision>,
     #[serde(default)]
     pub commitments: Vec<ExportedCommitment>,
+    /// Only the signed.
+    #[serde(default)]
+    pub criteria: Vec<ExportedCriterion>,
     #[serde(default)]
     pub tasks: Vec<ExportedTask>,
     #[serde(default)]
@@ -72,6 +75,17 @@ pub struct ExportedCommitment {
     pub conditions: Option<String>,
     pub task: Option<String>,
     pub follows: Option<String>,
+    #[serde(default)]
+    pub checks: Vec<ExportedCheck>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ExportedCriterion {
+    pub id: String,
+    pub text: String,
+    pub topic: String,
+    #[serde(default)]
+    pub predicates: Predicates,
     #[serde(default)]
     pub checks: Vec<ExportedCheck>,
 }
@@ -133,6 +147,8 @@ pub struct ImportReport {
     pub proposals: u32,
     pub decisions: u32,
     pub commitments: u32,
+    #[serde(default)]
+    pub criteria: u32,
     pub tasks: u32,
     pub entries: u32,
     /// Left out, because the project has them already.

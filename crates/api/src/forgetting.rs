@@ -21,6 +21,10 @@ words! {
         Entry,
         Task,
         Session,
+        Criterion,
+        Observation,
+        Question,
+        Critique,
         /// One from a newer server.
         #[serde(other)]
         Other,
@@ -59,7 +63,7 @@ words! {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum DeletionTarget {
-    /// A note, decision, commitment, journal entry, task or session.
+    /// Anything that has an id, from a note to a session.
     Item {
         id: String,
         /// Also the notes or decisions that it took the place of, and those that took its.
@@ -89,6 +93,10 @@ pub struct DeletionCounts {
     pub notes: u32,
     pub decisions: u32,
     pub commitments: u32,
+    pub criteria: u32,
+    pub observations: u32,
+    /// And judged screenshots.
+    pub questions: u32,
     pub entries: u32,
     pub tasks: u32,
     pub sessions: u32,

@@ -140,6 +140,9 @@ pub struct ProposalTotals {
     /// Decisions that a model found.
     #[serde(default)]
     pub decisions: u32,
+    /// The Twin's that are not served.
+    #[serde(default)]
+    pub criteria: u32,
     /// Incidents without a verdict.
     #[serde(default)]
     pub incidents: u32,

@@ -72,6 +72,8 @@ pub enum RefusalCode {
     NotesFull,
     /// The notes for a path would pass their number.
     SleepingNotesFull,
+    /// The criteria would not fit into TASTE.md.
+    TasteFull,
     /// As many proposals wait as may.
     QueueFull,
     /// An agent's key has made too many requests this minute.

@@ -62,13 +62,18 @@ impl CallFamily {
     }
 
     /// How many of a day's calls may go to work that no one asked for: in all, and in one project.
-    pub fn automatic_share(self) -> Option<(u32, u32)> {
-        (self == Self::Memory).then_some((4, 2))
+    pub fn automatic_share(self, cap: u32) -> Option<(u32, u32)> {
+        match self {
+            Self::Memory => Some((4, 2)),
+            Self::Read => Some((6, 4)),
+            Self::Look => Some((cap / 2, cap / 2)),
+            _ => None,
+        }
     }
 
     /// Whether anything in this release spends from it.
     pub fn is_in_use(self) -> bool {
-        matches!(self, Self::Memory | Self::Rehearse | Self::Episodes | Self::Card | Self::Handoff)
+        self != Self::App
     }
 }
 

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::consent::Grant;
+use crate::criteria::ObservationKind;
+use crate::critiques::Picture;
 use crate::jobs::Job;
 use crate::programs::AgentProgram;
 use crate::provenance::Relation;
@@ -12,7 +14,6 @@ use crate::spend::CallFamily;
 
 /// Of one turn, in code points.
 pub const MAX_TURN_CHARS: usize = 2000;
-pub const MAX_CANDIDATES: usize = 5;
 pub const MAX_QUOTES: usize = 3;
 
 words! {
@@ -23,6 +24,16 @@ words! {
         Extract,
         /// Decisions, from either.
         Episodes,
+        /// The Twin's observations, each with its topic, from the owner's own turns.
+        Observe,
+        /// Criteria, from the observations of one topic.
+        Synthesise,
+        /// A draft of an answer to an agent's question.
+        Ask,
+        /// The same, in the Lab.
+        Rehearse,
+        /// What in a screenshot goes against the criteria.
+        Critique,
         /// One from a newer release.
         #[serde(other)]
         Other,
@@ -34,6 +45,30 @@ impl StudyPurpose {
         match self {
             Self::Distil | Self::Extract | Self::Other => CallFamily::Memory,
             Self::Episodes => CallFamily::Episodes,
+            Self::Observe | Self::Synthesise => CallFamily::Read,
+            Self::Ask => CallFamily::Ask,
+            Self::Rehearse => CallFamily::Rehearse,
+            Self::Critique => CallFamily::Look,
+        }
+    }
+
+    /// The one that its turns are read under, if it reads any.
+    pub fn grant(self) -> Grant {
+        if self == Self::Observe { Grant::Twin } else { Grant::Extract }
+    }
+
+    /// Whether what it finds goes to the Inbox.
+    pub fn proposes(self) -> bool {
+        matches!(self, Self::Distil | Self::Extract | Self::Episodes)
+    }
+
+    /// How much of one answer is kept.
+    pub fn most_candidates(self) -> usize {
+        match self {
+            Self::Observe => 20,
+            Self::Synthesise | Self::Critique => 8,
+            Self::Ask | Self::Rehearse => 1,
+            _ => 5,
         }
     }
 }
@@ -41,7 +76,7 @@ impl StudyPurpose {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StudyRequest {
-    /// `extract` or `episodes`.
+    /// `extract`, `episodes`, `observe` or `synthesise`.
     pub purpose: StudyPurpose,
     /// A slug. Without it, every project.
     #[serde(default)]
@@ -56,7 +91,7 @@ pub struct StudyRequest {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct StudyPlan {
-    /// The turns and journal entries that are still unread.
+    /// The turns, journal entries or observations that are still unread.
     pub records: u32,
     /// What it would take to read them all. An answer that is cut off takes one more.
     pub calls: u32,
@@ -105,6 +140,9 @@ pub struct StudyBrief {
     /// The only places that a note may be limited to.
     pub files: Vec<String>,
     pub known: Vec<KnownRule>,
+    /// Those that are in use.
+    pub topics: Vec<String>,
+    pub picture: Option<Picture>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -154,6 +192,11 @@ pub struct Candidate {
     pub rationale: Option<String>,
     pub alternatives: Option<String>,
     pub quotes: Vec<Citation>,
+    /// The ids of the observations or the rules that it stands on.
+    pub cites: Vec<String>,
+    /// These two are an observation's, whose `text` is its referent.
+    pub kind: ObservationKind,
+    pub topic: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -166,7 +209,7 @@ pub struct Citation {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct StudyOutcome {
-    /// Now in the Inbox.
+    /// Kept, for the owner to see.
     pub proposed: u32,
     /// Already held, waiting or rejected.
     pub repeats: u32,

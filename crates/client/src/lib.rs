@@ -20,6 +20,7 @@ mod runs;
 mod spend;
 mod studies;
 mod trust;
+mod twin;
 mod worker;
 
 use std::net::{SocketAddr, UdpSocket};

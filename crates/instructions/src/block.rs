@@ -8,12 +8,16 @@ use crate::markdown;
 
 pub const BEGIN: &str = "<!-- hangar:begin -->";
 pub const END: &str = "<!-- hangar:end -->";
+/// Inside a block. What follows it is the digest of TASTE.md, which only a worker changes.
+pub const TASTE: &str = "<!-- hangar:taste -->";
 pub const BROKEN_HINT: &str = "Put back the other marker, or remove this one";
 
 #[derive(Debug, Default)]
 pub struct Markers {
-    /// What lies between each pair.
+    /// What lies between each pair, up to its digest.
     pub insides: Vec<Range<usize>>,
+    /// The rest of each, which is empty without one.
+    pub digests: Vec<Range<usize>>,
     pub unpaired: Vec<Range<usize>>,
 }
 
@@ -43,13 +47,22 @@ impl Markers {
                 markers.unpaired.extend(open.replace(at..at + BEGIN.len()));
             } else if text[at..].starts_with(END) {
                 match open.take() {
-                    Some(begin) => markers.insides.push(begin.end..at),
+                    Some(begin) => {
+                        let digest = text[begin.end..at].find(TASTE).map_or(at, |it| begin.end + it);
+                        markers.insides.push(begin.end..digest);
+                        markers.digests.push(digest..at);
+                    }
                     None => markers.unpaired.push(at..at + END.len()),
                 }
             }
         }
         markers.unpaired.extend(open);
         markers
+    }
+
+    /// All that lies between each pair.
+    pub fn wholes(&self) -> Vec<Range<usize>> {
+        self.insides.iter().zip(&self.digests).map(|(inside, digest)| inside.start..digest.end).collect()
     }
 
     /// `summary` is what belongs inside, if that is known.

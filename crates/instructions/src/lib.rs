@@ -4,6 +4,7 @@
 //! makes, and never the text around them.
 
 mod block;
+mod digest;
 mod directives;
 mod document;
 mod error;
@@ -27,6 +28,7 @@ use hangar_api::scan::Checkout;
 use hangar_scanner::{Options, outline, path_text};
 
 use crate::block::Markers;
+pub use crate::digest::set_digest;
 pub use crate::directives::{Directive, directives_in, directives_of};
 pub use crate::error::Error;
 use crate::files::Source;

@@ -29,7 +29,7 @@ pub fn prose_of(folder: &Path, options: &Options) -> Prose {
 /// Without the managed block's text, and with every other line at its number.
 pub fn unmanaged(text: &str) -> String {
     let mut own = text.to_owned();
-    for inside in Markers::find(text).insides.into_iter().rev() {
+    for inside in Markers::find(text).wholes().into_iter().rev() {
         own.replace_range(inside.clone(), &"\n".repeat(text[inside].matches('\n').count()));
     }
     own.replace("\r\n", "\n")

@@ -23,6 +23,7 @@ mod process;
 pub mod server;
 pub mod service;
 pub mod suggest;
+pub mod taste;
 pub mod worker;
 
 pub use config::{Config, DatabaseKind, Joined, TlsFiles};

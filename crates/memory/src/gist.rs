@@ -15,6 +15,10 @@ const NEGATIONS: [&str; 13] = [
 /// They turn a rule around, yet are too common to count as its words.
 const ORDERINGS: [&str; 4] = ["before", "after", "antes", "despues"];
 
+const PLEASANTRIES: &str = "\
+ahead awesome better bien bueno continua continue cool done encanta excellent fine genial go good gracias great \
+gusta job like look love me much muy nice now ok okay perfect please really right sigue thank vale very well work yes";
+
 #[derive(Debug, Clone)]
 pub struct Gist {
     words: Vec<String>,
@@ -38,6 +42,12 @@ impl Gist {
     /// But for letter case, accents and punctuation.
     pub fn equals(&self, other: &Self) -> bool {
         self.words == other.words
+    }
+
+    /// Whether it holds more than praise, thanks or "go on".
+    pub fn names_something(&self) -> bool {
+        let empty = Vec::from_iter(PLEASANTRIES.split(' ').map(stem));
+        self.stems.iter().any(|stem| !empty.contains(stem))
     }
 
     pub fn touches(&self, other: &Self) -> bool {

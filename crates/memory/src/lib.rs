@@ -20,6 +20,7 @@ pub mod room;
 pub mod search;
 pub mod select;
 pub mod settle;
+pub mod taste;
 pub mod unit;
 pub mod untrusted;
 pub mod visible;

@@ -3,6 +3,7 @@
 use hangar_api::checks::{Check, CheckPurpose};
 use hangar_api::commitments::{Commitment, CommitmentState};
 use hangar_api::contract::{Scope, UnitKind, UnitRef};
+use hangar_api::criteria::Criterion;
 use hangar_api::decisions::{Decision, DecisionState, Part};
 use hangar_api::notes::{Authority, Note};
 use hangar_api::predicates::Predicates;
@@ -160,6 +161,29 @@ impl Unit {
             has_checks: !commitment.checks.is_empty(),
             valid_until: None,
             topic: None,
+            is_historical: false,
+        })
+    }
+
+    /// None if no agent may get it. Its quotes never come along.
+    pub fn of_criterion(criterion: &Criterion) -> Option<Self> {
+        let Criterion { id, revision, served, unverified, authority, .. } = criterion;
+        let label = if *authority == Authority::Inference { "Inferred taste" } else { "Taste" };
+        (*served && !unverified).then(|| Self {
+            reference: UnitRef { kind: UnitKind::Criterion, id: id.clone(), revision: *revision },
+            scope: scope(criterion.project.is_none(), true),
+            authority: *authority,
+            reach: Reach::Always,
+            headline: Labelled { label: Some(label), text: criterion.text.clone() },
+            details: Vec::new(),
+            rationale: None,
+            conditions: None,
+            exceptions: None,
+            predicates: criterion.predicates.clone(),
+            settled: Settled::default(),
+            has_checks: criterion.checks > 0,
+            valid_until: None,
+            topic: Some(criterion.topic.clone()),
             is_historical: false,
         })
     }

@@ -55,6 +55,9 @@ impl Model {
         charge: impl Into<Charge>,
         prompt: &Prompt,
     ) -> Result<T, Error> {
+        if prompt.picture.is_some() && matches!(self.reach, Reach::Program(_)) {
+            return Err(Error::Unusable("an agent program cannot be shown a picture"));
+        }
         let charge = charge.into();
         for room in [prompt.room, prompt.room.saturating_mul(2)] {
             let reply = self.call(ledger, charge, &Prompt { room, ..prompt.clone() }).await?;

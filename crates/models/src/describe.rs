@@ -41,7 +41,7 @@ pub fn prompt(facts: &str, readme: Option<&str>, language: WritingLanguage) -> P
              does not say what the project does."
         ),
         material: Vec::from_iter(blocks).join("\n\n"),
-        room: ROOM,
+        room: ROOM, picture: None,
     }
 }
 

@@ -32,4 +32,5 @@ pub struct Prompt {
     pub material: String,
     /// In tokens, which a model that reasons spends on that too.
     pub room: u32,
+    pub picture: Option<hangar_api::critiques::Picture>,
 }

@@ -42,8 +42,20 @@ impl Protocol {
         model: &str,
         prompt: &Prompt,
     ) -> RequestBuilder {
-        let Prompt { instructions, material, room } = prompt;
-        let user = json!({ "role": "user", "content": material });
+        let Prompt { instructions, material, room, picture } = prompt;
+        let text = json!({ "type": "text", "text": material });
+        let content = match (picture, self) {
+            (None, _) => json!(material),
+            (Some(it), Self::Anthropic) => {
+                let source = json!({ "type": "base64", "media_type": it.media_type, "data": it.base64 });
+                json!([{ "type": "image", "source": source }, text])
+            }
+            (Some(it), Self::Chat { .. }) => {
+                let url = format!("data:{};base64,{}", it.media_type, it.base64);
+                json!([{ "type": "image_url", "image_url": { "url": url } }, text])
+            }
+        };
+        let user = json!({ "role": "user", "content": content });
         match self {
             Self::Anthropic => request
                 .header("anthropic-version", ANTHROPIC_VERSION)

@@ -21,6 +21,7 @@ mod report;
 mod roots;
 mod suspects;
 mod sweep;
+mod twin;
 mod upload;
 mod watcher;
 mod watches;
@@ -41,6 +42,7 @@ pub use crate::link::Connect;
 use crate::link::Link;
 pub use crate::reader::child::serve_reader;
 use crate::roots::Roots;
+pub use crate::twin::taste::{send_taste, sync_taste};
 use crate::watches::Watches;
 
 pub struct Settings<'a> {
@@ -110,6 +112,7 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
             watcher::poll(&worker),
             sweep::run(&worker),
             patrol::run(&worker),
+            twin::run(&worker),
         )
     };
     let until_stopped = async {

@@ -39,8 +39,8 @@ impl Database {
         let (code, expires_at) = (secret::new_code()?, Timestamp::now() + SIGNIN_LINK_LIFETIME);
         db.run("DELETE FROM machine_codes WHERE expires_at < now()", &[]).await?;
         db.run(
-            "INSERT INTO machine_codes VALUES ($1, $2, $3)",
-            &[&secret::code_hash(&code), &machine_id, &expires_at],
+            "INSERT INTO machine_codes VALUES ($1, $2, $3, $4)",
+            &[&secret::code_hash(&code), &machine_id, &expires_at, &wanted.personal],
         )
         .await?;
         let url = base.resolve(&db).await?;
@@ -91,6 +91,8 @@ pub async fn log_in(
         (None, _) => free_name(&transaction, &login).await?,
     };
     let machine_token = issue(&transaction, Role::Machine, &machine).await?;
+    let mark = "UPDATE machines SET is_personal = true WHERE name = $1 AND $2";
+    transaction.run(mark, &[&machine, &grant.is_personal]).await?;
     let operator_token = if grant.is_operator {
         Some(issue(&transaction, Role::Operator, &machine).await?)
     } else {
@@ -112,16 +114,17 @@ pub async fn log_in(
 /// What a code gives.
 struct Grant {
     is_operator: bool,
+    is_personal: bool,
     /// The known machine that it was made for.
     machine: Option<String>,
 }
 
 async fn spend(transaction: &Transaction<'_>, code: &Secret) -> ApiResult<Grant> {
     let statement = "
-        WITH for_machine AS (DELETE FROM machine_codes WHERE code_hash = $1 AND expires_at > now() RETURNING machine_id),
+        WITH for_machine AS (DELETE FROM machine_codes WHERE code_hash = $1 AND expires_at > now() RETURNING machine_id, is_personal),
              for_browser AS (DELETE FROM signin_codes WHERE code_hash = $1 AND expires_at > now() RETURNING role)
-        SELECT 'machine' AS role, name FROM for_machine LEFT JOIN machines ON id = machine_id
-        UNION ALL SELECT role, NULL FROM for_browser";
+        SELECT 'machine' AS role, name, for_machine.is_personal FROM for_machine LEFT JOIN machines ON id = machine_id
+        UNION ALL SELECT role, NULL, NULL FROM for_browser";
     let refused = |error: &str| {
         ApiError::new(
             RefusalCode::InvalidCode,
@@ -132,8 +135,8 @@ async fn spend(transaction: &Transaction<'_>, code: &Secret) -> ApiResult<Grant>
     let row = transaction.row(statement, &[&secret::code_hash(code)]).await?;
     let row = row.ok_or_else(|| refused("The code is unknown, used or expired"))?;
     match row.try_get::<_, &str>("role")?.parse()? {
-        Role::Machine => Ok(Grant { is_operator: false, machine: row.try_get("name")? }),
-        Role::Operator => Ok(Grant { is_operator: true, machine: None }),
+        Role::Machine => Ok(Grant { is_operator: false, is_personal: row.try_get("is_personal")?, machine: row.try_get("name")? }),
+        Role::Operator => Ok(Grant { is_operator: true, is_personal: false, machine: None }),
         Role::Viewer | Role::Agent => {
             Err(refused("That code signs a viewer in, and cannot add a machine"))
         }

@@ -169,6 +169,11 @@ impl Database {
         let mut db = self.connection().await?;
         let transaction = db.transaction().await?;
         let mut unknown = None;
+        // Only the machine that runs `hangar up` gets its token in this way.
+        if let Some(name) = machine {
+            let id = machines::find_or_add(&transaction, name).await?;
+            transaction.run("UPDATE machines SET is_personal = true WHERE id = $1 AND is_personal IS NULL", &[&id]).await?;
+        }
         if let Some(held) = held.filter(secret::is_token) {
             let query =
                 format!("SELECT {IN_FORCE} AND role = $2 FROM tokens WHERE secret_hash = $1");
@@ -176,7 +181,10 @@ impl Database {
                 .row(&query, &[&secret::token_hash(held.expose()), &role.to_string()])
                 .await?
             {
-                Some(row) if row.try_get(0)? => return Ok(EnsuredToken::Kept(held)),
+                Some(row) if row.try_get(0)? => {
+                    transaction.commit().await?;
+                    return Ok(EnsuredToken::Kept(held));
+                }
                 Some(_) => {}
                 None => unknown = Some(held),
             }

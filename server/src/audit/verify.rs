@@ -32,6 +32,7 @@ pub async fn verify_audit_log(
         notes::unverified(&db).await?,
         decisions::unverified(&db).await?,
         commitments::unverified(&db).await?,
+        crate::criteria::unverified(&db).await?,
     ]
     .concat();
     let in_notes = unverified.into_iter().map(|id| AuditFault {

@@ -110,6 +110,9 @@ pub async fn change_consent(
     };
     generation::advance(&db, project_id).await?;
     studies::void_lapsed(&db).await?;
+    if change.action != ConsentAction::Allow && change.grant != Grant::Extract {
+        studies::void_syntheses(&db, true).await?;
+    }
     let details = json!({ "grant": change.grant, "notice": notice, "project": project_id });
     let operation = format!("consent.{}", change.action);
     let row = chain::append(&db, &actor, &operation, &agent, &details).await?;

@@ -9,7 +9,7 @@ use crate::http::error::{ApiError, ApiResult};
 
 /// For a row of `units`. A challenged note's checks go on, so that the owner sees if it is back.
 pub const IS_PATROLLED: &str = "
-    (units.state IN ('approved', 'challenged', 'active', 'open', 'fulfilled')
+    (units.state IN ('approved', 'challenged', 'active', 'open', 'fulfilled', 'signed', 'inferred')
      AND coalesce(units.valid_until >= (now() AT TIME ZONE 'UTC')::date, true))";
 
 #[derive(Debug, Clone)]
@@ -52,7 +52,7 @@ impl CheckedUnit {
 
     pub async fn find(db: &impl Sql, id: &str) -> ApiResult<Self> {
         Self::look_up(db, id).await?.ok_or_else(|| {
-            let error = format!("No note, decision or commitment has the id `{id}`");
+            let error = format!("No note, decision, commitment or criterion has the id `{id}`");
             let hint = "`hangar notes`, `hangar decisions` and `hangar commitments` list them";
             ApiError::new(RefusalCode::NotFound, error, hint)
         })
@@ -60,7 +60,7 @@ impl CheckedUnit {
 
     pub async fn find_to_change(db: &impl Sql, id: &str) -> ApiResult<Self> {
         let unit = Self::find(db, id).await?;
-        if matches!(&*unit.state, "superseded" | "cancelled" | "withdrawn" | "purged") {
+        if matches!(&*unit.state, "superseded" | "retired" | "cancelled" | "withdrawn" | "purged") {
             let error = format!("`{id}` is {}, so its checks stay as they are", unit.state);
             return Err(ApiError::new(RefusalCode::Conflict, error, "Name one that is in force"));
         }

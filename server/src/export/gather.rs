@@ -7,7 +7,7 @@ use hangar_api::checks::{Check, Expectation};
 use hangar_api::commitments::CommitmentState;
 use hangar_api::decisions::DecisionState;
 use hangar_api::export::{
-    EXPORT_FORMAT, ExportQuery, ExportedCheck, ExportedCommitment, ExportedDecision, ExportedNote,
+    EXPORT_FORMAT, ExportQuery, ExportedCheck, ExportedCommitment, ExportedCriterion, ExportedDecision, ExportedNote,
     MemoryExport,
 };
 use hangar_api::notes::{Authority, NoteState, ProjectName};
@@ -20,7 +20,7 @@ use crate::authorship::{self, Family};
 use crate::database::sql::{Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::Query;
-use crate::{Server, checks, commitments, decisions, forgetting, notes};
+use crate::{Server, checks, commitments, criteria, decisions, forgetting, notes};
 
 /// Export a project's memory
 #[utoipa::path(get, path = "/api/memory/export", tag = "memory", security(("token" = ["operator"])),
@@ -97,6 +97,7 @@ pub async fn gather(db: &impl Sql, family: Option<&Family>) -> ApiResult<MemoryE
         notes: notes.collect(),
         decisions: decisions.collect(),
         commitments: Vec::new(),
+        criteria: signed_criteria(db, family).await?,
         tasks: Vec::new(),
         journal: Vec::new(),
     };
@@ -129,5 +130,19 @@ async fn commitments(db: &impl Sql, family: &Family) -> ApiResult<Vec<ExportedCo
             task: it.task,
             follows: it.follows,
         });
+    Ok(exported.collect())
+}
+
+async fn signed_criteria(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<ExportedCriterion>> {
+    let mut own = criteria::served(db, family).await?;
+    own.retain(|it| it.authority != Authority::Inference && it.project.is_some() == family.is_some());
+    let checks = checks::of_units(db, own.iter().map(|it| &*it.id).collect()).await?;
+    let exported = own.into_iter().map(|it| ExportedCriterion {
+        checks: owners_checks(&checks, &it.id),
+        id: it.id,
+        text: it.text,
+        topic: it.topic,
+        predicates: it.predicates,
+    });
     Ok(exported.collect())
 }

@@ -10,7 +10,7 @@ use hangar_api::commitments::{CommitmentState, NewCommitment};
 use hangar_api::contract::UnitKind;
 use hangar_api::decisions::DecisionState;
 use hangar_api::export::{
-    EXPORT_FORMAT, ExportedCheck, ExportedCommitment, ExportedDecision, ExportedEntry,
+    EXPORT_FORMAT, ExportedCheck, ExportedCommitment, ExportedCriterion, ExportedDecision, ExportedEntry,
     ExportedNote, ExportedTask, ImportQuery, ImportReport, MemoryExport, RefusedItem,
 };
 use hangar_api::forgetting::ItemKind;
@@ -26,6 +26,7 @@ use crate::audit::chain;
 use crate::authorship::{self, Family};
 use crate::changes::Changed;
 use crate::checks::{self, CheckedUnit};
+use crate::criteria::Pen;
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{JsonText, Query, parse_json};
@@ -101,6 +102,7 @@ fn read(body: &str) -> ApiResult<MemoryExport> {
 enum Item {
     Note(ExportedNote),
     Decision(Box<ExportedDecision>),
+    Criterion(ExportedCriterion),
     Task(ExportedTask),
     Commitment(ExportedCommitment),
     Entry(ExportedEntry),
@@ -108,12 +110,13 @@ enum Item {
 
 /// Tasks come before the commitments that name them.
 fn items(
-    MemoryExport { notes, decisions, commitments, tasks, journal, .. }: MemoryExport,
+    MemoryExport { notes, decisions, criteria, commitments, tasks, journal, .. }: MemoryExport,
 ) -> Vec<Item> {
     let decisions = decisions.into_iter().map(|decision| Item::Decision(Box::new(decision)));
     let units =
         notes.into_iter().map(Item::Note).chain(decisions).chain(tasks.into_iter().map(Item::Task));
     units
+        .chain(criteria.into_iter().map(Item::Criterion))
         .chain(commitments.into_iter().map(Item::Commitment))
         .chain(journal.into_iter().map(Item::Entry))
         .collect()
@@ -124,6 +127,7 @@ impl Item {
         match self {
             Self::Note(note) => &note.id,
             Self::Decision(decision) => &decision.id,
+            Self::Criterion(criterion) => &criterion.id,
             Self::Task(task) => &task.id,
             Self::Commitment(commitment) => &commitment.id,
             Self::Entry(entry) => &entry.id,
@@ -135,6 +139,7 @@ impl Item {
         match self {
             Self::Note(_) => (ItemKind::Note, 'n'),
             Self::Decision(_) => (ItemKind::Decision, 'd'),
+            Self::Criterion(_) => (ItemKind::Criterion, 'r'),
             Self::Task(_) => (ItemKind::Task, 't'),
             Self::Commitment(_) => (ItemKind::Commitment, 'c'),
             Self::Entry(_) => (ItemKind::Entry, 'j'),
@@ -149,7 +154,7 @@ impl Item {
             ),
             Self::Decision(decision) => decision.state != DecisionState::Active,
             Self::Commitment(commitment) => commitment.state != CommitmentState::Open,
-            Self::Task(_) | Self::Entry(_) => false,
+            Self::Criterion(_) | Self::Task(_) | Self::Entry(_) => false,
         }
     }
 
@@ -158,6 +163,7 @@ impl Item {
         chain::digest(&match self {
             Self::Note(it) => json!(["note", it.text, it.place, it.predicates]),
             Self::Decision(it) => json!(["decision", it.parts, it.predicates]),
+            Self::Criterion(it) => json!(["criterion", it.text]),
             Self::Task(it) => json!(["task", it.title, it.created_at]),
             Self::Commitment(it) => json!(["commitment", it.text, it.conditions]),
             Self::Entry(it) => json!(["entry", it.summary, it.at]),
@@ -226,7 +232,8 @@ impl Importer<'_> {
             ItemKind::Decision => &mut self.report.decisions,
             ItemKind::Commitment => &mut self.report.commitments,
             ItemKind::Task => &mut self.report.tasks,
-            ItemKind::Entry | ItemKind::Session | ItemKind::Other => &mut self.report.entries,
+            ItemKind::Criterion => &mut self.report.criteria,
+            _ => &mut self.report.entries,
         }
     }
 
@@ -256,6 +263,10 @@ impl Importer<'_> {
                 let wanted =
                     NewCommitment { text, conditions, task, follows, ..NewCommitment::default() };
                 commitments::write(&db, self.actor, project()?, id, wanted).await?;
+            }
+            Item::Criterion(criterion) => {
+                self.add_checks(&db, id, UnitKind::Criterion, &criterion.checks).await?;
+                Pen { db: &db, actor: self.actor }.import(self.family.map(|it| it.id), id, criterion).await?;
             }
             Item::Task(task) => work::import_task(&db, project()?, id, &task).await?,
             Item::Entry(entry) => work::import_entry(&db, project()?, id, &entry).await?,

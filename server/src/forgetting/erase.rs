@@ -12,7 +12,7 @@ use crate::catalog::{listing, stored};
 use crate::database::sql::{Param, Sql};
 use crate::http::error::ApiResult;
 use crate::offers::generation;
-use crate::studies;
+use crate::{criteria, studies};
 
 /// For both actions. `$1` is the ids and `$2` the actor. What was purged stays so.
 const END_ELIGIBILITY: &[&str] = &[
@@ -30,6 +30,14 @@ const END_ELIGIBILITY: &[&str] = &[
     "UPDATE commitments SET state = CASE WHEN is_purged THEN 'purged' ELSE 'withdrawn' END, decided_by = $2,
             changed_at = now(), revision = revision + 1
      FROM forgotten WHERE forgotten.id = commitments.id AND commitments.id = ANY ($1)",
+    "WITH changed AS (
+         UPDATE criteria SET state = CASE WHEN is_purged THEN 'purged' ELSE 'withdrawn' END, is_served = false, decided_by = $2, changed_at = now(),
+                revision = (SELECT coalesce(max(revision), 0) + 1 FROM criterion_revisions WHERE criterion_id = criteria.id)
+         FROM forgotten WHERE forgotten.id = criteria.id AND criteria.id = ANY ($1) RETURNING criteria.*)
+     INSERT INTO criterion_revisions SELECT id, revision, state, false, topic, predicates, decided_by FROM changed",
+    "UPDATE taste_observations SET is_withdrawn = true WHERE id = ANY ($1) OR source = ANY ($1)",
+    "UPDATE questions SET is_withdrawn = true WHERE id = ANY ($1)",
+    "UPDATE critiques SET is_withdrawn = true WHERE id = ANY ($1)",
     "DELETE FROM awaited_grounds WHERE note_id = ANY ($1)",
     "WITH gone AS (DELETE FROM journal WHERE id = ANY ($1) RETURNING *),
      counted AS (UPDATE journal_sessions SET entries = entries - lost
@@ -62,6 +70,16 @@ const BLANK: &[&str] = &[
     "UPDATE note_revisions SET (place, predicates) = (NULL, NULL) WHERE note_id = ANY ($1)",
     "UPDATE decisions SET (parts, words, predicates) = ('{}', '', NULL) WHERE id = ANY ($1)",
     "UPDATE commitments SET (text, conditions) = ('', NULL) WHERE id = ANY ($1)",
+    "UPDATE criteria SET (text, predicates) = ('', NULL) WHERE id = ANY ($1)",
+    "UPDATE criterion_revisions SET predicates = NULL WHERE criterion_id = ANY ($1)",
+    "DELETE FROM taste_observations WHERE id = ANY ($1) OR source = ANY ($1)",
+    "DELETE FROM questions WHERE id = ANY ($1)",
+    "UPDATE questions SET draft = NULL WHERE citations && $1",
+    // Its hash stays, or the file would be judged again.
+    "UPDATE critiques SET (name, image, findings) = ('', NULL, '[]') WHERE id = ANY ($1)",
+    "UPDATE critiques SET findings = (
+         SELECT coalesce(jsonb_agg(flaw), '[]') FROM jsonb_array_elements(findings) AS flaw WHERE flaw->>'criterion' <> ALL ($1))
+     WHERE citations && $1",
     "DELETE FROM quotes WHERE unit_id = ANY ($1) OR source = ANY ($1)",
     "DELETE FROM checks WHERE unit_id = ANY ($1)",
     "DELETE FROM observations WHERE unit_id = ANY ($1)",
@@ -83,7 +101,7 @@ pub async fn erase(
     let (is_purge, counts) = (*action == DeletionAction::Purge, scope::counts(db, items).await?);
 
     // Each gets a last audit row, or its approval would hold again once SQL set its state back.
-    let in_force = "SELECT id, kind FROM units WHERE id = ANY ($1) AND state IN ('approved', 'active', 'open') ORDER BY id";
+    let in_force = "SELECT id, kind FROM units WHERE id = ANY ($1) AND state IN ('approved', 'active', 'open', 'signed', 'inferred') ORDER BY id";
     for unit in db.rows(in_force, &[items]).await? {
         let operation = format!("{}.{action}", unit.try_get::<_, &str>("kind")?);
         chain::append(db, actor, &operation, unit.try_get("id")?, &json!({ "deletion": id }))
@@ -97,6 +115,8 @@ pub async fn erase(
         db.run(statement, &[items, &actor]).await?;
     }
     studies::void_lapsed(db).await?;
+    studies::void_syntheses(db, false).await?;
+    criteria::settle(db).await?;
     let uncredit = "
         WITH gone AS (
             DELETE FROM credited_commits USING captured_sessions AS own

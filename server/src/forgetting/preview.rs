@@ -36,7 +36,7 @@ pub async fn preview_deletion(
     let (ids, expires_at) = (&scope.ids, Timestamp::now() + PLAN_LIFETIME);
     let first = format!(
         "SELECT id, kind, headline FROM {ITEMS} WHERE id = ANY ($1)
-         ORDER BY array_position(ARRAY['note', 'decision', 'commitment', 'task', 'entry'], kind), id LIMIT {MOST_ITEMS}"
+         ORDER BY array_position(ARRAY['note', 'criterion', 'decision', 'commitment', 'task', 'entry'], kind), id LIMIT {MOST_ITEMS}"
     );
     let items =
         db.rows(&first, &[ids]).await?.iter().map(named_item).collect::<ApiResult<Vec<_>>>()?;
@@ -84,6 +84,7 @@ async fn retained(
                  WHEN id = ANY ($2) THEN 'other_version'
                  WHEN everywhere AND project_id = ANY ($3) THEN 'all_projects'
                  WHEN id IN (SELECT unit_id FROM quotes WHERE source = ANY ($1)
+                             UNION SELECT id FROM criteria WHERE citations && $1
                              UNION SELECT successor FROM quotes JOIN decisions ON id = unit_id WHERE source = ANY ($1)
                              UNION SELECT successor FROM quotes JOIN notes ON id = unit_id WHERE source = ANY ($1)) THEN 'other_support'
                  WHEN EXISTS (SELECT FROM unnest(list) AS word WHERE strpos(body, word) > 0) THEN 'same_words' END AS because

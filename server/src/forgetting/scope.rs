@@ -26,11 +26,27 @@ pub const ITEMS: &str = r"(
     UNION ALL
     SELECT id, 'task', revision, project_id, false, title, concat_ws(E'\n', title, description, result), NULL FROM tasks
     UNION ALL
+    SELECT id, 'observation', 0, project_id, false, referent, array_to_string(referent || quotes, E'\n'), NULL FROM taste_observations
+    UNION ALL
+    SELECT id, 'question', 0, project_id, false, text, concat_ws(E'\n', text, draft), NULL FROM questions
+    UNION ALL
+    SELECT id, 'critique', 0, project_id, false, name, findings::text, NULL FROM critiques
+    UNION ALL
     SELECT id, 'session', 0, project_id, false, agent, NULL, agent FROM captured_sessions
     UNION ALL
     SELECT id, kind, 0, project_id, false, coalesce(kept->>'summary', kept->>'title', ''),
            concat_ws(E'\n', kept->>'summary', kept->>'details', kept->>'title', kept->>'description', kept->>'result'), NULL
     FROM forgotten WHERE kind IN ('entry', 'task')) AS items";
+
+/// The ids `$1`, and what was found in nothing else, unless the owner has approved or signed it.
+const WITH_DERIVED: &str = "
+    WITH named (id) AS (SELECT unnest($1) UNION SELECT id FROM taste_observations WHERE source = ANY ($1)),
+    supports (unit_id, source) AS (
+        SELECT unit_id, source FROM quotes JOIN units ON id = unit_id WHERE state NOT IN ('approved', 'challenged')
+        UNION ALL SELECT id, unnest(citations) FROM criteria WHERE authority = 'inference')
+    SELECT array(TABLE named UNION
+        SELECT unit_id FROM supports GROUP BY 1 HAVING bool_or(source IN (TABLE named))
+           AND bool_and(coalesce(source IN (TABLE named UNION SELECT id FROM forgotten), false)))";
 
 pub fn named_item(row: &Row) -> ApiResult<NamedItem> {
     Ok(NamedItem {
@@ -45,8 +61,9 @@ pub async fn versions(db: &impl Sql, id: &str) -> ApiResult<Vec<String>> {
     let select = "
         WITH RECURSIVE line (id) AS (
             SELECT $1 UNION
-            SELECT CASE WHEN notes.id = line.id THEN successor ELSE notes.id END
-            FROM line JOIN notes ON line.id IN (notes.id, successor) AND successor IS NOT NULL)
+            SELECT CASE WHEN rules.id = line.id THEN successor ELSE rules.id END
+            FROM line JOIN (SELECT id, successor FROM notes UNION ALL SELECT id, successor FROM criteria) AS rules
+              ON line.id IN (rules.id, successor) AND successor IS NOT NULL)
         SELECT array(TABLE line UNION SELECT id FROM decisions WHERE family = (SELECT family FROM decisions WHERE id = $1))";
     Ok(db.value(select, &[&id]).await?)
 }
@@ -68,7 +85,7 @@ impl Scope {
                     .is_none()
                 {
                     let error = format!(
-                        "No note, decision, commitment, entry, task or session has the id `{id}`"
+                        "Nothing in memory has the id `{id}`"
                     );
                     return Err(ApiError::new(
                         RefusalCode::NotFound,
@@ -87,15 +104,10 @@ impl Scope {
                 conditions.add_if("agent = ?", Some(agent.to_string()))
             }
         }
-        // What was found in nothing else goes too, unless the owner has approved it.
-        let named = conditions.take_sql();
-        conditions.add(format!(
-            "({named} OR id IN (
-                 WITH named AS (SELECT id FROM {ITEMS} WHERE {named})
-                 SELECT unit_id FROM quotes JOIN units ON units.id = unit_id WHERE state NOT IN ('approved', 'challenged')
-                 GROUP BY unit_id HAVING bool_or(source IN (TABLE named))
-                    AND bool_and(coalesce(source IN (TABLE named UNION SELECT id FROM forgotten), false))))"
-        ));
+        let named = format!("SELECT array(SELECT id FROM {ITEMS} WHERE {})", conditions.sql());
+        let named: Vec<String> = db.value(&named, &conditions.params()).await?;
+        let mut conditions = Conditions::default();
+        conditions.add_if("id = ANY (?)", Some(db.value::<Vec<String>>(WITH_DERIVED, &[&named]).await?));
         let is_done =
             "NOT EXISTS (SELECT FROM forgotten WHERE forgotten.id = items.id AND (is_purged OR ?))";
         conditions.add_if(is_done, Some(request.action == DeletionAction::Withdraw));
@@ -133,6 +145,8 @@ pub async fn counts(db: &impl Sql, ids: &Vec<String>) -> ApiResult<DeletionCount
         "SELECT to_jsonb(counts) FROM (
              SELECT count(*) FILTER (WHERE kind = 'note') AS notes, count(*) FILTER (WHERE kind = 'decision') AS decisions,
                     count(*) FILTER (WHERE kind = 'commitment') AS commitments, count(*) FILTER (WHERE kind = 'entry') AS entries,
+                    count(*) FILTER (WHERE kind = 'criterion') AS criteria, count(*) FILTER (WHERE kind = 'observation') AS observations,
+                    count(*) FILTER (WHERE kind IN ('question', 'critique')) AS questions,
                     count(*) FILTER (WHERE kind = 'task') AS tasks, count(*) FILTER (WHERE kind = 'session') AS sessions,
                     (SELECT count(*) FROM facts JOIN captured_sessions AS own ON own.serial = facts.session WHERE own.id = ANY ($1))
                     + (SELECT coalesce(sum(jsonb_array_length(kept)), 0) FROM forgotten WHERE kind = 'session' AND id = ANY ($1)) AS facts,

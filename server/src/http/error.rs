@@ -107,6 +107,7 @@ impl ApiError {
             | RefusalCode::ConsentRequired
             | RefusalCode::NotRetryable
             | RefusalCode::NotesFull
+            | RefusalCode::TasteFull
             | RefusalCode::SleepingNotesFull
             | RefusalCode::QueueFull
             | RefusalCode::Conflict => StatusCode::CONFLICT,

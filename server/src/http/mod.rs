@@ -45,6 +45,8 @@ pub fn router(server: Server) -> Router {
         .merge(crate::descriptions::routes())
         .merge(crate::studies::routes())
         .merge(crate::bridge::routes())
+        .merge(crate::criteria::routes())
+        .merge(crate::twin::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())

@@ -105,6 +105,7 @@ pub async fn count_proposals(
         quarantined: forgetting::standing(&server, &mut db).await?.is_quarantined,
         waiting: count(db.count("notes", &conditions).await?),
         decisions: count(db.count("decisions", &decisions::proposed(None)).await?),
+        criteria: count(crate::criteria::waiting(&db).await?),
         incidents: count(incidents::waiting(&db).await?),
         quota: Some(quota::worst_level(&db).await?),
     }))

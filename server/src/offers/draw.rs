@@ -19,7 +19,7 @@ use crate::capture::Consents;
 use crate::database::sql::Sql;
 use crate::forgetting::Standing;
 use crate::http::error::{ApiError, ApiResult};
-use crate::{commitments, decisions, notes};
+use crate::{commitments, criteria, decisions, notes};
 
 /// Who asks, and where.
 #[derive(Clone, Copy)]
@@ -146,7 +146,7 @@ impl Occasion<'_> {
         Ok(skipped)
     }
 
-    /// Every note, and the decisions that could match. The others are only counted.
+    /// Every note and criterion, and the decisions that could match. The others are only counted.
     async fn archive(&self, db: &impl Sql, request: &Request<'_>) -> ApiResult<Archive> {
         let ids = request.names().into_iter().filter(|name| name.starts_with("d-"));
         let ids = ids.filter(|id| !id.contains('\0')).map(str::to_owned).collect();
@@ -156,7 +156,14 @@ impl Occasion<'_> {
                 _ => decisions::tally(db, self.family).await,
             }
         };
-        let (notes, matching, tally) = tokio::try_join!(
+        let taste = async {
+            match request.road {
+                Road::Edit => Ok(Vec::new()),
+                _ => criteria::served(db, Some(self.family)).await,
+            }
+        };
+        let (taste, notes, matching, tally) = tokio::try_join!(
+            taste,
             notes::in_force(db, Some(self.family)),
             decisions::active(db, self.family, request.sieve(), ids),
             tally,
@@ -164,7 +171,7 @@ impl Occasion<'_> {
         let loaded = matching.iter().filter(|decision| !decision.conflict).count();
         let units = notes.iter().map(Unit::of_note).chain(matching.iter().map(Unit::of_decision));
         Ok(Archive {
-            units: units.flatten().collect(),
+            units: units.chain(taste.iter().map(Unit::of_criterion)).flatten().collect(),
             unmatched: tally.all.saturating_sub(tally.conflicting + loaded),
             conflicting: tally.conflicting,
             ruled_out: 0,
@@ -174,12 +181,13 @@ impl Occasion<'_> {
     /// Those of `ids` that an agent may get here.
     async fn units(&self, db: &impl Sql, ids: &[&str]) -> ApiResult<Vec<Unit>> {
         let owned = ids.iter().map(|id| (*id).to_owned()).collect();
-        let (notes, decisions, commitments) = tokio::try_join!(
+        let (taste, notes, decisions, commitments) = tokio::try_join!(
+            criteria::served(db, Some(self.family)),
             notes::in_force(db, Some(self.family)),
             decisions::active(db, self.family, None, owned),
             commitments::open(db, self.family),
         )?;
-        let notes = notes.iter().map(Unit::of_note);
+        let notes = notes.iter().map(Unit::of_note).chain(taste.iter().map(Unit::of_criterion));
         let all = notes.chain(decisions.iter().map(Unit::of_decision));
         let all: Vec<Unit> =
             all.chain(commitments.iter().map(Unit::of_commitment)).flatten().collect();
@@ -197,7 +205,7 @@ impl Occasion<'_> {
                 .await?
                 .and_then(|it| Unit::of_note(&it)),
             UnitKind::Decision => decisions::was_active(db, id, revision).await?.then_some(current),
-            UnitKind::Commitment | UnitKind::Other => None,
+            UnitKind::Commitment | UnitKind::Criterion | UnitKind::Other => None,
         };
         let mut earlier = earlier.ok_or_else(ApiError::not_in_project)?;
         (earlier.reference.revision, earlier.is_historical) = (revision, true);

@@ -25,6 +25,9 @@ async fn prune(server: &Server) -> ApiResult<()> {
     let steps = [
         "UPDATE offers SET body_hash = NULL WHERE body_hash IS NOT NULL AND at < now() - interval '30 days'",
         "DELETE FROM facts WHERE stored_at < now() - interval '90 days'",
+        "DELETE FROM questions WHERE at < now() - CASE WHEN is_agreed IS NULL THEN interval '90 days' ELSE interval '1 year' END",
+        "DELETE FROM critiques WHERE at < now() - CASE WHEN findings IS NULL THEN interval '14 days' ELSE interval '90 days' END",
+        "DELETE FROM taste_observations WHERE stored_at < now() - interval '1 year' AND id NOT IN (SELECT unnest(citations) FROM criteria)",
         "DELETE FROM turns WHERE seen_at < now() - interval '90 days'",
         "UPDATE forgotten SET kept = NULL WHERE kind = 'session' AND kept IS NOT NULL AND at < now() - interval '90 days'",
         "DELETE FROM observations WHERE observed_at < now() - interval '90 days'

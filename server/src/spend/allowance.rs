@@ -33,7 +33,7 @@ impl Allowance {
         let row = row.ok_or_else(|| ApiError::internal("a count has no row"))?;
         let (cap, set_by) = settings.cap(family);
         let (automatic, in_scope) = (row.count("automatic")?, row.count("in_scope")?);
-        let share = share_scope.and(family.automatic_share());
+        let share = share_scope.and(family.automatic_share(cap));
         let is_share_spent = share.is_some_and(|(all, each)| automatic >= all || in_scope >= each);
         Ok(Self {
             family,

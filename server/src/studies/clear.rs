@@ -148,10 +148,25 @@ pub async fn void_lapsed(db: &impl Sql) -> ApiResult<()> {
             UPDATE studies SET is_void = true, staged = NULL
             WHERE NOT is_void AND (cardinality(turns) > (SELECT count(*) FROM turns WHERE serial = ANY (studies.turns))
                                    OR EXISTS (SELECT FROM forgotten WHERE id = ANY (sources)))
-            RETURNING job_id, purpose, turns),
+            RETURNING job_id, purpose, turns, sources),
+        unsummed AS (
+            UPDATE taste_observations SET is_synthesised = false WHERE id IN (
+                SELECT unnest(sources) FROM voided JOIN jobs ON jobs.id = job_id WHERE finished_at IS NULL)),
         freed AS (
             UPDATE turns SET is_taken = false WHERE serial IN (
                 SELECT unnest(turns) FROM voided JOIN jobs ON id = job_id WHERE finished_at IS NULL AND purpose <> 'episodes'))
         SELECT array(SELECT job_id FROM voided)";
     jobs::cancel(db, &db.value(void, &[]).await?).await.map(drop)
+}
+
+/// What the owner does during a synthesis voids its answer. With `even_unsent`, so does one that waits.
+pub async fn void_syntheses(db: &impl Sql, even_unsent: bool) -> ApiResult<()> {
+    let void = "
+        WITH voided AS (
+            UPDATE studies SET is_void = true, staged = NULL FROM jobs
+            WHERE id = job_id AND purpose = 'synthesise' AND NOT is_void AND state <> 'succeeded' AND ($1 OR attempts > 0)
+            RETURNING job_id, sources),
+        freed AS (UPDATE taste_observations SET is_synthesised = false WHERE id IN (SELECT unnest(sources) FROM voided))
+        SELECT array(SELECT job_id FROM voided)";
+    jobs::cancel(db, &db.value(void, &[&even_unsent]).await?).await.map(drop)
 }

@@ -2,8 +2,8 @@
 
 use deadpool_postgres::Object;
 use hangar_api::jobs::{JobFailureCode, JobResult, JobState};
-use hangar_api::studies::MAX_CANDIDATES;
 use hangar_api::worker::{Completion, JobOutcome};
+use hangar_catalog::text::{one_line, shorten};
 use jiff::{SignedDuration, Timestamp};
 
 use super::clear::NO_MODEL_MINUTES;
@@ -16,6 +16,7 @@ use crate::{Server, audit, forgetting};
 
 /// After a provider's 429 or 5xx.
 const RETRY_MINUTES: i64 = 15;
+const MODEL_CHARS: usize = 200;
 
 pub async fn is_study(db: &impl Sql, id: i64) -> ApiResult<bool> {
     Ok(db.value("SELECT EXISTS (SELECT FROM studies WHERE job_id = $1)", &[&id]).await?)
@@ -43,7 +44,8 @@ pub async fn end_attempt(
         JobOutcome::Succeeded { result: JobResult::Study { findings: Some(mut findings), .. } }
             if !study.is_void =>
         {
-            findings.candidates.truncate(MAX_CANDIDATES);
+            findings.candidates.truncate(study.purpose.most_candidates());
+            findings.model = shorten(&one_line(&findings.model), MODEL_CHARS);
             study.outcome.dropped = findings.dropped;
             (study.staged, study.is_in_doubt) = (Some(findings), false);
             study.save(&db).await?;

@@ -6,6 +6,7 @@
 
 mod brief;
 mod clear;
+mod due;
 mod ending;
 mod publish;
 mod request;
@@ -16,10 +17,11 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use self::brief::brief;
-pub use self::clear::{charge, clear_next, void_lapsed, wake};
+pub use self::clear::{charge, clear_next, void_lapsed, void_syntheses, wake};
+pub use self::due::open_due_windows;
 pub use self::ending::{end_attempt, is_study};
 pub use self::request::IS_RETRYABLE;
-pub use self::windows::{distil, open_due_windows};
+pub use self::windows::{Window, any_reader, distil, require_reader};
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -5,6 +5,7 @@ use axum::{Extension, Json};
 use hangar_api::jobs::Job;
 use hangar_api::refusal::RefusalCode;
 use hangar_api::studies::{StudyPlan, StudyPurpose, StudyRequest};
+use strum::VariantArray;
 
 use super::windows::{self, Window};
 use crate::access::Operator;
@@ -25,7 +26,7 @@ fn count(items: usize) -> u32 {
 
 /// Have a model read what is unread, or count the calls that this would take
 ///
-/// Each job is one call. Turns are read by their own machine's model, and only under `extract`.
+/// Each job is one call. Turns are read by their own machine's model, and only under their grant.
 #[utoipa::path(post, path = "/api/studies", tag = "models", security(("token" = ["operator"])),
     request_body = StudyRequest, responses((status = OK, body = StudyPlan)))]
 pub async fn request_studies(
@@ -33,8 +34,12 @@ pub async fn request_studies(
     State(server): State<Server>,
     Body(StudyRequest { purpose, project, most_calls, dry_run }): Body<StudyRequest>,
 ) -> ApiResult<(Extension<Changed>, Json<StudyPlan>)> {
-    if matches!(purpose, StudyPurpose::Distil | StudyPurpose::Other) {
-        return Err(ApiError::invalid("purpose", "it takes `extract` or `episodes`"));
+    use StudyPurpose::{Episodes, Extract, Observe, Synthesise};
+    if !matches!(purpose, Extract | Episodes | Observe | Synthesise) {
+        return Err(ApiError::invalid("purpose", "it takes `extract`, `episodes`, `observe` or `synthesise`"));
+    }
+    if purpose == Synthesise && project.is_some() {
+        return Err(ApiError::invalid("project", "a synthesis reads a topic across all projects"));
     }
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
@@ -47,8 +52,9 @@ pub async fn request_studies(
     let allowance = Allowance::of(&db, &Settings::load(&db).await?, purpose.family(), None).await?;
     let waiting = "
         SELECT count(*) FROM jobs JOIN studies ON job_id = id
-        WHERE finished_at IS NULL AND purpose = $1 AND calls = 0 AND NOT is_background";
-    let waiting: i64 = db.value(waiting, &[&purpose.to_string()]).await?;
+        WHERE finished_at IS NULL AND purpose = ANY ($1) AND calls = 0 AND NOT is_background";
+    let kin = StudyPurpose::VARIANTS.iter().filter(|it| it.family() == purpose.family());
+    let waiting: i64 = db.value(waiting, &[&Vec::from_iter(kin.map(ToString::to_string))]).await?;
     let calls_left = allowance.left.saturating_sub(waiting.try_into().unwrap_or(u32::MAX));
     let (calls, records) = (count(windows.len()), count(windows.iter().map(Window::records).sum()));
     let calls_now = calls.min(calls_left).min(most_calls.unwrap_or(u32::MAX));
@@ -56,10 +62,7 @@ pub async fn request_studies(
     if dry_run {
         return Ok((Extension(Changed::Nothing), Json(plan)));
     }
-    let reader = windows::any_reader(&db).await?.ok_or_else(|| {
-        let hint = "Run `hangar ai connect PROVIDER` on a machine whose worker runs";
-        ApiError::new(RefusalCode::NoModel, "No model is connected on any machine", hint)
-    })?;
+    let reader = windows::require_reader(&db, purpose).await?;
     if calls > 0 {
         allowance.admit(0)?;
     }

@@ -1,28 +1,34 @@
 //! Divides what is unread into windows of one call each, and queues them.
 
-use deadpool_postgres::{Object, Transaction};
+use std::collections::BTreeSet;
+
+use deadpool_postgres::Transaction;
+use hangar_api::criteria::ObservationKind;
 use hangar_api::jobs::Task;
+use hangar_api::refusal::RefusalCode;
 use hangar_api::studies::StudyPurpose;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::authorship::{self, Family};
-use crate::changes::{self, Changed};
-use crate::database::sql::{Columns, Lock, Sql};
-use crate::http::error::ApiResult;
+use crate::criteria::{self, Usable};
+use crate::database::sql::{Columns, Sql};
+use crate::http::error::{ApiError, ApiResult};
 use crate::jobs::create::{Order, insert};
 use crate::machines::worker::IS_ONLINE;
-use crate::{Server, notes};
 
 /// Facts take the rest of 24,000.
 const WINDOW_CHARS: u32 = 20_000;
-const WINDOW_TURNS: usize = 60;
+pub const WINDOW_TURNS: usize = 60;
 const EPISODE_RECORDS: usize = 12;
 /// A shorter turn tells of no choice and its reason.
 const LEAST_EPISODE_CHARS: u32 = 40;
 const FEWEST_ENTRIES: usize = 2;
 const MOST_ENTRIES: usize = 100;
+const FEWEST_NEW: usize = 3;
+const MOST_OBSERVATIONS: usize = 80;
 
 /// Turns, with their sessions as `own` and the projects that they are in today as `home`.
-const TURNS: &str = "
+pub const TURNS: &str = "
     turns JOIN captured_sessions AS own ON own.serial = turns.session
     JOIN machines ON machines.id = own.machine_id AND retired_at IS NULL
     JOIN projects AS written ON written.id = own.project_id
@@ -32,13 +38,18 @@ const TURNS: &str = "
 pub struct Window {
     /// None for journal entries, which any machine can read.
     pub machine_id: Option<i64>,
-    project_id: i64,
+    project_id: Option<i64>,
     turns: Vec<i64>,
     sources: Vec<String>,
     chars: u32,
 }
 
 impl Window {
+    /// Of what the server has: entries, observations, a question or a screenshot.
+    pub fn of(project_id: Option<i64>, sources: Vec<String>) -> Self {
+        Self { project_id, sources, ..Self::default() }
+    }
+
     pub fn records(&self) -> usize {
         if self.turns.is_empty() { self.sources.len() } else { self.turns.len() }
     }
@@ -52,7 +63,7 @@ impl Window {
         is_background: bool,
     ) -> ApiResult<i64> {
         let project =
-            db.value("SELECT slug FROM projects WHERE id = $1", &[&self.project_id]).await?;
+            db.value("SELECT (SELECT slug FROM projects WHERE id = $1)", &[&self.project_id]).await?;
         let task = &Task::Study { purpose, project };
         let order =
             Order { task, machine_id, checkout: None, checkouts: None, is_automatic: false };
@@ -61,7 +72,8 @@ impl Window {
         let study = "
             WITH taken AS (UPDATE turns SET is_mined = is_mined OR $3 = 'episodes', is_taken = is_taken OR $3 <> 'episodes'
                            WHERE serial = ANY ($6)),
-                 mined AS (UPDATE journal SET is_mined = true WHERE id = ANY ($7) AND $3 = 'episodes')
+                 mined AS (UPDATE journal SET is_mined = true WHERE id = ANY ($7) AND $3 = 'episodes'),
+                 summed AS (UPDATE taste_observations SET is_synthesised = true WHERE id = ANY ($7))
             INSERT INTO studies (job_id, key, purpose, project_id, is_background, turns, sources)
             VALUES ($1, $2, $3, $4, $5, $6, $7)";
         db.run(
@@ -73,14 +85,24 @@ impl Window {
     }
 }
 
-/// One that has a model, and is online if any is.
-pub async fn any_reader(db: &impl Sql) -> ApiResult<Option<i64>> {
+/// One that has a model, and is online if any is. An agent program takes no picture.
+pub async fn any_reader(db: &impl Sql, purpose: StudyPurpose) -> ApiResult<Option<i64>> {
     let select = format!(
         "SELECT (SELECT id FROM machines JOIN workers ON machine_id = id
                  WHERE retired_at IS NULL AND model IS NOT NULL AND 'model' = ANY (classes) AND 'study' = ANY (kinds)
+                   AND NOT ($1 AND model->>'provider' IN ('claude-code', 'codex', 'gemini-cli', 'opencode'))
                  ORDER BY {IS_ONLINE} DESC, seen_at DESC LIMIT 1)"
     );
-    Ok(db.value(&select, &[]).await?)
+    Ok(db.value(&select, &[&(purpose == StudyPurpose::Critique)]).await?)
+}
+
+pub async fn require_reader(db: &impl Sql, purpose: StudyPurpose) -> ApiResult<i64> {
+    let error = match purpose {
+        StudyPurpose::Critique => "No machine has a model that takes pictures, which an agent program does not",
+        _ => "No model is connected on any machine",
+    };
+    let hint = "Run `hangar ai connect PROVIDER` on a machine whose worker runs";
+    any_reader(db, purpose).await?.ok_or_else(|| ApiError::new(RefusalCode::NoModel, error, hint))
 }
 
 /// In the transaction that closes a session of the journal. Without a model, it does nothing.
@@ -89,8 +111,8 @@ pub async fn distil(db: &Transaction<'_>, family: &Family, session: i64) -> ApiR
         "SELECT array(SELECT id FROM journal WHERE project_id = $1 AND session_id = $2 ORDER BY serial DESC LIMIT {MOST_ENTRIES})"
     );
     let sources: Vec<String> = db.value(&newest, &[&family.id, &session]).await?;
-    if let Some(machine_id) = any_reader(db).await?.filter(|_| sources.len() >= FEWEST_ENTRIES) {
-        let window = Window { project_id: family.id, sources, ..Window::default() };
+    if let Some(machine_id) = any_reader(db, StudyPurpose::Distil).await?.filter(|_| sources.len() >= FEWEST_ENTRIES) {
+        let window = Window::of(Some(family.id), sources);
         window.queue(db, StudyPurpose::Distil, machine_id, false).await?;
     }
     Ok(())
@@ -103,6 +125,7 @@ pub async fn unread(
     (project_id, machine_id): (Option<i64>, Option<i64>),
 ) -> ApiResult<Vec<Window>> {
     let (is_unread, most) = match purpose {
+        StudyPurpose::Synthesise => return Ok(topics(db).await?.into_iter().map(|it| it.0).collect()),
         StudyPurpose::Episodes => {
             (format!("NOT is_mined AND chars >= {LEAST_EPISODE_CHARS}"), EPISODE_RECORDS)
         }
@@ -111,12 +134,13 @@ pub async fn unread(
     let select = format!(
         "SELECT * FROM (
              SELECT own.machine_id, home.id AS project_id, turns.serial AS turn, own.id AS source, chars, at
-             FROM {TURNS} WHERE purpose = 'extract' AND {is_unread}
+             FROM {TURNS} WHERE purpose = '{}' AND {is_unread}
              UNION ALL
              SELECT NULL, home.id, NULL, journal.id, 0, at FROM journal {}
              WHERE $3 AND NOT is_mined AND kind <> 'change' AND home.excluded_at IS NULL) AS records
          WHERE coalesce(project_id = $1, true) AND coalesce(machine_id = $2, true)
          ORDER BY project_id, machine_id NULLS FIRST, at, turn",
+        purpose.grant(),
         authorship::join_project("journal")
     );
     let mut windows = Vec::<Window>::new();
@@ -145,37 +169,18 @@ pub async fn unread(
     Ok(windows)
 }
 
-/// A project has one open at a time, so that its turns gather while that waits.
-pub async fn open_due_windows(
-    server: &Server,
-    connection: &mut Object,
-    machine_id: i64,
-) -> ApiResult<()> {
-    let due = format!(
-        "SELECT array(
-             SELECT home.id FROM {TURNS} WHERE own.machine_id = $1 AND purpose = 'extract' AND NOT is_taken
-               AND NOT EXISTS (SELECT FROM jobs JOIN studies ON job_id = jobs.id WHERE machine_id = $1 AND finished_at IS NULL
-                               AND studies.purpose = 'extract' AND project_id = home.id)
-             GROUP BY home.id
-             HAVING max(own.last_at) < now() - interval '30 minutes' OR sum(chars) >= 96 * 1024
-                 OR min(seen_at) < now() - interval '4 hours')"
-    );
-    if connection.value::<Vec<i64>>(&due, &[&machine_id]).await?.is_empty() {
-        return Ok(());
-    }
-    let (db, mut changed) = (connection.transaction().await?, Changed::Nothing);
-    db.lock(Lock::Memory).await?;
-    for project_id in db.value::<Vec<i64>>(&due, &[&machine_id]).await? {
-        if notes::queue_room(&db, Some(&Family::of(&db, project_id).await?)).await? == 0 {
-            continue;
-        }
-        let windows =
-            unread(&db, StudyPurpose::Extract, (Some(project_id), Some(machine_id))).await?;
-        if let Some(oldest) = windows.into_iter().next() {
-            oldest.queue(&db, StudyPurpose::Extract, machine_id, true).await?;
-            changed = Changed::Machines;
-        }
-    }
-    db.commit().await?;
-    changes::announce(server, connection, changed).await
+/// One for each topic that has a new observation, with whether it is due unasked.
+pub async fn topics(db: &impl Sql) -> ApiResult<Vec<(Window, bool)>> {
+    let (usable, now) = (criteria::usable_observations(db).await?, Timestamp::now());
+    let window = |topic: &[Usable]| {
+        let new = || topic.iter().filter(|it| it.is_new);
+        let is_due = BTreeSet::from_iter(new().map(|it| &it.observation.session)).len() >= FEWEST_NEW
+            || new().any(|it| {
+                matches!(it.observation.kind, ObservationKind::Correction | ObservationKind::Choice)
+                    || now.duration_since(it.stored_at) >= SignedDuration::from_hours(24)
+            });
+        let sources = topic.iter().take(MOST_OBSERVATIONS).map(|it| it.observation.id.clone());
+        new().next().map(|_| (Window::of(None, sources.collect()), is_due))
+    };
+    Ok(usable.chunk_by(|a, b| a.observation.topic == b.observation.topic).filter_map(window).collect())
 }

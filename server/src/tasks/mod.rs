@@ -15,7 +15,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 pub use self::claims::{claim, complete, renew_claims};
-pub use self::stored::{add, find, first};
+pub use self::stored::{add, add_within, find, first};
 use crate::Server;
 use crate::access::{Operator, Reader};
 use crate::authorship::{self, Family};

@@ -109,10 +109,22 @@ pub async fn add(
     title: &str,
     description: Option<&str>,
 ) -> ApiResult<String> {
+    let transaction = db.transaction().await?;
+    let id = add_within(&transaction, family, agent_id, title, description).await?;
+    transaction.commit().await?;
+    Ok(id)
+}
+
+pub async fn add_within(
+    transaction: &Transaction<'_>,
+    family: &Family,
+    agent_id: Option<i64>,
+    title: &str,
+    description: Option<&str>,
+) -> ApiResult<String> {
     let title = authorship::line("title", title, MAX_TITLE_CHARS)?;
     let description = authorship::prose("description", description, MAX_BODY_CHARS)?;
     let id = authorship::new_id('t')?;
-    let transaction = db.transaction().await?;
     transaction.lock(Lock::NewTask).await?;
     let count =
         format!("SELECT count(*) FROM tasks WHERE project_id = ANY ($1) AND {IS_UNFINISHED}");
@@ -126,6 +138,5 @@ pub async fn add(
     }
     let insert = "INSERT INTO tasks (id, project_id, creator_id, title, description) VALUES ($1, $2, $3, $4, $5)";
     transaction.run(insert, &[&id, &family.id, &agent_id, &title, &description]).await?;
-    transaction.commit().await?;
     Ok(id)
 }

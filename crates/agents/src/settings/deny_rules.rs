@@ -1,4 +1,4 @@
-//! Each program's own rules that keep it from the operator's token.
+//! Each program's own rules that keep it from the operator's token, and from editing TASTE.md.
 //!
 //! They stop an agent that wanders, and not one that means to get past them.
 
@@ -14,8 +14,11 @@ use crate::value::Value;
 use crate::{ENTRY, Program};
 
 /// The commands that read the token themselves, to approve a note or to make another credential.
-const OWNER_COMMANDS: [&str; 4] =
-    ["hangar approvals", "hangar notes", "hangar signin", "hangar tokens"];
+const OWNER_COMMANDS: [&str; 5] =
+    ["hangar approvals", "hangar notes", "hangar signin", "hangar tokens", "hangar twin"];
+
+/// Beside the token. An edit of it is the owner's word.
+const TASTE: &str = "TASTE.md";
 
 #[derive(Debug, Clone)]
 pub struct DenyRules {
@@ -53,10 +56,18 @@ impl DenyRules {
         let changes = match self.program {
             Program::Codex => self.codex(&file.settings)?,
             Program::OpenCode => self.opencode(&file.settings),
-            Program::Cursor => denied(["Read", "Write"].map(|it| format!("{it}({})", self.glob()))),
+            Program::Cursor => {
+                let (token, taste) = (self.glob(), self.for_taste().glob());
+                denied([format!("Read({token})"), format!("Write({token})"), format!("Write({taste})")])
+            }
             _ => self.claude_code(),
         };
         file.draft(&changes, Mode::Kept)
+    }
+
+    /// With TASTE.md in the token's place.
+    fn for_taste(&self) -> Self {
+        Self { token: self.token.with_file_name(TASTE), ..self.clone() }
     }
 
     /// The token's path as a pattern that matches only itself.
@@ -73,12 +84,12 @@ impl DenyRules {
 
     fn claude_code(&self) -> Vec<Change> {
         // `//` is the root, and a drive is its first folder: `//c/Users`.
-        let glob = self.glob();
-        let path = match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1) {
+        let path = |glob: String| match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1) {
             Some((drive, rest)) => format!("//{}/{rest}", drive.to_lowercase()),
             None => format!("/{glob}"),
         };
-        let files = ["Read", "Edit"].map(|tool| format!("{tool}({path})"));
+        let (token, taste) = (path(self.glob()), path(self.for_taste().glob()));
+        let files = [format!("Read({token})"), format!("Edit({token})"), format!("Edit({taste})")];
         denied(files.into_iter().chain(OWNER_COMMANDS.map(|it| format!("Bash({it}:*)"))))
     }
 
@@ -89,17 +100,21 @@ impl DenyRules {
             .filter(|it| *it != ":danger-full-access" && settings["sandbox_mode"].is_null())
             .ok_or_else(|| Error::NoProfile(self.file.clone()))?;
         let deny = |profile| {
-            let token = self.token.to_string_lossy();
-            Change::new(&["permissions", profile, "filesystem"], &token, Action::Set("deny".into()))
+            [self.token.clone(), self.for_taste().token].map(|file| {
+                let action = Action::Set("deny".into());
+                Change::new(&["permissions", profile, "filesystem"], &file.to_string_lossy(), action)
+            })
         };
         if !profile.starts_with(':') {
-            return Ok(vec![deny(profile)]);
+            return Ok(deny(profile).into());
         }
         // A built-in profile cannot be added to, only extended.
+        let [token, taste] = deny(ENTRY);
         Ok(vec![
             Change::new(&[], "default_permissions", Action::Set(ENTRY.into())),
             Change::new(&["permissions", ENTRY], "extends", Action::Set(profile.into())),
-            deny(ENTRY),
+            token,
+            taste,
         ])
     }
 
@@ -113,9 +128,10 @@ impl DenyRules {
         let mut changes = Vec::from_iter(spelled_out(&[], "permission", permission));
         let file = format!("*{}", self.last_names().join("/"));
         let commands = OWNER_COMMANDS.map(|command| format!("{command}*"));
-        let shell = [format!("{file}*")].into_iter().chain(commands).collect();
+        let taste = format!("*{}", self.for_taste().last_names().join("/"));
+        let shell = [format!("{file}*"), format!("{taste}*")].into_iter().chain(commands).collect();
         for (tool, patterns) in
-            [("read", vec![file.clone()]), ("edit", vec![file]), ("bash", shell)]
+            [("read", vec![file.clone()]), ("edit", vec![file, taste]), ("bash", shell)]
         {
             changes.extend(spelled_out(&["permission"], tool, &permission[tool]));
             let deny =
@@ -126,12 +142,14 @@ impl DenyRules {
     }
 
     fn gemini_policy(&self) -> String {
-        let names = self.last_names().map(|name| escaped(&name, r"\.+*?()|[]{}^$"));
-        let file = Value::Text(names.join(r"[/\\]+")).to_toml();
+        let [file, taste] = [self.last_names(), self.for_taste().last_names()].map(|names| {
+            Value::Text(names.map(|name| escaped(&name, r"\.+*?()|[]{}^$")).join(r"[/\\]+")).to_toml()
+        });
         let commands = Value::List(OWNER_COMMANDS.map(String::from).into()).to_toml();
         let rules = [
             format!("toolName = \"*\"\nargsPattern = {file}"),
             format!("toolName = \"run_shell_command\"\ncommandPrefix = {commands}"),
+            format!("toolName = \"*\"\nargsPattern = {taste}"),
         ];
         let verdict = "decision = \"deny\"\npriority = 900\n\
              denyMessage = \"Only the owner uses Hangar's operator token.\"";

@@ -119,7 +119,8 @@ pub fn judge(project: &Project, sources: &[Source]) -> Verdicts {
 
 fn pieces(document: &Document, markers: &Markers) -> Vec<Piece> {
     let mut pieces = markdown::pieces(&document.text);
-    pieces.retain(|piece| !markdown::covers(&markers.insides, piece.range.start));
+    let managed = markers.wholes();
+    pieces.retain(|piece| !markdown::covers(&managed, piece.range.start));
     pieces
 }
 

@@ -1,11 +1,15 @@
 //! Holds a model's answer against what it was sent.
 
+use std::collections::BTreeSet;
+
+use hangar_api::criteria::{MAX_CRITERION_CHARS, MAX_REFERENT_CHARS};
 use hangar_api::decisions::MAX_PART_CHARS;
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::provenance::Relation;
 use hangar_api::studies::{
-    Candidate, Citation, Findings, MAX_CANDIDATES, MAX_QUOTES, StudyPurpose,
+    Candidate, Citation, Findings, MAX_QUOTES, StudyPurpose,
 };
+use hangar_catalog::text::shorten;
 use hangar_memory::gist::Gist;
 use hangar_memory::visible::visible_line;
 use serde_json::Value;
@@ -28,10 +32,24 @@ fn words(value: &Value) -> Option<String> {
     (!is_blank).then_some(text)
 }
 
+/// None unless it cites something, and only what was `sent`.
+fn cited<'a>(said: &Value, longest: usize, sent: impl Iterator<Item = &'a String> + Clone) -> Option<Candidate> {
+    let text = words(&said["text"]).filter(|it| it.chars().count() <= longest)?;
+    let named = said["cites"].as_array().map_or(std::slice::from_ref(&said["cites"]), Vec::as_slice);
+    let known = |id: &Value| sent.clone().find(|it| id == *it).cloned();
+    let cites = Vec::from_iter(named.iter().map(known).collect::<Option<BTreeSet<_>>>()?);
+    (!cites.is_empty()).then(|| Candidate { text, cites, ..Candidate::default() })
+}
+
 impl Material {
     pub(super) fn judge(&self, Answer { candidates: said }: Answer) -> Findings {
-        let sound = said.iter().filter_map(|it| self.candidate(it));
-        let candidates = Vec::from_iter(sound.take(MAX_CANDIDATES));
+        let sound = said.iter().filter_map(|it| match self.purpose {
+            purpose if purpose.proposes() => self.proposal(it),
+            StudyPurpose::Observe => self.observation(it),
+            StudyPurpose::Synthesise => self.criterion(it),
+            _ => cited(it, MAX_NOTE_CHARS, self.known.iter().map(|rule| &rule.id)),
+        });
+        let candidates = Vec::from_iter(sound.take(self.purpose.most_candidates()));
         let dropped = u32::try_from(said.len() - candidates.len()).unwrap_or(u32::MAX);
         Findings { candidates, dropped, ..Findings::default() }
     }
@@ -47,7 +65,24 @@ impl Material {
         (1..=MAX_QUOTES).contains(&quotes.len()).then(|| quotes.iter().map(cite).collect())?
     }
 
-    fn candidate(&self, said: &Value) -> Option<Candidate> {
+    fn observation(&self, said: &Value) -> Option<Candidate> {
+        let (text, mut quotes) = (words(&said["text"])?, self.citations(&said["quotes"])?);
+        quotes.retain(|quote| Gist::of(&quote.text).names_something());
+        let kind = words(&said["kind"]).and_then(|it| it.parse().ok()).unwrap_or_default();
+        let (text, topic) = (shorten(&text, MAX_REFERENT_CHARS), words(&said["topic"]));
+        (!quotes.is_empty()).then(|| Candidate { text, quotes, kind, topic, ..Candidate::default() })
+    }
+
+    /// Its target may be a vetoed one, which the server then holds it against.
+    fn criterion(&self, said: &Value) -> Option<Candidate> {
+        let candidate = cited(said, MAX_CRITERION_CHARS, self.records.iter().map(|record| &record.id))?;
+        let target = words(&said["target"]).filter(|id| self.known.iter().any(|it| it.id == *id));
+        let (gist, mut records) = (Gist::of(&candidate.text), self.records.iter());
+        let is_grounded = records.any(|it| candidate.cites.contains(&it.id) && Gist::of(&it.text).touches(&gist));
+        is_grounded.then_some(Candidate { target, ..candidate })
+    }
+
+    fn proposal(&self, said: &Value) -> Option<Candidate> {
         let (text, quotes) = (words(&said["text"])?, self.citations(&said["quotes"])?);
         let is_distilled = self.purpose == StudyPurpose::Distil;
         let gist = Gist::of(&text);
@@ -81,6 +116,7 @@ impl Material {
             rationale: of_episode("why"),
             alternatives: of_episode("alternatives"),
             quotes,
+            ..Candidate::default()
         })
     }
 }

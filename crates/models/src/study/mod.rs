@@ -1,18 +1,18 @@
-//! Has a model find rules and decisions, and keeps only what it can quote.
+//! Has a model find rules, decisions and taste, and keeps only what it can quote or cite.
 
 mod judge;
 mod prompt;
 
+use hangar_api::critiques::Picture;
 use hangar_api::spend::HeldJob;
 use hangar_api::studies::{Findings, KnownRule, Record, StudyBrief, StudyPurpose};
 use hangar_client::Client;
+use hangar_memory::gist::Gist;
 use hangar_memory::likeness;
 use hangar_memory::untrusted::{self, defuse};
 
 use crate::{Charge, Error, Model};
 
-/// Of the rules that a model is told about.
-const KNOWN_CHARS: usize = 4000;
 const KNOWN_RULE_CHARS: usize = 300;
 /// A dash, an id and a label.
 const AROUND_A_RULE: usize = 30;
@@ -25,12 +25,19 @@ pub struct Material {
     facts: Vec<String>,
     files: Vec<String>,
     known: Vec<KnownRule>,
+    topics: Vec<String>,
+    picture: Option<Picture>,
 }
 
 impl Material {
     /// `turns` are those of the brief that the machine has found.
     pub fn new(purpose: StudyPurpose, brief: StudyBrief, turns: Vec<Record>) -> Self {
-        let StudyBrief { records, facts, files, known, .. } = brief;
+        let StudyBrief { records, facts, files, known, topics, picture, .. } = brief;
+        let known_chars = match purpose {
+            StudyPurpose::Synthesise => 20_000,
+            StudyPurpose::Ask | StudyPurpose::Rehearse | StudyPurpose::Critique => 5500,
+            _ => 4000,
+        };
         let records =
             records.into_iter().chain(turns).map(|it| Record { text: defuse(&it.text), ..it });
         let records = Vec::from_iter(records);
@@ -43,19 +50,19 @@ impl Material {
         let known = ranked.into_iter().map_while(|(rule, _)| {
             let text = untrusted::cut(&defuse(&rule.text), KNOWN_RULE_CHARS);
             taken += text.chars().count() + AROUND_A_RULE;
-            (taken <= KNOWN_CHARS).then(|| KnownRule { text, ..rule.clone() })
+            (taken <= known_chars).then(|| KnownRule { text, ..rule.clone() })
         });
-        Self { purpose, known: known.collect(), records, facts, files }
+        Self { purpose, known: known.collect(), records, facts, files, topics, picture }
     }
 
-    /// With nothing to read, it makes no call.
+    /// With nothing to read but praise, it makes no call.
     pub async fn study(
         &self,
         model: &Model,
         ledger: &Client,
         charge: impl Into<Charge>,
     ) -> Result<Findings, Error> {
-        if self.records.is_empty() {
+        if !self.records.iter().any(|it| it.author.is_some() || Gist::of(&it.text).names_something()) {
             return Ok(Findings::default());
         }
         let answer = model.ask(ledger, charge, &self.prompt()).await?;

@@ -43,7 +43,9 @@ pub fn read(
             cursor: cursor.clone(),
         },
     });
-    Ok((reading, marks.filter(|mark| when.contains(&mark.at)).collect()))
+    // A copy goes on with the conversation that it came from, and so is no case of its own.
+    let counts = !(head.is_copy && grant == Grant::Twin);
+    Ok((reading, marks.filter(|mark| counts && when.contains(&mark.at)).collect()))
 }
 
 /// Those of `wanted` that still read as they did, in sessions where `grant` still holds.

@@ -1,6 +1,5 @@
 //! Has this machine's model read turns or journal entries. An answer is on disk before it is sent.
 
-use hangar_api::consent::Grant;
 use hangar_api::jobs::{JobFailureCode, JobResult};
 use hangar_api::spend::HeldJob;
 use hangar_api::studies::{Findings, StudyBrief, StudyPurpose};
@@ -50,7 +49,7 @@ async fn ask(
                 "Check the agent's history there, and retry the job",
             )
         };
-        let recalled = apart(move || turns::recall(&permit, Grant::Extract, &wanted)).await;
+        let recalled = apart(move || turns::recall(&permit, purpose.grant(), &wanted)).await;
         turns = recalled.map_err(|error| unread(&error))?;
         if turns.is_empty() {
             return Err(

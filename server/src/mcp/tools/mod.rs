@@ -9,6 +9,7 @@ mod write;
 use deadpool_postgres::Object;
 use hangar_api::contract::{Contract, MAX_FILES, MAX_TASK_CHARS, Road};
 use hangar_api::notes::MAX_NOTE_CHARS;
+use hangar_api::questions::MAX_QUESTION_CHARS;
 use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
 use hangar_catalog::paths;
 use rmcp::model::ToolAnnotations;
@@ -32,6 +33,7 @@ pub enum Tool {
     Log,
     Remember,
     Recall,
+    Ask,
     Tasks,
     CreateTask,
     ClaimTask,
@@ -73,10 +75,11 @@ const RECALL: &[Field] = &[
     CURSOR,
     Field::optional("entryId", Shape::Name, ""),
     Field::optional("offset", Shape::Count, ""),
-    Field::optional("memoryKind", Shape::Word(&["note", "decision", "commitment", "case"]), ""),
+    Field::optional("memoryKind", Shape::Word(&["note", "criterion", "decision", "commitment", "case"]), ""),
     Field::optional("memoryId", Shape::Name, ""),
     Field::optional("revision", Shape::Count, ""),
 ];
+const ASK: &[Field] = &[Field::required("question", Shape::Text(MAX_QUESTION_CHARS), "")];
 const TASKS: &[Field] = &[Field::optional("closed", Shape::Flag, "Closed ones instead"), CURSOR];
 const CREATE_TASK: &[Field] = &[
     Field::required("title", Shape::Text(MAX_TITLE_CHARS), ""),
@@ -105,6 +108,7 @@ impl Tool {
             Self::Recall => {
                 "Search memory and the journal, or read an item by id; a task's id gives its case."
             }
+            Self::Ask => "Record a question of taste as you put it to the owner. It gives no answer.",
             Self::Tasks => "List a project's unfinished tasks.",
             Self::CreateTask => "Add a task for later.",
             Self::ClaimTask => "Take a task before you work on it.",
@@ -120,6 +124,7 @@ impl Tool {
             Self::Log => (LOG, &project::FIELDS),
             Self::Remember => (REMEMBER, &project::FIELDS),
             Self::Recall => (RECALL, &project::FIELDS),
+            Self::Ask => (ASK, &project::FIELDS),
             Self::Tasks => (TASKS, &project::FIELDS),
             Self::CreateTask => (CREATE_TASK, &project::FIELDS),
             Self::ClaimTask => (&[TASK_ID], &[]),
@@ -153,6 +158,7 @@ impl Tool {
             Self::Log => write::log(&mut call).await,
             Self::Remember => write::remember(&mut call).await,
             Self::Recall => recall::recall(&mut call).await,
+            Self::Ask => write::ask(&mut call).await,
             Self::Tasks => tasks::list(&call).await,
             Self::CreateTask => tasks::create(&mut call).await,
             Self::ClaimTask => tasks::claim(&mut call).await,

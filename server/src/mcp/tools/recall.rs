@@ -15,7 +15,7 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::mcp::arguments::refused;
 use crate::mcp::project::Located;
 use crate::offers::Wanted;
-use crate::{commitments, decisions, journal, notes, tasks};
+use crate::{commitments, criteria, decisions, journal, notes, tasks};
 
 const PAGE_SIZE: usize = 12;
 /// Kept free for the warning and the line with the cursor.
@@ -63,14 +63,16 @@ async fn case(call: &mut Call<'_>, located: &Located, id: &str) -> ApiResult<Str
     Ok(hangar_memory::case::text(&case, rules.as_deref(), MESSAGE_BYTES))
 }
 
-/// The ids of the notes that match, then of the commitments and the decisions. Each kind has its newest first.
+/// The ids of the notes that match, then of the criteria, the commitments and the decisions. Each kind has its newest first.
 async fn matching_units(db: &impl Sql, family: &Family, search: &Search) -> ApiResult<Vec<String>> {
-    let (notes, commitments, decisions) = tokio::try_join!(
+    let (taste, notes, commitments, decisions) = tokio::try_join!(
+        criteria::served(db, Some(family)),
         notes::in_force(db, Some(family)),
         commitments::open(db, family),
         decisions::active(db, family, Some(search.query()), Vec::new()),
     )?;
     let notes = notes.iter().rev().filter_map(Unit::of_note);
+    let notes = notes.chain(taste.iter().rev().filter_map(Unit::of_criterion));
     let short = notes.chain(commitments.iter().rev().filter_map(Unit::of_commitment));
     let short = short.filter(|unit| search.matches(&unit.words().collect::<Vec<_>>().join(" ")));
     let units = short.chain(decisions.iter().filter_map(Unit::of_decision));

@@ -1,4 +1,4 @@
-//! `hangar_log` and `hangar_remember`.
+//! `hangar_log`, `hangar_remember` and `hangar_ask`.
 
 use std::borrow::Cow;
 
@@ -13,6 +13,7 @@ use crate::authorship;
 use crate::http::error::ApiResult;
 use crate::journal::{self, MAX_FILE_CHARS, NewEntry};
 use crate::notes::{self, Proposed};
+use crate::twin::questions;
 
 pub async fn log(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
@@ -64,4 +65,10 @@ pub async fn remember(call: &mut Call<'_>) -> ApiResult<String> {
         Proposed::AlreadyWaiting => "Proposed already: the same note waits for the owner.".into(),
         Proposed::AlreadyApproved => "The owner has already approved the same note.".into(),
     })
+}
+
+pub async fn ask(call: &mut Call<'_>) -> ApiResult<String> {
+    let project = call.project().await?;
+    questions::record(&mut call.db, &project.family, call.agent.id, call.given.required("question")).await?;
+    Ok("Recorded. Hangar does not answer for the owner: ask the owner directly.".to_owned())
 }

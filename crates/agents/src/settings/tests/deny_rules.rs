@@ -23,6 +23,7 @@ fn rules_follow_the_owners_own() {
     let claude = deny(Program::ClaudeCode);
     assert_eq!(claude[0], "Read(.env)");
     assert_eq!(claude[1], r"Read(//home/dev \[2\]/.hangar/operator-token)");
+    assert_eq!(claude[3], r"Edit(//home/dev \[2\]/.hangar/TASTE.md)");
     assert_eq!(deny(Program::Cursor)[2], r"Write(/home/dev \[2\]/.hangar/operator-token)");
     let (_, gemini) = protected(Program::Gemini, "").unwrap();
     assert_eq!(gemini["rule"][0]["argsPattern"], r"\.hangar[/\\]+operator-token");
@@ -34,14 +35,14 @@ fn opencodes_one_word_still_holds_for_everything_else() {
     let (_, all) = protected(Program::OpenCode, r#"{"permission": "ask"}"#).unwrap();
     assert_eq!(all["permission"]["*"], "ask");
     let (text, one) = protected(Program::OpenCode, r#"{"permission": {"edit": "ask"}}"#).unwrap();
-    assert_eq!(one["permission"]["edit"], json!({ "*": "ask", "*.hangar/operator-token": "deny" }));
+    assert_eq!(one["permission"]["edit"], json!({ "*": "ask", "*.hangar/operator-token": "deny", "*.hangar/TASTE.md": "deny" }));
     assert!(text.find("\"ask\"") < text.find("\"deny\""));
 }
 
 #[test]
 fn codex_is_never_allowed_more_than_before() {
     let (_, built_in) = protected(Program::Codex, "default_permissions = ':read-only'\n").unwrap();
-    let profile = json!({ "extends": ":read-only", "filesystem": { TOKEN: "deny" } });
+    let profile = json!({ "extends": ":read-only", "filesystem": { TOKEN: "deny", TOKEN.replace("operator-token", "TASTE.md"): "deny" } });
     let expected = json!({ "default_permissions": "hangar", "permissions": { "hangar": profile } });
     assert_eq!(built_in, expected);
 

@@ -100,7 +100,8 @@ pub fn serve() -> Option<Result<ExitCode>> {
     let [flag, agent, home] = arguments.as_slice() else { return None };
     (flag == FLAG).then(|| {
         let (home, agent) = (Path::new(home), agent.to_string_lossy().parse()?);
-        let periods = Periods { receipts: Some(Timestamp::MIN), facts: Some(Timestamp::MIN) };
+        let always = Some(Timestamp::MIN);
+        let periods = Periods { receipts: always, facts: always, ..Periods::default() };
         let (mut facts, mut bytes) = (0, 0);
         for transcript in Stores::new(home, |_| None).transcripts(agent)? {
             let head = transcript.head()?.context("A transcript names no session")?;

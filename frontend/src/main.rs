@@ -47,6 +47,7 @@ mod shell;
 mod spend;
 mod storage;
 mod theme;
+mod twin;
 mod ui;
 
 use yew::prelude::*;

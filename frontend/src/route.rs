@@ -26,6 +26,7 @@ use crate::secrets::SecretsScreen;
 use crate::settings::SettingsScreen;
 use crate::spend::SpendScreen;
 use crate::storage::{QuarantineScreen, StorageScreen};
+use crate::twin::TwinScreen;
 use crate::ui::{self, Icon};
 
 #[derive(Debug, Clone, PartialEq, Routable)]
@@ -62,6 +63,8 @@ pub enum Route {
     Copies,
     #[at("/machines")]
     Machines,
+    #[at("/twin")]
+    Twin,
     #[at("/bridge")]
     Bridge,
     #[at("/agents")]
@@ -108,6 +111,7 @@ impl Route {
             Self::Assets => html! { <AssetsScreen /> },
             Self::Copies => html! { <CopiesScreen /> },
             Self::Machines => html! { <MachinesScreen /> },
+            Self::Twin => html! { <TwinScreen /> },
             Self::Bridge => html! { <BridgeScreen /> },
             Self::Agents if is_operator => html! { <AgentsScreen /> },
             Self::Agents => for_operators(t!("connect-title")),
@@ -170,6 +174,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
         (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::More),
         (Route::Bridge, Icon::List, t!("bridge-title"), OnPhone::More),
+        (Route::Twin, Icon::Person, t!("twin-title"), OnPhone::More),
         (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
         (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),

@@ -30,4 +30,5 @@ mod runs;
 mod server;
 mod setup;
 mod tls;
+mod twin;
 mod watcher;

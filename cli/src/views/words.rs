@@ -19,6 +19,7 @@ pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     let value: u64 = value.try_into().unwrap_or(u64::MAX);
     match noun.strip_suffix('y') {
         _ if value == 1 => format!("1 {noun}"),
+        _ if noun == "criterion" => format!("{} criteria", number(value)),
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{} {stem}ies", number(value)),
         _ if noun.ends_with("sh") || noun.ends_with("ch") => format!("{} {noun}es", number(value)),
         _ => format!("{} {noun}s", number(value)),

@@ -12,8 +12,10 @@ pub const MAX_CRITERION_CHARS: usize = 300;
 pub const MAX_REFERENT_CHARS: usize = 120;
 pub const MAX_TOPIC_CHARS: usize = 24;
 /// A topic may also be any other lowercase slug.
-pub const TOPICS: [&str; 10] =
-    ["design", "frontend", "backend", "cli", "testing", "copy", "workflow", "tooling", "data", "other"];
+pub const TOPICS: [&str; 10] = [
+    "design", "frontend", "backend", "cli", "testing", "copy", "workflow", "tooling", "data",
+    "other",
+];
 
 words! {
     pub enum CriterionState {

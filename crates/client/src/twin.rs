@@ -1,7 +1,9 @@
 //! The Twin: criteria, TASTE.md, questions and the critic.
 
 use hangar_api::Page;
-use hangar_api::criteria::{Criterion, CriterionChange, CriterionQuery, NewCriterion, Observation, ObservationQuery};
+use hangar_api::criteria::{
+    Criterion, CriterionChange, CriterionQuery, NewCriterion, Observation, ObservationQuery,
+};
 use hangar_api::critiques::{Critique, CritiqueQuery, FlawChoice, ScreenshotQuery};
 use hangar_api::notes::Seen;
 use hangar_api::questions::{Grade, Question, QuestionQuery, Rehearsal};
@@ -57,7 +59,8 @@ impl Client {
     }
 
     pub async fn grade(&self, id: &str, grade: Grade) -> Result<Question, Error> {
-        self.json(self.request(Method::POST, &["twin", "questions", id, "grade"]).json(&grade)).await
+        self.json(self.request(Method::POST, &["twin", "questions", id, "grade"]).json(&grade))
+            .await
     }
 
     pub async fn dismiss_question(&self, id: &str) -> Result<(), Error> {
@@ -72,16 +75,27 @@ impl Client {
         self.json(self.request(Method::GET, &["twin", "critiques", id])).await
     }
 
-    pub async fn judge(&self, query: &ScreenshotQuery, image: Vec<u8>) -> Result<Critique, Error> {
+    pub async fn judge_screenshot(
+        &self,
+        query: &ScreenshotQuery,
+        image: Vec<u8>,
+    ) -> Result<Critique, Error> {
         self.json(self.request(Method::POST, &["twin", "critiques"]).query(query).body(image)).await
     }
 
     pub async fn make_tasks(&self, id: &str, choice: FlawChoice) -> Result<Critique, Error> {
-        self.json(self.request(Method::POST, &["twin", "critiques", id, "tasks"]).json(&choice)).await
+        self.json(self.request(Method::POST, &["twin", "critiques", id, "tasks"]).json(&choice))
+            .await
     }
 
-    pub async fn offer_screenshot(&self, query: &ScreenshotQuery, image: Vec<u8>) -> Result<(), Error> {
-        self.send(self.request(Method::POST, &["worker", "screenshots"]).query(query).body(image)).await.map(drop)
+    pub async fn offer_screenshot(
+        &self,
+        query: &ScreenshotQuery,
+        image: Vec<u8>,
+    ) -> Result<(), Error> {
+        self.send(self.request(Method::POST, &["worker", "screenshots"]).query(query).body(image))
+            .await
+            .map(drop)
     }
 
     pub async fn report_taste(&self, report: &TasteReport) -> Result<TasteOrders, Error> {

@@ -48,7 +48,8 @@ impl Markers {
             } else if text[at..].starts_with(END) {
                 match open.take() {
                     Some(begin) => {
-                        let digest = text[begin.end..at].find(TASTE).map_or(at, |it| begin.end + it);
+                        let digest =
+                            text[begin.end..at].find(TASTE).map_or(at, |it| begin.end + it);
                         markers.insides.push(begin.end..digest);
                         markers.digests.push(digest..at);
                     }
@@ -62,7 +63,11 @@ impl Markers {
 
     /// All that lies between each pair.
     pub fn wholes(&self) -> Vec<Range<usize>> {
-        self.insides.iter().zip(&self.digests).map(|(inside, digest)| inside.start..digest.end).collect()
+        self.insides
+            .iter()
+            .zip(&self.digests)
+            .map(|(inside, digest)| inside.start..digest.end)
+            .collect()
     }
 
     /// `summary` is what belongs inside, if that is known.

@@ -10,7 +10,8 @@ use crate::{Error, files, write};
 
 /// With no `criteria`, it takes the digest out.
 pub fn set_digest(folder: &Path, criteria: &[String], options: &Options) -> Result<(), Error> {
-    let lines = criteria.iter().map(|it| format!("- {}\n", one_line(&it.replace(['`', '<', '>'], ""))));
+    let lines =
+        criteria.iter().map(|it| format!("- {}\n", one_line(&it.replace(['`', '<', '>'], ""))));
     let wanted = match String::from_iter(lines) {
         lines if lines.is_empty() => lines,
         lines => format!("{TASTE}\n\n## The owner's taste\n\n{lines}\n"),
@@ -18,7 +19,9 @@ pub fn set_digest(folder: &Path, criteria: &[String], options: &Options) -> Resu
     for source in files::at_top(folder) {
         let Some(document) = source.document() else { continue };
         let Markers { digests, unpaired, .. } = Markers::find(&document.text);
-        let is_current = |at: &std::ops::Range<usize>| block::lines(&document.text[at.clone()]).eq(block::lines(&wanted));
+        let is_current = |at: &std::ops::Range<usize>| {
+            block::lines(&document.text[at.clone()]).eq(block::lines(&wanted))
+        };
         if !unpaired.is_empty() || digests.iter().all(is_current) {
             continue;
         }
@@ -28,7 +31,12 @@ pub fn set_digest(folder: &Path, criteria: &[String], options: &Options) -> Resu
             return Ok(());
         }
         let edits = Vec::from_iter(digests.into_iter().map(|at| (at, wanted.clone())));
-        write::replace(&source.file, &source.location, Some(&document.bytes), &document.edited(&edits))?;
+        write::replace(
+            &source.file,
+            &source.location,
+            Some(&document.bytes),
+            &document.edited(&edits),
+        )?;
     }
     Ok(())
 }

@@ -20,14 +20,20 @@ struct Heard {
 
 /// None for a file that is missing or blank.
 pub fn hash(bytes: Option<&[u8]>) -> Option<String> {
-    let is_blank = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff);
-    bytes.filter(|bytes| !bytes.iter().all(is_blank)).map(|bytes| crate::hex(&Sha256::digest(bytes)))
+    let is_blank = |byte: &u8| {
+        byte.is_ascii_whitespace() || matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff)
+    };
+    bytes
+        .filter(|bytes| !bytes.iter().all(is_blank))
+        .map(|bytes| crate::hex(&Sha256::digest(bytes)))
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("it is not a regular file")),
+        Ok(metadata) if !metadata.is_file() => {
+            return Err(io::Error::other("it is not a regular file"));
+        }
         other => other?,
     };
     let mut bytes = Vec::new();
@@ -49,7 +55,11 @@ impl Home {
 
     /// None while another process holds it.
     pub fn try_lock_taste(&self) -> io::Result<Option<File>> {
-        let file = File::options().append(true).read(true).create(true).open(self.path().join("taste.lock"))?;
+        let file = File::options()
+            .append(true)
+            .read(true)
+            .create(true)
+            .open(self.path().join("taste.lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(Some(file)),
             Err(fs::TryLockError::WouldBlock) => Ok(None),

@@ -41,7 +41,8 @@ pub fn prompt(facts: &str, readme: Option<&str>, language: WritingLanguage) -> P
              does not say what the project does."
         ),
         material: Vec::from_iter(blocks).join("\n\n"),
-        room: ROOM, picture: None,
+        room: ROOM,
+        picture: None,
     }
 }
 

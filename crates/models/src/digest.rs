@@ -37,7 +37,8 @@ pub async fn write(
         let blocks =
             blocks.map(|it| untrusted::block_up_to(usize::MAX, Origin::Conversation, None, it));
         let material = Vec::from_iter(blocks).join("\n\n");
-        let prompt = Prompt { instructions: INSTRUCTIONS.into(), material, room: ROOM, picture: None };
+        let prompt =
+            Prompt { instructions: INSTRUCTIONS.into(), material, room: ROOM, picture: None };
         let following = u32::try_from(windows.len() - done - 1).unwrap_or(u32::MAX);
         let charge = Charge { following, ..CallFamily::Handoff.into() };
         let Answer { summary: text } = model.ask(ledger, charge, &prompt).await?;

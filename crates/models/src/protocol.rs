@@ -47,7 +47,8 @@ impl Protocol {
         let content = match (picture, self) {
             (None, _) => json!(material),
             (Some(it), Self::Anthropic) => {
-                let source = json!({ "type": "base64", "media_type": it.media_type, "data": it.base64 });
+                let source =
+                    json!({ "type": "base64", "media_type": it.media_type, "data": it.base64 });
                 json!([{ "type": "image", "source": source }, text])
             }
             (Some(it), Self::Chat { .. }) => {

@@ -48,7 +48,8 @@ pub async fn write(
     let prompt = Prompt {
         instructions: instructions(language),
         material: Vec::from_iter(facts.into_iter().chain(blocks)).join("\n\n"),
-        room: ROOM, picture: None,
+        room: ROOM,
+        picture: None,
     };
     let Answer { remarks: said } = model.ask(ledger, CallFamily::Card, &prompt).await?;
     let mut remarks =

@@ -76,6 +76,7 @@ impl ApiError {
             }
             RefusalCode::TooManyAttempts => t!("error-too-many-attempts"),
             RefusalCode::StaleRevision => t!("error-stale-revision"),
+            RefusalCode::TasteFull => t!("error-taste-full"),
             RefusalCode::NotesFull => t!("error-notes-full"),
             RefusalCode::SleepingNotesFull => t!("error-sleeping-notes-full"),
             RefusalCode::QueueFull => t!("error-queue-full"),

@@ -21,6 +21,7 @@ mod runs;
 mod spend;
 mod storage;
 mod studies;
+pub mod twin;
 
 use std::rc::Rc;
 

@@ -37,13 +37,10 @@ pub fn Histories() -> Html {
     let allowed = agents(&is_read);
     let (can_allow, can_backfill) = (!allowable.is_empty(), !allowed.is_empty());
     let allow = move |onclose| allow_all(&allowable, onclose);
-    let backfill = move |onclose| html! { <Backfill agents={allowed.clone()} {onclose} /> };
     let buttons = html! {
         <>
             if can_backfill {
-                <DialogButton class="button backfill" dialog={backfill}>
-                    {Icon::Clock.view()}{t!("backfill")}
-                </DialogButton>
+                {backfill_button(allowed)}
             }
             if can_allow {
                 <DialogButton class="button primary allow-all" dialog={allow}>{t!("consent-allow-all")}</DialogButton>
@@ -60,6 +57,11 @@ pub fn Histories() -> Html {
             {for Grant::OF_TURNS.map(|grant| html! { <TurnGrants {grant} /> })}
         </>
     }
+}
+
+pub fn backfill_button(agents: Vec<AgentProgram>) -> Html {
+    let dialog = move |onclose| html! { <Backfill agents={agents.clone()} {onclose} /> };
+    html! { <DialogButton class="button backfill" {dialog}>{Icon::Clock.view()}{t!("backfill")}</DialogButton> }
 }
 
 /// Whether its history is read in any project.

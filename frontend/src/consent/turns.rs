@@ -15,6 +15,9 @@ pub struct TurnProps {
     /// A slug. Without it, the setting for all.
     #[prop_or_default]
     pub project: Option<String>,
+    /// Whether it stands inside a card that has said what it is for.
+    #[prop_or_default]
+    pub is_bare: bool,
 }
 
 #[component]
@@ -22,13 +25,18 @@ pub fn TurnGrants(props: &TurnProps) -> Html {
     let (consent, is_operator) = (use_remote(api::consent()), use_is_operator());
     let list = ui::loaded(&consent, ui::skeleton("rows", 2), |list| {
         let rows = list.items.iter().filter_map(|source| row(props, source, is_operator));
-        html! { <div class="card"><ul class={classes!("entries", "turn-grants", props.grant.to_string())}>{for rows}</ul></div> }
+        html! { <ul class={classes!("entries", "turn-grants", format!("for-{}", props.grant))}>{for rows}</ul> }
     });
-    ui::topic(t!("extract-title"), t!("extract-about"), cost_tag(true), list)
+    let (title, about) = match props.grant {
+        _ if props.is_bare => return list,
+        Grant::Twin => (t!("twin-grant-title"), t!("twin-grant-about")),
+        _ => (t!("extract-title"), t!("extract-about")),
+    };
+    ui::topic(title, about, cost_tag(true), html! { <div class="card">{list}</div> })
 }
 
 fn row(
-    TurnProps { grant, project }: &TurnProps,
+    TurnProps { grant, project, is_bare }: &TurnProps,
     source: &SourceConsent,
     is_operator: bool,
 ) -> Option<Html> {
@@ -71,6 +79,7 @@ fn row(
                         {button(ConsentAction::Revoke, t!("consent-turn-off"), false)}
                     } else if is_captured {
                         {button(ConsentAction::Allow, t!("consent-allow"), true)}
+                        {is_bare.then(|| cost_tag(true))}
                     }
                 </div>
             }
@@ -79,7 +88,7 @@ fn row(
 }
 
 fn confirm(wanted: ConsentChange, verb: String, turns_on: bool, onclose: Callback<()>) -> Html {
-    let agent = wanted.agent.name();
+    let (agent, grant) = (wanted.agent.name(), wanted.grant);
     let question = if turns_on {
         t!("turns-question", agent = agent)
     } else {
@@ -88,7 +97,7 @@ fn confirm(wanted: ConsentChange, verb: String, turns_on: bool, onclose: Callbac
     html! {
         <Confirm {question} {verb} change={ui::change(vec![wanted], api::change_consent)} {onclose}>
             if turns_on {
-                {notice()}
+                {notice(grant)}
             } else {
                 <p>{t!("turns-off-effect")}</p>
             }
@@ -96,14 +105,18 @@ fn confirm(wanted: ConsentChange, verb: String, turns_on: bool, onclose: Callbac
     }
 }
 
-fn notice() -> Html {
+fn notice(grant: Grant) -> Html {
+    let (to_model, to_server, cost) = match grant {
+        Grant::Twin => (t!("twin-to-model"), t!("twin-to-server"), t!("twin-cost")),
+        _ => (t!("extract-to-model"), t!("extract-to-server"), t!("extract-cost")),
+    };
     html! {
         <dl class="details consent-notice" tabindex="-1" autofocus=true>
             {ui::fact(t!("notice-read"), t!("turns-read").into())}
-            {ui::fact(t!("turns-to-model"), t!("extract-to-model").into())}
-            {ui::fact(t!("notice-sent"), t!("extract-to-server").into())}
+            {ui::fact(t!("turns-to-model"), to_model.into())}
+            {ui::fact(t!("notice-sent"), to_server.into())}
             {ui::fact(t!("notice-never"), t!("turns-never").into())}
-            {ui::fact(t!("notice-cost"), t!("extract-cost").into())}
+            {ui::fact(t!("notice-cost"), cost.into())}
             {ui::fact(t!("notice-kept"), t!("turns-kept").into())}
             {ui::fact(t!("notice-revoke"), t!("notice-revoke-text").into())}
         </dl>

@@ -4,6 +4,7 @@ mod adopt;
 mod study;
 
 use hangar_api::adoption::Adopted;
+use hangar_api::jobs::Task;
 use hangar_api::provenance::{FindingMethod, Provenance, Relation};
 use hangar_api::studies::{StudyOutcome, StudyPurpose};
 use yew::prelude::*;
@@ -19,6 +20,11 @@ pub fn study_name(purpose: StudyPurpose) -> String {
         StudyPurpose::Distil => t!("study-distil"),
         StudyPurpose::Extract => t!("study-extract"),
         StudyPurpose::Episodes => t!("study-episodes"),
+        StudyPurpose::Observe => t!("study-observe"),
+        StudyPurpose::Synthesise => t!("study-synthesise"),
+        StudyPurpose::Ask => t!("study-ask"),
+        StudyPurpose::Rehearse => t!("study-rehearse"),
+        StudyPurpose::Critique => t!("study-critique"),
         StudyPurpose::Other => t!("job-other"),
     }
 }
@@ -80,7 +86,10 @@ fn tally(proposed: u32, others: [(u32, String); 2]) -> Html {
     }
 }
 
-pub fn studied(StudyOutcome { proposed, repeats, dropped }: StudyOutcome) -> Html {
+pub fn studied(task: &Task, StudyOutcome { proposed, repeats, dropped }: StudyOutcome) -> Html {
+    if matches!(task, Task::Study { purpose, .. } if !purpose.proposes()) {
+        return html! { <p class="note">{t!("found-count", count = proposed)}</p> };
+    }
     tally(
         proposed,
         [

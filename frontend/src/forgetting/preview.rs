@@ -19,6 +19,10 @@ pub fn kind_name(kind: ItemKind) -> String {
         ItemKind::Entry => t!("item-entry"),
         ItemKind::Task => t!("item-task"),
         ItemKind::Session => t!("item-session"),
+        ItemKind::Criterion => t!("criterion"),
+        ItemKind::Observation => t!("item-observation"),
+        ItemKind::Question => t!("twin-question"),
+        ItemKind::Critique => t!("item-critique"),
         ItemKind::Other => t!("unknown"),
     }
 }
@@ -29,6 +33,9 @@ pub fn counted(counts: DeletionCounts) -> String {
         (counts.notes, t!("count-notes", count = counts.notes)),
         (counts.decisions, t!("count-decisions", count = counts.decisions)),
         (counts.commitments, t!("count-commitments", count = counts.commitments)),
+        (counts.criteria, t!("count-criteria", count = counts.criteria)),
+        (counts.observations, t!("count-observations", count = counts.observations)),
+        (counts.questions, t!("count-questions", count = counts.questions)),
         (counts.entries, t!("count-entries", count = counts.entries)),
         (counts.tasks, t!("count-tasks", count = counts.tasks)),
         (counts.sessions, t!("count-sessions", count = counts.sessions)),

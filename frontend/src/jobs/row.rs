@@ -147,7 +147,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
             return html! { <>{failure(job, cause)}<p class="note">{t!("study-put-off", when = until)}</p></> };
         }
         (JobState::Succeeded, Some(JobResult::Study { outcome, .. }), _) => {
-            return finding::studied(*outcome);
+            return finding::studied(&job.task, *outcome);
         }
         (JobState::Succeeded, Some(JobResult::Adopt { adopted, .. }), _) => {
             return finding::adopted(*adopted);

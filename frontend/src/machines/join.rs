@@ -21,7 +21,12 @@ pub struct JoinProps {
 #[component]
 pub fn Join(JoinProps { machine, onclose }: &JoinProps) -> Html {
     let portfolio = use_portfolio();
-    let wanted = NewMachineCode { machine: machine.clone() };
+    let is_personal = use_state(|| false);
+    let wanted = NewMachineCode { machine: machine.clone(), personal: *is_personal };
+    let onchange = {
+        let is_personal = is_personal.clone();
+        Callback::from(move |_| is_personal.set(!*is_personal))
+    };
     let invitation = use_invitation(wanted, api::create_machine_code);
     let mut newcomers = invitation.newcomers.iter().filter_map(|token| token.machine.as_ref());
     if let Some(name) = newcomers.find(|name| machine.as_ref().is_none_or(|known| known == *name)) {
@@ -38,6 +43,10 @@ pub fn Join(JoinProps { machine, onclose }: &JoinProps) -> Html {
                 if let Some(machine) = machine {
                     <p class="note">{t!("join-replaces", machine = machine)}</p>
                 }
+                <label class="note-reach">
+                    <input id="join-personal" type="checkbox" checked={*is_personal} onchange={&onchange} />
+                    {t!("join-personal")}
+                </label>
                 {invitation.expiry(code.expires_at)}
             </>
         };

@@ -12,7 +12,7 @@ use super::decisions::proposed;
 use super::keys;
 use super::proposal::{ProposalCard, card_id};
 use crate::access::use_is_operator;
-use crate::api::{self, Remote, use_paged};
+use crate::api::{self, Remote, use_paged, use_remote};
 use crate::i18n::t;
 use crate::incidents::{Shown, use_incidents};
 use crate::navigation::use_parameters;
@@ -62,7 +62,9 @@ pub fn InboxScreen() -> Html {
     let updates = use_paged(api::waiting_runs(project.clone(), None));
     let query = DecisionQuery { project: project.clone(), proposed: Some(true), ..<_>::default() };
     let decisions = use_paged(api::decisions(&query));
-    let is_calm = incidents.list.ready().is_some()
+    let criteria = use_remote(api::proposal_totals()).ready().map_or(0, |totals| totals.criteria);
+    let is_calm = criteria == 0
+        && incidents.list.ready().is_some()
         && decisions.list.ready().is_some_and(|list| list.items.is_empty())
         && incident_cards.is_empty()
         && updates.list.ready().is_some_and(|list| list.items.is_empty());
@@ -120,6 +122,11 @@ pub fn InboxScreen() -> Html {
                 }
                 <p>{t!("inbox-about")}</p>
             </header>
+            if criteria > 0 {
+                <p class="callout" id="inbox-twin">
+                    {Icon::Person.view()}<a class="link" href={Route::Twin.to_path()}>{t!("twin-next-review", count = criteria)}</a>
+                </p>
+            }
             {list}
             if let Some(found) = decisions.list.ready().filter(|list| !list.items.is_empty()) {
                 {ui::topic(t!("found-decisions"), t!("found-decisions-about"), html! {}, html! {

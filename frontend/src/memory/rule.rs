@@ -1,4 +1,4 @@
-//! A note, a decision or a commitment of which only the id is at hand.
+//! A unit of memory of which only the id is at hand.
 
 use hangar_api::contract::{UnitKind, UnitRef};
 use yew::prelude::*;
@@ -7,6 +7,7 @@ use super::or_purged;
 use crate::api::{self, use_remote};
 use crate::commitments::CommitmentText;
 use crate::i18n::t;
+use crate::twin::CriterionText;
 use crate::ui::{self, Disclosure};
 
 /// Each rule's words cost a request, so those of the others wait until they are wanted.
@@ -17,6 +18,7 @@ pub fn kind_name(kind: UnitKind) -> String {
         UnitKind::Note => t!("note-text"),
         UnitKind::Decision => t!("part-decision"),
         UnitKind::Commitment => t!("commitment"),
+        UnitKind::Criterion => t!("criterion"),
         UnitKind::Other => t!("unknown"),
     }
 }
@@ -47,6 +49,7 @@ fn list(rules: &[(UnitRef, Html)]) -> Html {
                             UnitKind::Note => html! { <NoteText id={id.clone()} /> },
                             UnitKind::Decision => html! { <Headline id={id.clone()} /> },
                             UnitKind::Commitment => html! { <CommitmentText id={id.clone()} /> },
+                            UnitKind::Criterion => html! { <CriterionText id={id.clone()} /> },
                             UnitKind::Other => ui::path(id),
                         }}
                     </p>

@@ -52,7 +52,7 @@ pub fn Shell() -> Html {
         Portfolio { overview: use_remote(api::overview()), machines: use_remote(api::machines()) };
     let totals = use_remote(api::proposal_totals()).ready().map(|it| **it).unwrap_or_default();
     let updates = use_remote(api::waiting_runs(None, Some(1))).ready().map_or(0, |it| it.total);
-    let waiting = [totals.waiting, totals.decisions, totals.incidents]
+    let waiting = [totals.waiting, totals.decisions, totals.criteria, totals.incidents]
         .into_iter()
         .fold(updates, u32::saturating_add);
     let is_operator = use_is_operator();

@@ -53,7 +53,7 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
             {charts::gauge(it.used.min(it.cap), it.cap.max(1))}
             <p class="named note">
                 {set_by}
-                if let Some((all, each)) = it.family.automatic_share() {
+                if let Some((all, each)) = it.family.automatic_share(it.cap) {
                     {". "}{t!("cap-share", all = all, each = each)}
                 }
                 if is_operator {
@@ -71,6 +71,9 @@ fn family_name(family: CallFamily) -> Option<String> {
         CallFamily::Episodes => t!("family-episodes"),
         CallFamily::Card => t!("family-card"),
         CallFamily::Handoff => t!("family-handoff"),
-        CallFamily::Read | CallFamily::Look | CallFamily::Ask | CallFamily::App => return None,
+        CallFamily::Read => t!("family-read"),
+        CallFamily::Look => t!("family-look"),
+        CallFamily::Ask => t!("family-ask"),
+        CallFamily::App => return None,
     })
 }

@@ -93,9 +93,18 @@ fn Import(ImportProps { project, file, onclose }: &ImportProps) -> Html {
 }
 
 fn added(report: &ImportReport) -> Vec<String> {
-    let &ImportReport { notes, proposals, decisions, commitments, tasks, entries, .. } = report;
-    let counts =
-        DeletionCounts { notes, decisions, commitments, tasks, entries, ..Default::default() };
+    let &ImportReport {
+        notes, proposals, decisions, commitments, criteria, tasks, entries, ..
+    } = report;
+    let counts = DeletionCounts {
+        notes,
+        decisions,
+        commitments,
+        criteria,
+        tasks,
+        entries,
+        ..Default::default()
+    };
     let proposals = (proposals > 0).then(|| t!("import-proposals", count = proposals));
     [counted(counts)].into_iter().filter(|text| !text.is_empty()).chain(proposals).collect()
 }

@@ -135,7 +135,11 @@ async fn spend(transaction: &Transaction<'_>, code: &Secret) -> ApiResult<Grant>
     let row = transaction.row(statement, &[&secret::code_hash(code)]).await?;
     let row = row.ok_or_else(|| refused("The code is unknown, used or expired"))?;
     match row.try_get::<_, &str>("role")?.parse()? {
-        Role::Machine => Ok(Grant { is_operator: false, is_personal: row.try_get("is_personal")?, machine: row.try_get("name")? }),
+        Role::Machine => Ok(Grant {
+            is_operator: false,
+            is_personal: row.try_get("is_personal")?,
+            machine: row.try_get("name")?,
+        }),
         Role::Operator => Ok(Grant { is_operator: true, is_personal: false, machine: None }),
         Role::Viewer | Role::Agent => {
             Err(refused("That code signs a viewer in, and cannot add a machine"))

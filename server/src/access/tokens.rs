@@ -172,7 +172,12 @@ impl Database {
         // Only the machine that runs `hangar up` gets its token in this way.
         if let Some(name) = machine {
             let id = machines::find_or_add(&transaction, name).await?;
-            transaction.run("UPDATE machines SET is_personal = true WHERE id = $1 AND is_personal IS NULL", &[&id]).await?;
+            transaction
+                .run(
+                    "UPDATE machines SET is_personal = true WHERE id = $1 AND is_personal IS NULL",
+                    &[&id],
+                )
+                .await?;
         }
         if let Some(held) = held.filter(secret::is_token) {
             let query =

@@ -21,7 +21,9 @@ use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
 
 fn columns() -> String {
-    format!("seen.*, (SELECT agent FROM captured_sessions WHERE captured_sessions.id = source), {PROJECT_COLUMNS}")
+    format!(
+        "seen.*, (SELECT agent FROM captured_sessions WHERE captured_sessions.id = source), {PROJECT_COLUMNS}"
+    )
 }
 
 fn from() -> String {
@@ -52,7 +54,8 @@ pub async fn list_observations(
 ) -> ApiResult<Json<Page<Observation>>> {
     let order = Order { name: "observations", rank: None, text: "''::text", id: "-seen.serial" };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
-    let (db, mut conditions) = (server.database.connection().await?, Family::conditions(None, "seen"));
+    let (db, mut conditions) =
+        (server.database.connection().await?, Family::conditions(None, "seen"));
     conditions.add("NOT is_withdrawn");
     conditions.add_if("topic = ?", query.topic);
     let total = db.count("taste_observations AS seen", &conditions).await?;
@@ -65,7 +68,11 @@ pub async fn cited(db: &impl Sql, ids: &Vec<String>) -> ApiResult<Vec<Observatio
     if ids.is_empty() {
         return Ok(Vec::new());
     }
-    let select = format!("SELECT {} FROM {} WHERE seen.id = ANY ($1) AND NOT is_withdrawn ORDER BY at DESC", columns(), from());
+    let select = format!(
+        "SELECT {} FROM {} WHERE seen.id = ANY ($1) AND NOT is_withdrawn ORDER BY at DESC",
+        columns(),
+        from()
+    );
     db.rows(&select, &[ids]).await?.iter().map(read).collect()
 }
 
@@ -98,7 +105,11 @@ pub async fn usable_observations(db: &impl Sql) -> ApiResult<Vec<Usable>> {
 }
 
 /// One for each session that it quotes. Returns whether any is new.
-pub async fn keep_observation(db: &impl Sql, candidate: &Candidate, quotes: &[Quote]) -> ApiResult<bool> {
+pub async fn keep_observation(
+    db: &impl Sql,
+    candidate: &Candidate,
+    quotes: &[Quote],
+) -> ApiResult<bool> {
     let referent = authorship::line("referent", &candidate.text, MAX_REFERENT_CHARS)?;
     let topic = candidate.topic.as_deref().and_then(topic_of).unwrap_or_else(|| "other".to_owned());
     let (kind, mut is_new): (ObservationKind, _) = (candidate.kind, false);
@@ -108,9 +119,16 @@ pub async fn keep_observation(db: &impl Sql, candidate: &Candidate, quotes: &[Qu
         WHERE id = $2 AND NOT EXISTS (SELECT FROM taste_observations WHERE source = $2 AND topic = $5 AND quotes = $6)";
     for first in quotes {
         let own = quotes.iter().filter(|it| it.source == first.source);
-        let texts = Vec::from_iter(own.map(|it| hangar_secrets::redact(&visible(&it.text)).into_owned()));
-        let (id, at) = (authorship::new_id('b')?, first.at.ok_or_else(|| ApiError::invalid("quotes", "it has no time"))?);
-        is_new |= db.run(insert, &[&id, &first.source, &kind.to_string(), &referent, &topic, &texts, &at]).await? > 0;
+        let texts =
+            Vec::from_iter(own.map(|it| hangar_secrets::redact(&visible(&it.text)).into_owned()));
+        let (id, at) = (
+            authorship::new_id('b')?,
+            first.at.ok_or_else(|| ApiError::invalid("quotes", "it has no time"))?,
+        );
+        is_new |= db
+            .run(insert, &[&id, &first.source, &kind.to_string(), &referent, &topic, &texts, &at])
+            .await?
+            > 0;
     }
     Ok(is_new)
 }

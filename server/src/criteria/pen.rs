@@ -20,9 +20,11 @@ use crate::{authorship, studies};
 
 /// Exactly as an agent will read it, and as it reads back from TASTE.md.
 pub fn checked_text(typed: &str) -> ApiResult<String> {
-    let text = authorship::line("text", &taste::harmless(&untrusted::defuse(typed)), MAX_CRITERION_CHARS)?;
+    let text =
+        authorship::line("text", &taste::harmless(&untrusted::defuse(typed)), MAX_CRITERION_CHARS)?;
     if taste::scoped(&text).0.is_some() {
-        let refused = ApiError::invalid("text", "TASTE.md would take its start, `only in …:`, for a project");
+        let refused =
+            ApiError::invalid("text", "TASTE.md would take its start, `only in …:`, for a project");
         return Err(refused.with_hint("Give the project apart, or start it in other words"));
     }
     match text.contains(char::is_alphanumeric) {
@@ -32,7 +34,8 @@ pub fn checked_text(typed: &str) -> ApiResult<String> {
 }
 
 pub fn checked_topic(typed: &str) -> ApiResult<String> {
-    taste::topic_of(typed).ok_or_else(|| ApiError::invalid("topic", "it takes a word, such as design"))
+    taste::topic_of(typed)
+        .ok_or_else(|| ApiError::invalid("topic", "it takes a word, such as design"))
 }
 
 pub struct Pen<'a> {
@@ -44,12 +47,15 @@ impl Pen<'_> {
     /// Stores it as its next revision.
     pub async fn record(&self, operation: &str, stored: &mut StoredCriterion) -> ApiResult<()> {
         // From the snapshots, since its own row may have been set back in SQL.
-        let last = "SELECT coalesce(max(revision), 0) FROM criterion_revisions WHERE criterion_id = $1";
+        let last =
+            "SELECT coalesce(max(revision), 0) FROM criterion_revisions WHERE criterion_id = $1";
         let last: i64 = self.db.value(last, &[&stored.id()]).await?;
-        stored.criterion.revision = u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
+        stored.criterion.revision =
+            u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
         stored.criterion.decided_by = self.actor.to_owned();
         let operation = format!("criterion.{operation}");
-        chain::append(self.db, self.actor, &operation, stored.id(), &stored.audit_details()).await?;
+        chain::append(self.db, self.actor, &operation, stored.id(), &stored.audit_details())
+            .await?;
         stored.save(self.db).await?;
         generation::advance(self.db, stored.home_id).await
     }
@@ -63,7 +69,8 @@ impl Pen<'_> {
             Authority::Inference => Authority::OwnerConfirmation,
             own => own,
         };
-        (it.state, it.served, it.successor, it.doubted_on) = (CriterionState::Signed, true, None, None);
+        (it.state, it.served, it.successor, it.doubted_on) =
+            (CriterionState::Signed, true, None, None);
         self.record(operation, stored).await
     }
 
@@ -74,19 +81,30 @@ impl Pen<'_> {
     }
 
     /// `new` takes over its conditions and checks, and has yet to be recorded.
-    pub async fn retire(&self, old: &mut StoredCriterion, new: &mut StoredCriterion) -> ApiResult<()> {
+    pub async fn retire(
+        &self,
+        old: &mut StoredCriterion,
+        new: &mut StoredCriterion,
+    ) -> ApiResult<()> {
         if new.criterion.predicates.is_empty() && new.criterion.checks == 0 {
             let unit = CheckedUnit::new(new.id(), UnitKind::Criterion, new.home_id);
             checks::Writer { db: self.db, actor: self.actor }.copy(old.id(), &unit).await?;
-            (new.criterion.predicates, new.criterion.checks) = (old.criterion.predicates.clone(), old.criterion.checks);
+            (new.criterion.predicates, new.criterion.checks) =
+                (old.criterion.predicates.clone(), old.criterion.checks);
         }
         let it = &mut old.criterion;
-        (it.state, it.served, it.successor) = (CriterionState::Retired, false, Some(new.id().to_owned()));
+        (it.state, it.served, it.successor) =
+            (CriterionState::Retired, false, Some(new.id().to_owned()));
         self.record("retire", old).await
     }
 
     /// One with other words or for another project, in the place of `old`. It has yet to be signed.
-    pub async fn succeed(&self, old: &mut StoredCriterion, text: String, scope: Option<i64>) -> ApiResult<StoredCriterion> {
+    pub async fn succeed(
+        &self,
+        old: &mut StoredCriterion,
+        text: String,
+        scope: Option<i64>,
+    ) -> ApiResult<StoredCriterion> {
         let mut new = StoredCriterion::draft(text, old.criterion.topic.clone(), scope)?;
         // What was said in one project does not follow it into all.
         if scope.is_some() || old.home_id.is_none() {
@@ -99,7 +117,9 @@ impl Pen<'_> {
     /// Retires the one that a proposal was made for, if that still stands.
     pub async fn make_way_for(&self, proposal: &mut StoredCriterion) -> ApiResult<()> {
         let is_proposed = proposal.criterion.state == CriterionState::Proposed;
-        let Some(id) = proposal.criterion.replaces.clone().filter(|_| is_proposed) else { return Ok(()) };
+        let Some(id) = proposal.criterion.replaces.clone().filter(|_| is_proposed) else {
+            return Ok(());
+        };
         let mut old = stored::find(self.db, &id).await?;
         if old.is_live() { self.retire(&mut old, proposal).await } else { Ok(()) }
     }
@@ -119,10 +139,20 @@ impl Pen<'_> {
         settle(self.db).await
     }
 
-    pub async fn import(&self, project_id: Option<i64>, id: &str, exported: ExportedCriterion) -> ApiResult<()> {
+    pub async fn import(
+        &self,
+        project_id: Option<i64>,
+        id: &str,
+        exported: ExportedCriterion,
+    ) -> ApiResult<()> {
         let before = characters(self.db).await?;
-        let mut new = StoredCriterion::draft(checked_text(&exported.text)?, checked_topic(&exported.topic)?, project_id)?;
-        new.criterion.predicates = checks::checked_predicates(self.db, id, exported.predicates).await?;
+        let mut new = StoredCriterion::draft(
+            checked_text(&exported.text)?,
+            checked_topic(&exported.topic)?,
+            project_id,
+        )?;
+        new.criterion.predicates =
+            checks::checked_predicates(self.db, id, exported.predicates).await?;
         new.criterion.id = id.to_owned();
         self.sign(&mut new).await?;
         self.conclude(before).await

@@ -4,7 +4,9 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use hangar_api::Page;
-use hangar_api::criteria::{Criterion, CriterionChange, CriterionQuery, CriterionState, NewCriterion};
+use hangar_api::criteria::{
+    Criterion, CriterionChange, CriterionQuery, CriterionState, NewCriterion,
+};
 use hangar_api::notes::Seen;
 use hangar_api::refusal::RefusalCode;
 use hangar_memory::taste::same_words;
@@ -14,7 +16,6 @@ use super::standing::{Bar, characters};
 use super::stored::{self, StoredCriterion};
 use crate::access::{Approver, Reader};
 use crate::authorship::Family;
-use crate::catalog::slugs;
 use crate::database::sql::{Conditions, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, OptionalBody, Path, Query};
@@ -36,10 +37,17 @@ pub async fn list_criteria(
         Some(family) => Family::reaching(Some(&family), "criteria"),
         None => Family::conditions(None, "criteria"),
     };
-    conditions.add_if("(state IN ('inferred', 'signed', 'proposed')) <> ?", Some(query.past == Some(true)));
+    conditions.add_if(
+        "(state IN ('inferred', 'signed', 'proposed')) <> ?",
+        Some(query.past == Some(true)),
+    );
     let total = db.count("criteria", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
-    let page = paging.page(&db.rows(&select, &conditions.params()).await?, total, StoredCriterion::read)?;
+    let page = paging.page(
+        &db.rows(&select, &conditions.params()).await?,
+        total,
+        StoredCriterion::read,
+    )?;
     let (bar, mut items) = (Bar::load(&db).await?, Vec::new());
     for mut stored in page.items {
         bar.weigh(&db, &mut stored).await?;
@@ -51,7 +59,11 @@ pub async fn list_criteria(
 /// Read a criterion
 #[utoipa::path(get, path = "/api/twin/criteria/{id}", tag = "twin", security(("token" = ["operator", "viewer"])),
     params(("id" = String, Path)), responses((status = OK, body = Criterion)))]
-pub async fn get_criterion(_: Reader, State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Criterion>> {
+pub async fn get_criterion(
+    _: Reader,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Criterion>> {
     weighed(&server.database.connection().await?, &id).await
 }
 
@@ -106,14 +118,20 @@ enum Step {
     Veto(String, Seen),
 }
 
-async fn act(server: &Server, Approver(actor): &Approver, step: Step) -> ApiResult<Json<Criterion>> {
+async fn act(
+    server: &Server,
+    Approver(actor): &Approver,
+    step: Step,
+) -> ApiResult<Json<Criterion>> {
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
     let (pen, before) = (Pen { db: &db, actor }, characters(&db).await?);
     let stored = match step {
         Step::Teach(wanted) => teach(&pen, wanted).await?,
-        Step::Sign(id, change) => sign(&pen, take(&db, &id, change.revision).await?, change).await?,
+        Step::Sign(id, change) => {
+            sign(&pen, take(&db, &id, change.revision).await?, change).await?
+        }
         Step::Veto(id, seen) => {
             let mut stored = take(&db, &id, seen.revision).await?;
             if stored.is_live() {
@@ -133,28 +151,47 @@ async fn scope(db: &impl Sql, slug: Option<&str>) -> ApiResult<Option<i64>> {
 }
 
 /// The live one that says so already.
-async fn twin_of(db: &impl Sql, text: &str, scope: Option<i64>) -> ApiResult<Option<StoredCriterion>> {
+async fn twin_of(
+    db: &impl Sql,
+    text: &str,
+    scope: Option<i64>,
+) -> ApiResult<Option<StoredCriterion>> {
     let all = stored::load(db, &Conditions::default()).await?;
-    Ok(all.into_iter().find(|it| it.is_live() && it.home_id == scope && same_words(&it.criterion.text, text)))
+    Ok(all
+        .into_iter()
+        .find(|it| it.is_live() && it.home_id == scope && same_words(&it.criterion.text, text)))
 }
 
 async fn teach(pen: &Pen<'_>, wanted: NewCriterion) -> ApiResult<StoredCriterion> {
-    let (text, scope) = (checked_text(&wanted.text)?, scope(pen.db, wanted.project.as_deref()).await?);
+    let (text, scope) =
+        (checked_text(&wanted.text)?, scope(pen.db, wanted.project.as_deref()).await?);
     let stored = match twin_of(pen.db, &text, scope).await? {
         Some(twin) => twin,
         None => StoredCriterion::draft(text, "other".to_owned(), scope)?,
     };
     let predicates = Some(wanted.predicates).filter(|it| !it.is_empty());
-    sign(pen, stored, CriterionChange { topic: wanted.topic, predicates, ..CriterionChange::default() }).await
+    sign(
+        pen,
+        stored,
+        CriterionChange { topic: wanted.topic, predicates, ..CriterionChange::default() },
+    )
+    .await
 }
 
-async fn sign(pen: &Pen<'_>, mut stored: StoredCriterion, change: CriterionChange) -> ApiResult<StoredCriterion> {
+async fn sign(
+    pen: &Pen<'_>,
+    mut stored: StoredCriterion,
+    change: CriterionChange,
+) -> ApiResult<StoredCriterion> {
     let text = change.text.as_deref().map_or(Ok(stored.criterion.text.clone()), checked_text)?;
     let scope = match &change.project {
         Some(slug) => scope(pen.db, Some(slug)).await?,
         None => stored.home_id,
     };
-    if let Some(twin) = twin_of(pen.db, &text, scope).await?.filter(|it| it.criterion.served && it.id() != stored.id()) {
+    if let Some(twin) = twin_of(pen.db, &text, scope)
+        .await?
+        .filter(|it| it.criterion.served && it.id() != stored.id())
+    {
         let error = format!("`{}` says that already", twin.id());
         return Err(ApiError::new(RefusalCode::Conflict, error, "Veto one of the two"));
     }
@@ -166,7 +203,8 @@ async fn sign(pen: &Pen<'_>, mut stored: StoredCriterion, change: CriterionChang
         stored.criterion.topic = checked_topic(topic)?;
     }
     if let Some(predicates) = change.predicates.filter(|it| *it != stored.criterion.predicates) {
-        stored.criterion.predicates = checks::checked_predicates(pen.db, stored.id(), predicates).await?;
+        stored.criterion.predicates =
+            checks::checked_predicates(pen.db, stored.id(), predicates).await?;
     }
     pen.sign(&mut stored).await?;
     Ok(stored)
@@ -178,10 +216,18 @@ async fn take(db: &impl Sql, id: &str, seen: Option<u32>) -> ApiResult<StoredCri
     let Criterion { revision, state, .. } = stored.criterion;
     if seen.is_some_and(|seen| seen != revision) {
         let error = format!("`{id}` has changed: it is {state}, at revision {revision}");
-        Err(ApiError::new(RefusalCode::StaleRevision, error, "Look at it again, then decide. Nothing was changed"))
+        Err(ApiError::new(
+            RefusalCode::StaleRevision,
+            error,
+            "Look at it again, then decide. Nothing was changed",
+        ))
     } else if stored.is_live() || state == CriterionState::Vetoed {
         Ok(stored)
     } else {
-        Err(ApiError::new(RefusalCode::Conflict, format!("The criterion `{id}` is {state}"), "Teach it anew if you want it"))
+        Err(ApiError::new(
+            RefusalCode::Conflict,
+            format!("The criterion `{id}` is {state}"),
+            "Teach it anew if you want it",
+        ))
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 
 use deadpool_postgres::Transaction;
-use hangar_api::criteria::{Criterion, CriterionState, Holdback, Observation, ObservationKind, Support};
+use hangar_api::criteria::{
+    Criterion, CriterionState, Holdback, Observation, ObservationKind, Support,
+};
 use hangar_api::taste::TASTE_CHARS;
 use hangar_memory::gist::Gist;
 use hangar_memory::taste;
 use jiff::tz::TimeZone;
 
+use super::observations;
 use super::pen::Pen;
 use super::stored::{self, StoredCriterion};
-use super::observations;
 use crate::audit::chain::Link;
 use crate::authorship::Family;
 use crate::database::sql::{Conditions, Sql};
@@ -24,8 +26,17 @@ const MOST_SHOWN: usize = 5;
 
 /// The audit log is its only record, so that no change in SQL gives it.
 pub async fn has_permission(db: &impl Sql) -> ApiResult<bool> {
-    let last = db.row("SELECT * FROM audit_log WHERE target = $1 ORDER BY sequence DESC LIMIT 1", &[&PERMISSION]).await?;
-    Ok(last.as_ref().map(Link::read).transpose()?.is_some_and(|it| it.is_intact() && it.row.operation == "twin.permit"))
+    let last = db
+        .row(
+            "SELECT * FROM audit_log WHERE target = $1 ORDER BY sequence DESC LIMIT 1",
+            &[&PERMISSION],
+        )
+        .await?;
+    Ok(last
+        .as_ref()
+        .map(Link::read)
+        .transpose()?
+        .is_some_and(|it| it.is_intact() && it.row.operation == "twin.permit"))
 }
 
 async fn served_texts(db: &impl Sql) -> ApiResult<Vec<(Option<i64>, String)>> {
@@ -64,7 +75,11 @@ impl Bar {
         Ok(Self {
             has_permission: has_permission(db).await?,
             zone: Settings::load(db).await?.zone,
-            rejected: rejected(db).await?.into_iter().map(|it| (Gist::of(&it.criterion.text), it)).collect(),
+            rejected: rejected(db)
+                .await?
+                .into_iter()
+                .map(|it| (Gist::of(&it.criterion.text), it))
+                .collect(),
             served: served_texts(db).await?,
         })
     }
@@ -105,7 +120,10 @@ impl Bar {
             (!served && self.rejected.iter().any(is_near), Holdback::NearVeto),
             (!support.is_enough(), Holdback::ThinSupport),
             (!self.has_permission, Holdback::NoPermission),
-            (!served && taste::taken(texts.chain([(stored.home_id, &**text)])) > TASTE_CHARS, Holdback::NoRoom),
+            (
+                !served && taste::taken(texts.chain([(stored.home_id, &**text)])) > TASTE_CHARS,
+                Holdback::NoRoom,
+            ),
         ];
         obstacles.into_iter().find(|it| it.0 && *state == CriterionState::Inferred).map(|it| it.1)
     }

@@ -85,7 +85,9 @@ impl StoredCriterion {
         };
         let (project_id, citations) = (row.try_get("project_id")?, row.try_get("citations")?);
         let mut stored = Self { criterion, project_id, home_id, citations };
-        if stored.criterion.served && !proof::holds(row, Some(&stored.criterion.decided_by), &stored.audit_details())? {
+        if stored.criterion.served
+            && !proof::holds(row, Some(&stored.criterion.decided_by), &stored.audit_details())?
+        {
             (stored.criterion.served, stored.criterion.unverified) = (false, true);
         }
         Ok(stored)
@@ -96,12 +98,17 @@ impl StoredCriterion {
     }
 
     pub fn is_live(&self) -> bool {
-        matches!(self.criterion.state, CriterionState::Inferred | CriterionState::Signed | CriterionState::Proposed)
+        matches!(
+            self.criterion.state,
+            CriterionState::Inferred | CriterionState::Signed | CriterionState::Proposed
+        )
     }
 
     pub fn audit_details(&self) -> Value {
-        let Criterion { id, revision, state, served, text, topic, authority, predicates, .. } = &self.criterion;
-        let fingerprint = proof::fingerprint(json!([id, text, topic, self.project_id, authority]), predicates);
+        let Criterion { id, revision, state, served, text, topic, authority, predicates, .. } =
+            &self.criterion;
+        let fingerprint =
+            proof::fingerprint(json!([id, text, topic, self.project_id, authority]), predicates);
         json!({ "fingerprint": fingerprint, "revision": revision, "served": served, "state": state })
     }
 
@@ -138,7 +145,8 @@ impl StoredCriterion {
 
 /// Oldest first.
 pub async fn load(db: &impl Sql, conditions: &Conditions) -> ApiResult<Vec<StoredCriterion>> {
-    let select = format!("SELECT {} FROM {} WHERE {} ORDER BY serial", columns(), from(), conditions.sql());
+    let select =
+        format!("SELECT {} FROM {} WHERE {} ORDER BY serial", columns(), from(), conditions.sql());
     db.rows(&select, &conditions.params()).await?.iter().map(StoredCriterion::read).collect()
 }
 
@@ -146,7 +154,11 @@ pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredCriterion> {
     let mut conditions = Conditions::default();
     conditions.add_if("criteria.id = ?", Some(id.to_owned()));
     load(db, &conditions).await?.pop().ok_or_else(|| {
-        ApiError::new(RefusalCode::NotFound, format!("No criterion has the id `{id}`"), "`hangar twin list` shows them")
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No criterion has the id `{id}`"),
+            "`hangar twin list` shows them",
+        )
     })
 }
 
@@ -154,7 +166,12 @@ pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredCriterion> {
 pub async fn served(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<Criterion>> {
     let mut conditions = Family::reaching(family, "criteria");
     conditions.add("is_served");
-    Ok(load(db, &conditions).await?.into_iter().map(|it| it.criterion).filter(|it| it.served).collect())
+    Ok(load(db, &conditions)
+        .await?
+        .into_iter()
+        .map(|it| it.criterion)
+        .filter(|it| it.served)
+        .collect())
 }
 
 /// The ids of those that are marked as served without proof.

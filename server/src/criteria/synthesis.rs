@@ -15,9 +15,14 @@ use crate::database::sql::{Conditions, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
 /// Returns whether it made a criterion. `read` are the ids of the observations that were sent.
-pub async fn keep_inference(db: &Transaction<'_>, candidate: &Candidate, read: &[String]) -> ApiResult<bool> {
+pub async fn keep_inference(
+    db: &Transaction<'_>,
+    candidate: &Candidate,
+    read: &[String],
+) -> ApiResult<bool> {
     let cited = observations::cited(db, &candidate.cites).await?;
-    let Some(first) = cited.first().filter(|_| candidate.cites.iter().all(|id| read.contains(id))) else {
+    let Some(first) = cited.first().filter(|_| candidate.cites.iter().all(|id| read.contains(id)))
+    else {
         return Err(ApiError::invalid("cites", "it takes some of the observations that were read"));
     };
     let text = checked_text(&candidate.text)?;
@@ -25,7 +30,9 @@ pub async fn keep_inference(db: &Transaction<'_>, candidate: &Candidate, read: &
     let is_target = |it: &StoredCriterion| candidate.target.as_deref() == Some(it.id());
     let is_alike = |it: &StoredCriterion| Gist::of(&it.criterion.text).repeats(&gist);
     let is_back = |vetoed: &StoredCriterion| {
-        let is_same = is_target(vetoed) || is_alike(vetoed) || cited.iter().all(|it| vetoed.citations.contains(&it.id));
+        let is_same = is_target(vetoed)
+            || is_alike(vetoed)
+            || cited.iter().all(|it| vetoed.citations.contains(&it.id));
         is_same && cited.iter().all(|it| it.at <= vetoed.criterion.changed_at)
     };
     if standing::rejected(db).await?.iter().any(is_back) {
@@ -55,7 +62,8 @@ pub async fn keep_inference(db: &Transaction<'_>, candidate: &Candidate, read: &
             pen.retire(&mut old.clone(), &mut new).await?;
         }
         Some(old) if old.criterion.state == CriterionState::Signed => {
-            (new.criterion.state, new.criterion.replaces) = (CriterionState::Proposed, Some(old.id().to_owned()));
+            (new.criterion.state, new.criterion.replaces) =
+                (CriterionState::Proposed, Some(old.id().to_owned()));
             (new.project_id, new.home_id) = (old.project_id, old.home_id);
         }
         // Another wording of a proposal must not go out by itself, beside what that would replace.
@@ -73,7 +81,9 @@ fn joined(one: &StoredCriterion, other: &StoredCriterion) -> Vec<String> {
 async fn scope_of(db: &impl Sql, cited: &[Observation]) -> ApiResult<Option<i64>> {
     match Vec::from_iter(BTreeSet::from_iter(cited.iter().map(|it| &it.project.slug)))[..] {
         [only] => slugs::follow(db, only).await.map(Some).map_err(|error| match error.0.code {
-            hangar_api::refusal::RefusalCode::NotFound => ApiError::invalid("cites", "their project is excluded"),
+            hangar_api::refusal::RefusalCode::NotFound => {
+                ApiError::invalid("cites", "their project is excluded")
+            }
             _ => error,
         }),
         _ => Ok(None),

@@ -7,8 +7,8 @@ use hangar_api::checks::{Check, Expectation};
 use hangar_api::commitments::CommitmentState;
 use hangar_api::decisions::DecisionState;
 use hangar_api::export::{
-    EXPORT_FORMAT, ExportQuery, ExportedCheck, ExportedCommitment, ExportedCriterion, ExportedDecision, ExportedNote,
-    MemoryExport,
+    EXPORT_FORMAT, ExportQuery, ExportedCheck, ExportedCommitment, ExportedCriterion,
+    ExportedDecision, ExportedNote, MemoryExport,
 };
 use hangar_api::notes::{Authority, NoteState, ProjectName};
 use jiff::Timestamp;
@@ -133,9 +133,14 @@ async fn commitments(db: &impl Sql, family: &Family) -> ApiResult<Vec<ExportedCo
     Ok(exported.collect())
 }
 
-async fn signed_criteria(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<ExportedCriterion>> {
+async fn signed_criteria(
+    db: &impl Sql,
+    family: Option<&Family>,
+) -> ApiResult<Vec<ExportedCriterion>> {
     let mut own = criteria::served(db, family).await?;
-    own.retain(|it| it.authority != Authority::Inference && it.project.is_some() == family.is_some());
+    own.retain(|it| {
+        it.authority != Authority::Inference && it.project.is_some() == family.is_some()
+    });
     let checks = checks::of_units(db, own.iter().map(|it| &*it.id).collect()).await?;
     let exported = own.into_iter().map(|it| ExportedCriterion {
         checks: owners_checks(&checks, &it.id),

@@ -10,8 +10,9 @@ use hangar_api::commitments::{CommitmentState, NewCommitment};
 use hangar_api::contract::UnitKind;
 use hangar_api::decisions::DecisionState;
 use hangar_api::export::{
-    EXPORT_FORMAT, ExportedCheck, ExportedCommitment, ExportedCriterion, ExportedDecision, ExportedEntry,
-    ExportedNote, ExportedTask, ImportQuery, ImportReport, MemoryExport, RefusedItem,
+    EXPORT_FORMAT, ExportedCheck, ExportedCommitment, ExportedCriterion, ExportedDecision,
+    ExportedEntry, ExportedNote, ExportedTask, ImportQuery, ImportReport, MemoryExport,
+    RefusedItem,
 };
 use hangar_api::forgetting::ItemKind;
 use hangar_api::notes::NoteState;
@@ -266,7 +267,9 @@ impl Importer<'_> {
             }
             Item::Criterion(criterion) => {
                 self.add_checks(&db, id, UnitKind::Criterion, &criterion.checks).await?;
-                Pen { db: &db, actor: self.actor }.import(self.family.map(|it| it.id), id, criterion).await?;
+                Pen { db: &db, actor: self.actor }
+                    .import(self.family.map(|it| it.id), id, criterion)
+                    .await?;
             }
             Item::Task(task) => work::import_task(&db, project()?, id, &task).await?,
             Item::Entry(entry) => work::import_entry(&db, project()?, id, &entry).await?,

@@ -84,9 +84,7 @@ impl Scope {
                     .await?
                     .is_none()
                 {
-                    let error = format!(
-                        "Nothing in memory has the id `{id}`"
-                    );
+                    let error = format!("Nothing in memory has the id `{id}`");
                     return Err(ApiError::new(
                         RefusalCode::NotFound,
                         error,
@@ -107,7 +105,8 @@ impl Scope {
         let named = format!("SELECT array(SELECT id FROM {ITEMS} WHERE {})", conditions.sql());
         let named: Vec<String> = db.value(&named, &conditions.params()).await?;
         let mut conditions = Conditions::default();
-        conditions.add_if("id = ANY (?)", Some(db.value::<Vec<String>>(WITH_DERIVED, &[&named]).await?));
+        conditions
+            .add_if("id = ANY (?)", Some(db.value::<Vec<String>>(WITH_DERIVED, &[&named]).await?));
         let is_done =
             "NOT EXISTS (SELECT FROM forgotten WHERE forgotten.id = items.id AND (is_purged OR ?))";
         conditions.add_if(is_done, Some(request.action == DeletionAction::Withdraw));

@@ -20,20 +20,26 @@ const MOST_FILES: usize = 100;
 
 pub async fn brief(db: &impl Sql, id: i64) -> ApiResult<StudyBrief> {
     let study = Study::load(db, id).await?;
-    let (family, subject) = (study.family.as_ref(), study.sources.first().map_or("", String::as_str));
-    let mut brief = StudyBrief { key: study.key.clone(), may_pay: !study.is_in_doubt, ..StudyBrief::default() };
+    let (family, subject) =
+        (study.family.as_ref(), study.sources.first().map_or("", String::as_str));
+    let mut brief =
+        StudyBrief { key: study.key.clone(), may_pay: !study.is_in_doubt, ..StudyBrief::default() };
     brief.turns = turns(db, &study).await?;
     match study.purpose {
         StudyPurpose::Observe => {
             let topics = "SELECT array(SELECT topic FROM taste_observations GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 30)";
             brief.topics = db.value(topics, &[]).await?;
         }
-        StudyPurpose::Synthesise => (brief.records, brief.known) = (observations(db, &study).await?, taste(db).await?),
+        StudyPurpose::Synthesise => {
+            (brief.records, brief.known) = (observations(db, &study).await?, taste(db).await?)
+        }
         StudyPurpose::Ask | StudyPurpose::Rehearse | StudyPurpose::Critique => {
             let asked = "SELECT coalesce((SELECT text FROM questions WHERE id = $1), (SELECT name FROM critiques WHERE id = $1 AND image IS NOT NULL))";
             let text: Option<String> = db.value(asked, &[&subject]).await?;
             brief.picture = critic::picture(db, subject).await?;
-            let author = Some(if brief.picture.is_some() { "the picture's name" } else { "an agent" }.to_owned());
+            let author = Some(
+                if brief.picture.is_some() { "the picture's name" } else { "an agent" }.to_owned(),
+            );
             brief.known = questions::grounds(db, family, study.purpose).await?;
             let text = text.filter(|_| !brief.known.is_empty());
             brief.records.extend(text.map(|text| Record { id: subject.to_owned(), text, author }));
@@ -54,7 +60,9 @@ async fn observations(db: &impl Sql, study: &Study) -> ApiResult<Vec<Record>> {
         SELECT id, format('A %s about %s: %s', kind, referent, left(array_to_string(quotes, ' … '), 400))
         FROM taste_observations WHERE id = ANY ($1) AND NOT is_withdrawn ORDER BY at";
     let rows = db.rows(select, &[&study.sources]).await?;
-    rows.iter().map(|row| Ok(Record { id: row.try_get(0)?, text: row.try_get(1)?, author: None })).collect()
+    rows.iter()
+        .map(|row| Ok(Record { id: row.try_get(0)?, text: row.try_get(1)?, author: None }))
+        .collect()
 }
 
 /// The live criteria, and the newest 40 vetoes.
@@ -62,7 +70,9 @@ async fn taste(db: &impl Sql) -> ApiResult<Vec<KnownRule>> {
     let select = "
         (SELECT id, text, true FROM criteria WHERE state = 'vetoed' ORDER BY changed_at DESC LIMIT 40)
         UNION ALL (SELECT id, text, false FROM criteria WHERE state IN ('inferred', 'signed', 'proposed') ORDER BY serial DESC LIMIT 300)";
-    let rule = |row: &Row| Ok(KnownRule { id: row.try_get(0)?, text: row.try_get(1)?, is_rejected: row.try_get(2)? });
+    let rule = |row: &Row| {
+        Ok(KnownRule { id: row.try_get(0)?, text: row.try_get(1)?, is_rejected: row.try_get(2)? })
+    };
     db.rows(select, &[]).await?.iter().map(rule).collect()
 }
 

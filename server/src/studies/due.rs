@@ -14,7 +14,11 @@ use crate::{Server, notes};
 const OPEN: &str = "jobs JOIN studies ON job_id = jobs.id WHERE finished_at IS NULL";
 
 /// A project has one of each kind open at a time, so that its turns gather while that waits.
-async fn due_projects(db: &impl Sql, machine_id: i64, purpose: StudyPurpose) -> ApiResult<Vec<i64>> {
+async fn due_projects(
+    db: &impl Sql,
+    machine_id: i64,
+    purpose: StudyPurpose,
+) -> ApiResult<Vec<i64>> {
     let due = format!(
         "SELECT array(
              SELECT home.id FROM {TURNS} WHERE own.machine_id = $1 AND purpose = $2 AND NOT is_taken
@@ -33,16 +37,22 @@ async fn due_topic(db: &impl Sql) -> ApiResult<Option<windows::Window>> {
              SELECT FROM {OPEN} AND (purpose = 'synthesise' OR (purpose = 'observe' AND not_before <= now()
                  AND created_at > now() - interval '1 hour')))"
     );
-    let topics = if db.value(&may_be, &[]).await? { windows::topics(db).await? } else { Vec::new() };
+    let topics =
+        if db.value(&may_be, &[]).await? { windows::topics(db).await? } else { Vec::new() };
     Ok(topics.into_iter().find(|it| it.1).map(|it| it.0))
 }
 
 /// Each worker's wait for a job begins with this.
-pub async fn open_due_windows(server: &Server, connection: &mut Object, machine_id: i64) -> ApiResult<()> {
+pub async fn open_due_windows(
+    server: &Server,
+    connection: &mut Object,
+    machine_id: i64,
+) -> ApiResult<()> {
     let has_model = "EXISTS (SELECT FROM workers WHERE machine_id = $1 AND model IS NOT NULL AND 'model' = ANY (classes))";
     let reads: bool = connection.value(&format!("SELECT {has_model}"), &[&machine_id]).await?;
     let mut is_due = reads
-        && (connection.value(&format!("SELECT EXISTS (SELECT FROM {UNQUEUED})"), &[]).await? || due_topic(connection).await?.is_some());
+        && (connection.value(&format!("SELECT EXISTS (SELECT FROM {UNQUEUED})"), &[]).await?
+            || due_topic(connection).await?.is_some());
     for purpose in [StudyPurpose::Extract, StudyPurpose::Observe] {
         is_due |= !due_projects(connection, machine_id, purpose).await?.is_empty();
     }
@@ -59,17 +69,25 @@ pub async fn open_due_windows(server: &Server, connection: &mut Object, machine_
         }
     }
     db.commit().await?;
-    changes::announce(server, connection, if has_opened || reads { Changed::Machines } else { Changed::Nothing }).await
+    changes::announce(
+        server,
+        connection,
+        if has_opened || reads { Changed::Machines } else { Changed::Nothing },
+    )
+    .await
 }
 
 async fn open_turns(db: &Transaction<'_>, machine_id: i64) -> ApiResult<bool> {
     let mut has_opened = false;
     for purpose in [StudyPurpose::Extract, StudyPurpose::Observe] {
         for project_id in due_projects(db, machine_id, purpose).await? {
-            if purpose.proposes() && notes::queue_room(db, Some(&Family::of(db, project_id).await?)).await? == 0 {
+            if purpose.proposes()
+                && notes::queue_room(db, Some(&Family::of(db, project_id).await?)).await? == 0
+            {
                 continue;
             }
-            let windows = windows::unread(db, purpose, (Some(project_id), Some(machine_id))).await?;
+            let windows =
+                windows::unread(db, purpose, (Some(project_id), Some(machine_id))).await?;
             if let Some(oldest) = windows.into_iter().next() {
                 oldest.queue(db, purpose, machine_id, true).await?;
                 has_opened = true;

@@ -7,7 +7,9 @@ use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::programs::AgentProgram;
 use hangar_api::provenance::{FindingMethod, Provenance, Quote, TargetRule};
 use hangar_api::refusal::RefusalCode;
-use hangar_api::studies::{Candidate, Citation, Findings, MAX_QUOTES, MAX_TURN_CHARS, StudyPurpose};
+use hangar_api::studies::{
+    Candidate, Citation, Findings, MAX_QUOTES, MAX_TURN_CHARS, StudyPurpose,
+};
 
 use super::stored::{Delay, Study};
 use crate::database::sql::Sql;
@@ -30,8 +32,13 @@ pub async fn obstacle(db: &impl Sql, study: &Study) -> ApiResult<Option<Delay>> 
             JobFailureCode::MemoryPaused,
             refusal("Memory has no room left", "Raise the limit with `hangar memory quota`"),
         )
-    } else if study.purpose == StudyPurpose::Synthesise && criteria::waiting(db).await? >= MOST_WAITING_CRITERIA {
-        (JobFailureCode::QueueFull, refusal("As many criteria wait as may", "Sign or veto some, with `hangar twin`"))
+    } else if study.purpose == StudyPurpose::Synthesise
+        && criteria::waiting(db).await? >= MOST_WAITING_CRITERIA
+    {
+        (
+            JobFailureCode::QueueFull,
+            refusal("As many criteria wait as may", "Sign or veto some, with `hangar twin`"),
+        )
     } else if study.purpose.proposes() && notes::queue_room(db, study.family.as_ref()).await? == 0 {
         let hint = "Approve or reject some, in the Inbox or with `hangar approvals`";
         (JobFailureCode::QueueFull, refusal("As many proposals wait in its project as may", hint))
@@ -49,7 +56,9 @@ pub async fn publish(db: &Transaction<'_>, mut study: Study) -> ApiResult<()> {
             let grounds = questions::grounds(db, study.family.as_ref(), study.purpose).await?;
             let id = study.sources.first().map_or("", String::as_str);
             let kept = match study.purpose {
-                StudyPurpose::Critique => critic::keep_findings(db, id, &grounds, &findings).await?,
+                StudyPurpose::Critique => {
+                    critic::keep_findings(db, id, &grounds, &findings).await?
+                }
                 _ => questions::keep_draft(db, id, &grounds, &findings).await?.into(),
             };
             study.outcome.proposed = kept.try_into().unwrap_or(u32::MAX);
@@ -69,11 +78,16 @@ pub async fn publish(db: &Transaction<'_>, mut study: Study) -> ApiResult<()> {
 }
 
 /// Takes candidates out of `findings` until none is left, or something is in the way.
-async fn one_by_one(db: &Transaction<'_>, study: &mut Study, findings: &mut Findings) -> ApiResult<Option<Delay>> {
+async fn one_by_one(
+    db: &Transaction<'_>,
+    study: &mut Study,
+    findings: &mut Findings,
+) -> ApiResult<Option<Delay>> {
     let mut held = Held::load(db, study.family.as_ref()).await?;
     while let Some(candidate) = findings.candidates.first() {
         let quoted = Vec::from_iter(candidate.quotes.iter().map(|it| &*it.text));
-        let is_repeat = study.purpose.proposes() && held.repeats(&candidate.text, candidate.target.as_deref(), &quoted);
+        let is_repeat = study.purpose.proposes()
+            && held.repeats(&candidate.text, candidate.target.as_deref(), &quoted);
         if let Some(delay) = obstacle(db, study).await?.filter(|_| !is_repeat) {
             return Ok(Some(delay));
         }
@@ -81,11 +95,21 @@ async fn one_by_one(db: &Transaction<'_>, study: &mut Study, findings: &mut Find
             match study.purpose {
                 _ if is_repeat => Ok(false),
                 StudyPurpose::Observe => {
-                    criteria::keep_observation(db, candidate, &quotes(db, study, &candidate.quotes).await?).await
+                    criteria::keep_observation(
+                        db,
+                        candidate,
+                        &quotes(db, study, &candidate.quotes).await?,
+                    )
+                    .await
                 }
-                StudyPurpose::Synthesise => criteria::keep_inference(db, candidate, &study.sources).await,
+                StudyPurpose::Synthesise => {
+                    criteria::keep_inference(db, candidate, &study.sources).await
+                }
                 _ => {
-                    held.add(propose(db, study, candidate, &findings.model).await?, &candidate.text);
+                    held.add(
+                        propose(db, study, candidate, &findings.model).await?,
+                        &candidate.text,
+                    );
                     Ok(true)
                 }
             }
@@ -93,7 +117,9 @@ async fn one_by_one(db: &Transaction<'_>, study: &mut Study, findings: &mut Find
         let counter = match is_new.await {
             Ok(true) => &mut study.outcome.proposed,
             Ok(false) => &mut study.outcome.repeats,
-            Err(ApiError(refusal)) if refusal.code == RefusalCode::InvalidInput => &mut study.outcome.dropped,
+            Err(ApiError(refusal)) if refusal.code == RefusalCode::InvalidInput => {
+                &mut study.outcome.dropped
+            }
             Err(error) => return Err(error),
         };
         *counter = counter.saturating_add(1);

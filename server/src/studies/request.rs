@@ -36,7 +36,10 @@ pub async fn request_studies(
 ) -> ApiResult<(Extension<Changed>, Json<StudyPlan>)> {
     use StudyPurpose::{Episodes, Extract, Observe, Synthesise};
     if !matches!(purpose, Extract | Episodes | Observe | Synthesise) {
-        return Err(ApiError::invalid("purpose", "it takes `extract`, `episodes`, `observe` or `synthesise`"));
+        return Err(ApiError::invalid(
+            "purpose",
+            "it takes `extract`, `episodes`, `observe` or `synthesise`",
+        ));
     }
     if purpose == Synthesise && project.is_some() {
         return Err(ApiError::invalid("project", "a synthesis reads a topic across all projects"));

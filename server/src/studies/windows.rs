@@ -62,8 +62,9 @@ impl Window {
         machine_id: i64,
         is_background: bool,
     ) -> ApiResult<i64> {
-        let project =
-            db.value("SELECT (SELECT slug FROM projects WHERE id = $1)", &[&self.project_id]).await?;
+        let project = db
+            .value("SELECT (SELECT slug FROM projects WHERE id = $1)", &[&self.project_id])
+            .await?;
         let task = &Task::Study { purpose, project };
         let order =
             Order { task, machine_id, checkout: None, checkouts: None, is_automatic: false };
@@ -98,7 +99,9 @@ pub async fn any_reader(db: &impl Sql, purpose: StudyPurpose) -> ApiResult<Optio
 
 pub async fn require_reader(db: &impl Sql, purpose: StudyPurpose) -> ApiResult<i64> {
     let error = match purpose {
-        StudyPurpose::Critique => "No machine has a model that takes pictures, which an agent program does not",
+        StudyPurpose::Critique => {
+            "No machine has a model that takes pictures, which an agent program does not"
+        }
         _ => "No model is connected on any machine",
     };
     let hint = "Run `hangar ai connect PROVIDER` on a machine whose worker runs";
@@ -111,7 +114,9 @@ pub async fn distil(db: &Transaction<'_>, family: &Family, session: i64) -> ApiR
         "SELECT array(SELECT id FROM journal WHERE project_id = $1 AND session_id = $2 ORDER BY serial DESC LIMIT {MOST_ENTRIES})"
     );
     let sources: Vec<String> = db.value(&newest, &[&family.id, &session]).await?;
-    if let Some(machine_id) = any_reader(db, StudyPurpose::Distil).await?.filter(|_| sources.len() >= FEWEST_ENTRIES) {
+    if let Some(machine_id) =
+        any_reader(db, StudyPurpose::Distil).await?.filter(|_| sources.len() >= FEWEST_ENTRIES)
+    {
         let window = Window::of(Some(family.id), sources);
         window.queue(db, StudyPurpose::Distil, machine_id, false).await?;
     }
@@ -125,7 +130,9 @@ pub async fn unread(
     (project_id, machine_id): (Option<i64>, Option<i64>),
 ) -> ApiResult<Vec<Window>> {
     let (is_unread, most) = match purpose {
-        StudyPurpose::Synthesise => return Ok(topics(db).await?.into_iter().map(|it| it.0).collect()),
+        StudyPurpose::Synthesise => {
+            return Ok(topics(db).await?.into_iter().map(|it| it.0).collect());
+        }
         StudyPurpose::Episodes => {
             (format!("NOT is_mined AND chars >= {LEAST_EPISODE_CHARS}"), EPISODE_RECORDS)
         }
@@ -174,7 +181,8 @@ pub async fn topics(db: &impl Sql) -> ApiResult<Vec<(Window, bool)>> {
     let (usable, now) = (criteria::usable_observations(db).await?, Timestamp::now());
     let window = |topic: &[Usable]| {
         let new = || topic.iter().filter(|it| it.is_new);
-        let is_due = BTreeSet::from_iter(new().map(|it| &it.observation.session)).len() >= FEWEST_NEW
+        let is_due = BTreeSet::from_iter(new().map(|it| &it.observation.session)).len()
+            >= FEWEST_NEW
             || new().any(|it| {
                 matches!(it.observation.kind, ObservationKind::Correction | ObservationKind::Choice)
                     || now.duration_since(it.stored_at) >= SignedDuration::from_hours(24)
@@ -182,5 +190,8 @@ pub async fn topics(db: &impl Sql) -> ApiResult<Vec<(Window, bool)>> {
         let sources = topic.iter().take(MOST_OBSERVATIONS).map(|it| it.observation.id.clone());
         new().next().map(|_| (Window::of(None, sources.collect()), is_due))
     };
-    Ok(usable.chunk_by(|a, b| a.observation.topic == b.observation.topic).filter_map(window).collect())
+    Ok(usable
+        .chunk_by(|a, b| a.observation.topic == b.observation.topic)
+        .filter_map(window)
+        .collect())
 }

@@ -42,7 +42,9 @@ struct StoredFlaw {
 }
 
 fn columns() -> String {
-    format!("critiques.id, critiques.name, findings, citations, model, job_id, at, {PROJECT_COLUMNS}")
+    format!(
+        "critiques.id, critiques.name, findings, citations, model, job_id, at, {PROJECT_COLUMNS}"
+    )
 }
 
 fn from() -> String {
@@ -67,8 +69,18 @@ async fn read(db: &impl Sql, row: &Row) -> ApiResult<Critique> {
 }
 
 async fn find(db: &impl Sql, id: &str) -> ApiResult<Critique> {
-    let select = format!("SELECT {} FROM {} WHERE critiques.id = $1 AND NOT is_withdrawn", columns(), from());
-    let missing = || ApiError::new(RefusalCode::NotFound, format!("No screenshot has the id `{id}`"), "`hangar twin critic` lists them");
+    let select = format!(
+        "SELECT {} FROM {} WHERE critiques.id = $1 AND NOT is_withdrawn",
+        columns(),
+        from()
+    );
+    let missing = || {
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No screenshot has the id `{id}`"),
+            "`hangar twin critic` lists them",
+        )
+    };
     read(db, &db.row(&select, &[&id]).await?.ok_or_else(missing)?).await
 }
 
@@ -82,11 +94,13 @@ pub async fn list_critiques(
 ) -> ApiResult<Json<Page<Critique>>> {
     let order = Order { name: "critiques", rank: None, text: "''::text", id: "-serial" };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
-    let (db, mut conditions) = (server.database.connection().await?, Family::conditions(None, "critiques"));
+    let (db, mut conditions) =
+        (server.database.connection().await?, Family::conditions(None, "critiques"));
     conditions.add("NOT is_withdrawn");
     let total = db.count("critiques", &conditions).await?;
     let select = paging.select(&columns(), &from(), &mut conditions);
-    let page = paging.page(&db.rows(&select, &conditions.params()).await?, total, |row| Ok(row.clone()))?;
+    let page = paging
+        .page(&db.rows(&select, &conditions.params()).await?, total, |row| Ok(row.clone()))?;
     let mut items = Vec::new();
     for row in &page.items {
         items.push(read(&db, row).await?);
@@ -97,7 +111,11 @@ pub async fn list_critiques(
 /// Read a screenshot's judgement
 #[utoipa::path(get, path = "/api/twin/critiques/{id}", tag = "twin", security(("token" = ["operator", "viewer"])),
     params(("id" = String, Path)), responses((status = OK, body = Critique)))]
-pub async fn get_critique(_: Reader, State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Critique>> {
+pub async fn get_critique(
+    _: Reader,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Critique>> {
     find(&server.database.connection().await?, &id).await.map(Json)
 }
 
@@ -148,9 +166,17 @@ async fn take(
     image: Result<Bytes, BytesRejection>,
     is_background: bool,
 ) -> ApiResult<String> {
-    let too_large = |_| ApiError::new(RefusalCode::TooLarge, "The picture is over 3.5 MB, or did not arrive whole", "Crop it, or save it as a JPEG");
+    let too_large = |_| {
+        ApiError::new(
+            RefusalCode::TooLarge,
+            "The picture is over 3.5 MB, or did not arrive whole",
+            "Crop it, or save it as a JPEG",
+        )
+    };
     let image = image.map_err(too_large)?.to_vec();
-    media_type(&image).ok_or_else(|| ApiError::invalid("body", "it is no PNG, JPEG or WebP").with_hint("Save it as one of those"))?;
+    media_type(&image).ok_or_else(|| {
+        ApiError::invalid("body", "it is no PNG, JPEG or WebP").with_hint("Save it as one of those")
+    })?;
     let hash = BASE64_STANDARD.encode(Sha256::digest(&image));
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
@@ -161,21 +187,36 @@ async fn take(
     let earlier = "
         SELECT id FROM critiques WHERE hash = $1 AND ($4 OR (project_id = ANY ($2) AND criteria_hash = $3 AND NOT is_withdrawn
             AND (findings IS NOT NULL OR job_id IN (SELECT id FROM jobs WHERE finished_at IS NULL)))) LIMIT 1";
-    if let Some(row) = db.row(earlier, &[&hash, &family.ids, &criteria_hash, &is_background]).await? {
+    if let Some(row) =
+        db.row(earlier, &[&hash, &family.ids, &criteria_hash, &is_background]).await?
+    {
         return Ok(row.try_get(0)?);
     }
     if criteria.is_empty() {
         let hint = "Teach one first, with `hangar twin teach TEXT`";
-        return Err(ApiError::new(RefusalCode::Conflict, "This project has no criterion to judge by", hint));
+        return Err(ApiError::new(
+            RefusalCode::Conflict,
+            "This project has no criterion to judge by",
+            hint,
+        ));
     }
     let waiting = "SELECT count(*) FROM jobs JOIN studies ON job_id = id WHERE finished_at IS NULL AND purpose = 'critique'";
     if db.value::<i64>(waiting, &[]).await? >= MOST_WAITING {
         let error = format!("{MOST_WAITING} screenshots wait to be judged");
-        return Err(ApiError::new(RefusalCode::QueueFull, error, "Wait, or cancel some with `hangar jobs`"));
+        return Err(ApiError::new(
+            RefusalCode::QueueFull,
+            error,
+            "Wait, or cancel some with `hangar jobs`",
+        ));
     }
     let reader = studies::require_reader(&db, StudyPurpose::Critique).await?;
-    let (id, name) = (authorship::new_id('v')?, shorten(&one_line(name.as_deref().unwrap_or("screenshot")), NAME_CHARS));
-    let job = Window::of(Some(family.id), vec![id.clone()]).queue(&db, StudyPurpose::Critique, reader, is_background).await?;
+    let (id, name) = (
+        authorship::new_id('v')?,
+        shorten(&one_line(name.as_deref().unwrap_or("screenshot")), NAME_CHARS),
+    );
+    let job = Window::of(Some(family.id), vec![id.clone()])
+        .queue(&db, StudyPurpose::Critique, reader, is_background)
+        .await?;
     let insert = "INSERT INTO critiques (id, project_id, name, hash, criteria_hash, image, job_id) VALUES ($1, $2, $3, $4, $5, $6, $7)";
     db.run(insert, &[&id, &family.id, &name, &hash, &criteria_hash, &image, &job]).await?;
     db.commit().await?;
@@ -195,33 +236,68 @@ pub async fn make_tasks(
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
     let Critique { project, name, findings, .. } = find(&db, &id).await?;
-    let (family, findings) = (Family::of(&db, slugs::follow(&db, &project.slug).await?).await?, findings.unwrap_or_default());
+    let (family, findings) = (
+        Family::of(&db, slugs::follow(&db, &project.slug).await?).await?,
+        findings.unwrap_or_default(),
+    );
     if finding.is_some_and(|at| at as usize >= findings.len()) {
-        return Err(ApiError::invalid("finding", format!("there are {}, counted from 0", findings.len())));
+        return Err(ApiError::invalid(
+            "finding",
+            format!("there are {}, counted from 0", findings.len()),
+        ));
     }
     let mut stored = Vec::new();
     for (at, Flaw { text, criterion, mut task }) in (0..).zip(findings) {
         if task.is_none() && finding.is_none_or(|it| it == at) {
-            let description = format!("{text}\n\nA model found this in the screenshot {name}, going by {}.", criterion.id);
-            task = Some(tasks::add_within(&db, &family, None, &shorten(&text, MAX_TITLE_CHARS - 1), Some(&description)).await?);
+            let description = format!(
+                "{text}\n\nA model found this in the screenshot {name}, going by {}.",
+                criterion.id
+            );
+            task = Some(
+                tasks::add_within(
+                    &db,
+                    &family,
+                    None,
+                    &shorten(&text, MAX_TITLE_CHARS - 1),
+                    Some(&description),
+                )
+                .await?,
+            );
         }
         stored.push(StoredFlaw { text, criterion: criterion.id, task });
     }
-    db.run("UPDATE critiques SET findings = $2 WHERE id = $1 AND findings IS NOT NULL", &[&id, &Jsonb(&stored)]).await?;
+    db.run(
+        "UPDATE critiques SET findings = $2 WHERE id = $1 AND findings IS NOT NULL",
+        &[&id, &Jsonb(&stored)],
+    )
+    .await?;
     db.commit().await?;
     find(&connection, &id).await.map(Json)
 }
 
 pub async fn picture(db: &impl Sql, id: &str) -> ApiResult<Option<Picture>> {
-    let image: Option<Vec<u8>> = db.value("SELECT (SELECT image FROM critiques WHERE id = $1)", &[&id]).await?;
-    Ok(image.and_then(|it| Some(Picture { media_type: media_type(&it)?.into(), base64: BASE64_STANDARD.encode(it) })))
+    let image: Option<Vec<u8>> =
+        db.value("SELECT (SELECT image FROM critiques WHERE id = $1)", &[&id]).await?;
+    Ok(image.and_then(|it| {
+        Some(Picture { media_type: media_type(&it)?.into(), base64: BASE64_STANDARD.encode(it) })
+    }))
 }
 
 /// Returns how many findings stand on a criterion that is still served.
-pub async fn keep_findings(db: &impl Sql, id: &str, grounds: &[KnownRule], findings: &Findings) -> ApiResult<usize> {
+pub async fn keep_findings(
+    db: &impl Sql,
+    id: &str,
+    grounds: &[KnownRule],
+    findings: &Findings,
+) -> ApiResult<usize> {
     let flaws = findings.candidates.iter().filter_map(|it| {
-        let criterion = it.cites.iter().find(|id| grounds.iter().any(|rule| rule.id == **id))?.clone();
-        Some(StoredFlaw { text: authorship::line("text", &it.text, FLAW_CHARS).ok()?, criterion, task: None })
+        let criterion =
+            it.cites.iter().find(|id| grounds.iter().any(|rule| rule.id == **id))?.clone();
+        Some(StoredFlaw {
+            text: authorship::line("text", &it.text, FLAW_CHARS).ok()?,
+            criterion,
+            task: None,
+        })
     });
     let flaws = Vec::from_iter(flaws);
     let cited = Vec::from_iter(flaws.iter().map(|it| it.criterion.clone()));

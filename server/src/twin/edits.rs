@@ -75,7 +75,8 @@ impl Pass {
     fn heir(&self, id: Option<&str>) -> Option<usize> {
         let next = |at: &usize| self.place(self.all[*at].criterion.successor.as_deref());
         let mut line = std::iter::successors(self.place(id), next).take(self.all.len());
-        line.find(|at| self.all[*at].criterion.served).filter(|at| !self.claimed.contains(self.all[*at].id()))
+        line.find(|at| self.all[*at].criterion.served)
+            .filter(|at| !self.claimed.contains(self.all[*at].id()))
     }
 
     fn claim(&mut self, at: usize) -> String {
@@ -108,7 +109,8 @@ impl Editor<'_> {
             }
             let said = self.said(line).await?;
             let standing = said.as_ref().ok().and_then(|said| {
-                let is_it = |at: &usize| pass.all[*at].criterion.served && said.is_in(&pass.all[*at]);
+                let is_it =
+                    |at: &usize| pass.all[*at].criterion.served && said.is_in(&pass.all[*at]);
                 pass.place(line.id.as_deref()).into_iter().chain(0..pass.all.len()).find(is_it)
             });
             match standing {
@@ -148,9 +150,16 @@ impl Editor<'_> {
     async fn keep(&self, pass: &mut Pass, line: &TasteLine, at: usize) -> ApiResult<Fate> {
         let stored = &mut pass.all[at];
         let sent = self.outbox.lines.get(stored.id()).map(|sent| &sent.topic);
-        let is_moved = |topic: &&String| sent.is_some_and(|it| it != *topic) && **topic != stored.criterion.topic;
+        let is_moved = |topic: &&String| {
+            sent.is_some_and(|it| it != *topic) && **topic != stored.criterion.topic
+        };
         let is_first = !pass.claimed.contains(stored.id());
-        if let Some(topic) = line.topic.as_ref().filter(is_moved).filter(|_| pass.is_edited && self.is_personal && is_first) {
+        if let Some(topic) = line
+            .topic
+            .as_ref()
+            .filter(is_moved)
+            .filter(|_| pass.is_edited && self.is_personal && is_first)
+        {
             stored.criterion.topic = topic.clone();
             self.pen.record("move", stored).await?;
             pass.reading.has_acted = true;
@@ -163,7 +172,8 @@ impl Editor<'_> {
         let known = marked.or(pass.all.iter().rposition(|it| said.is_in(it)));
         if let Some(at) = known {
             let stored = &mut pass.all[at];
-            let is_undo = stored.criterion.state == CriterionState::Vetoed && stored.criterion.decided_by == self.pen.actor;
+            let is_undo = stored.criterion.state == CriterionState::Vetoed
+                && stored.criterion.decided_by == self.pen.actor;
             let is_waiting = stored.criterion.state == CriterionState::Proposed;
             // A line that the catalog has moved on from, as an editor that stayed open saves it.
             let is_stale = !pass.is_edited || (marked.is_some() && !is_undo);
@@ -192,7 +202,8 @@ impl Editor<'_> {
             self.pen.sign(&mut new).await?;
         } else {
             let it = &mut new.criterion;
-            (it.state, it.authority, it.replaces) = (CriterionState::Proposed, Authority::Inference, old_id);
+            (it.state, it.authority, it.replaces) =
+                (CriterionState::Proposed, Authority::Inference, old_id);
             self.pen.record("propose", &mut new).await?;
         }
         pass.reading.has_acted = true;
@@ -202,9 +213,12 @@ impl Editor<'_> {
 
     /// Only a line that this very file is known to have had.
     async fn veto_missing(&self, pass: &mut Pass, edition: Option<i64>) -> ApiResult<()> {
-        for stored in pass.all.iter_mut().filter(|it| it.criterion.served && !pass.claimed.contains(it.id())) {
+        for stored in
+            pass.all.iter_mut().filter(|it| it.criterion.served && !pass.claimed.contains(it.id()))
+        {
             let sent = self.outbox.lines.get(stored.id());
-            if !sent.is_some_and(|sent| edition.map_or(sent.is_read_back, |it| sent.edition <= it)) {
+            if !sent.is_some_and(|sent| edition.map_or(sent.is_read_back, |it| sent.edition <= it))
+            {
                 continue;
             }
             pass.reading.has_acted = true;

@@ -43,10 +43,13 @@ pub struct Outbox {
 
 impl Outbox {
     async fn load(db: &impl Sql, machine_id: i64) -> ApiResult<Option<Self>> {
-        let Some(row) = db.row("SELECT * FROM taste_files WHERE machine_id = $1", &[&machine_id]).await? else {
+        let Some(row) =
+            db.row("SELECT * FROM taste_files WHERE machine_id = $1", &[&machine_id]).await?
+        else {
             return Ok(None);
         };
-        let (hash, edition, problem) = (row.try_get("hash")?, row.try_get("edition")?, row.try_get("problem")?);
+        let (hash, edition, problem) =
+            (row.try_get("hash")?, row.try_get("edition")?, row.try_get("problem")?);
         Ok(Some(Self { hash, lines: row.json("lines")?, edition, problem }))
     }
 
@@ -54,12 +57,21 @@ impl Outbox {
         let save = "
             INSERT INTO taste_files VALUES ($1, left($2, 1000), $3, $4, $5, $6, now()) ON CONFLICT (machine_id) DO UPDATE
             SET (path, hash, edition, lines, problem, synced_at) = (excluded.path, $3, $4, $5, $6, now())";
-        db.run(save, &[&machine_id, &path, &self.hash, &self.edition, &Jsonb(&self.lines), &self.problem]).await?;
+        db.run(
+            save,
+            &[&machine_id, &path, &self.hash, &self.edition, &Jsonb(&self.lines), &self.problem],
+        )
+        .await?;
         Ok(())
     }
 
     /// What makes the file hold just `served`, given what became of each of its lines.
-    fn orders(&mut self, report: &TasteReport, fates: Vec<Fate>, served: &[Criterion]) -> TasteOrders {
+    fn orders(
+        &mut self,
+        report: &TasteReport,
+        fates: Vec<Fate>,
+        served: &[Criterion],
+    ) -> TasteOrders {
         let edition = Timestamp::now().as_millisecond().max(self.edition.saturating_add(1));
         let mut orders = TasteOrders { edition, ..TasteOrders::default() };
         let (before, mut present) = (std::mem::take(&mut self.lines), BTreeSet::new());
@@ -69,21 +81,31 @@ impl Outbox {
                 Fate::Stays(None) | Fate::Goes => None,
             };
             let stays = matches!(fate, Fate::Stays(_));
-            let is_in_place = |it: &&Criterion| stays || line.topic.as_ref().is_none_or(|topic| *topic == it.topic);
+            let is_in_place = |it: &&Criterion| {
+                stays || line.topic.as_ref().is_none_or(|topic| *topic == it.topic)
+            };
             match criterion.filter(is_in_place).filter(|it| present.insert(it.id.clone())) {
                 Some(it) => {
                     let own = report.edition.unwrap_or(0);
                     let edition = before.get(&it.id).map_or(own, |sent| sent.edition.min(own));
-                    self.lines.insert(it.id.clone(), Sent { edition, topic: it.topic.clone(), is_read_back: true });
+                    self.lines.insert(
+                        it.id.clone(),
+                        Sent { edition, topic: it.topic.clone(), is_read_back: true },
+                    );
                     let is_marked = stays || line.id.as_ref() == Some(&it.id);
-                    orders.replaced.extend((!is_marked).then(|| Replaced { index, by: Some(line_of(it)) }));
+                    orders
+                        .replaced
+                        .extend((!is_marked).then(|| Replaced { index, by: Some(line_of(it)) }));
                 }
                 None if stays => {}
                 None => orders.replaced.push(Replaced { index, by: None }),
             }
         }
         for it in served.iter().filter(|it| !present.contains(&it.id)) {
-            self.lines.insert(it.id.clone(), Sent { edition, topic: it.topic.clone(), is_read_back: false });
+            self.lines.insert(
+                it.id.clone(),
+                Sent { edition, topic: it.topic.clone(), is_read_back: false },
+            );
             orders.added.push(line_of(it));
         }
         if !orders.added.is_empty() || !orders.replaced.is_empty() {
@@ -108,28 +130,45 @@ pub async fn report_taste(
     State(server): State<Server>,
     Body(mut report): Body<TasteReport>,
 ) -> ApiResult<(Extension<Changed>, Json<TasteOrders>)> {
-    if report.lines.len() > MAX_TASTE_LINES || report.hash.as_ref().is_some_and(|it| it.len() > 64) {
-        return Err(ApiError::invalid("lines", format!("it takes a SHA-256, and at most {MAX_TASTE_LINES} lines")));
+    if report.lines.len() > MAX_TASTE_LINES || report.hash.as_ref().is_some_and(|it| it.len() > 64)
+    {
+        return Err(ApiError::invalid(
+            "lines",
+            format!("it takes a SHA-256, and at most {MAX_TASTE_LINES} lines"),
+        ));
     }
-    report.lines.iter_mut().for_each(|it| it.topic = it.topic.as_deref().and_then(hangar_memory::taste::topic_of));
+    report
+        .lines
+        .iter_mut()
+        .for_each(|it| it.topic = it.topic.as_deref().and_then(hangar_memory::taste::topic_of));
     let mut connection = server.database.connection().await?;
     forgetting::standing(&server, &mut connection).await?.require_clear()?;
     let mut db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
     let before = Outbox::load(&db, machine.id).await?;
-    let (mut outbox, mut orders, mut has_acted) = (before.clone().unwrap_or_default(), TasteOrders::default(), false);
+    let (mut outbox, mut orders, mut has_acted) =
+        (before.clone().unwrap_or_default(), TasteOrders::default(), false);
     let mut problem = report.fault.take();
     if problem.is_none() {
         let is_personal = "SELECT coalesce(is_personal, false) FROM machines WHERE id = $1";
-        let (is_personal, actor) = (db.value(is_personal, &[&machine.id]).await?, &format!("TASTE.md on {}", machine.name));
+        let (is_personal, actor) = (
+            db.value(is_personal, &[&machine.id]).await?,
+            &format!("TASTE.md on {}", machine.name),
+        );
         // Under a savepoint, since an edit that does not fit is refused whole.
         let attempt = db.transaction().await?;
-        let editor = Editor { pen: Pen { db: &attempt, actor }, machine: &machine.name, is_personal, outbox: &outbox };
+        let editor = Editor {
+            pen: Pen { db: &attempt, actor },
+            machine: &machine.name,
+            is_personal,
+            outbox: &outbox,
+        };
         match editor.take(&report).await {
             Ok(reading) => {
                 attempt.commit().await?;
                 let Reading { fates, .. } = reading;
-                (has_acted, problem, outbox.hash) = (reading.has_acted, reading.problem, report.hash.clone());
+                (has_acted, problem, outbox.hash) =
+                    (reading.has_acted, reading.problem, report.hash.clone());
                 orders = outbox.orders(&report, fates, &all_served(&db).await?);
             }
             Err(ApiError(refusal)) if refusal.code == RefusalCode::TasteFull => {
@@ -155,14 +194,17 @@ pub async fn report_taste(
 pub async fn all_served(db: &impl Sql) -> ApiResult<Vec<Criterion>> {
     let mut conditions = Conditions::default();
     conditions.add("is_served");
-    let all = criteria::load(db, &conditions).await?.into_iter().map(|it: StoredCriterion| it.criterion);
+    let all =
+        criteria::load(db, &conditions).await?.into_iter().map(|it: StoredCriterion| it.criterion);
     Ok(all.filter(|it| it.served).collect())
 }
 
 /// What was withdrawn or purged leaves even a file whose edit is refused. Its edition stays.
 async fn removals(db: &impl Sql, report: &TasteReport) -> ApiResult<TasteOrders> {
     let gone = super::edits::forgotten(db, report).await?;
-    let lines = (0..).zip(&report.lines).filter(|(_, line)| line.id.as_ref().is_some_and(|id| gone.contains(id)));
+    let lines = (0..)
+        .zip(&report.lines)
+        .filter(|(_, line)| line.id.as_ref().is_some_and(|id| gone.contains(id)));
     let replaced = lines.map(|(index, _)| Replaced { index, by: None }).collect();
     Ok(TasteOrders { edition: report.edition.unwrap_or(0), replaced, ..TasteOrders::default() })
 }
@@ -175,12 +217,18 @@ async fn digests(db: &impl Sql, machine_id: i64) -> ApiResult<Vec<Digest>> {
     let mut digests = Vec::new();
     for row in db.rows(select, &[&machine_id]).await? {
         let mut served = match row.try_get("is_on")? {
-            true => criteria::served(db, Some(&Family::of(db, row.try_get("project_id")?).await?)).await?,
+            true => {
+                criteria::served(db, Some(&Family::of(db, row.try_get("project_id")?).await?))
+                    .await?
+            }
             false => Vec::new(),
         };
         served.retain(|it| it.predicates.is_empty() && it.checks == 0);
         served.sort_by(|a, b| (&a.topic, &a.text).cmp(&(&b.topic, &b.text)));
-        digests.push(Digest { path: row.try_get("path")?, lines: served.into_iter().map(|it| it.text).collect() });
+        digests.push(Digest {
+            path: row.try_get("path")?,
+            lines: served.into_iter().map(|it| it.text).collect(),
+        });
     }
     Ok(digests)
 }

@@ -25,18 +25,26 @@ const MOST_DECISIONS: usize = 100;
 const DRAFT_CHARS: usize = 500;
 
 fn columns() -> String {
-    format!("questions.*, {PROJECT_COLUMNS}, agents.name AS agent_name, agents.machine AS agent_machine")
+    format!(
+        "questions.*, {PROJECT_COLUMNS}, agents.name AS agent_name, agents.machine AS agent_machine"
+    )
 }
 
 fn from() -> String {
-    format!("questions {} LEFT JOIN agents ON agents.id = agent_id", authorship::join_project("questions"))
+    format!(
+        "questions {} LEFT JOIN agents ON agents.id = agent_id",
+        authorship::join_project("questions")
+    )
 }
 
 async fn read(db: &impl Sql, row: &Row) -> ApiResult<Question> {
     Ok(Question {
         id: row.try_get("id")?,
         text: row.try_get("text")?,
-        project: row.try_get::<_, Option<i64>>("home_id")?.map(|_| authorship::project_name(row)).transpose()?,
+        project: row
+            .try_get::<_, Option<i64>>("home_id")?
+            .map(|_| authorship::project_name(row))
+            .transpose()?,
         asked_by: authorship::agent(row, "agent")?,
         state: row.try_get::<_, &str>("state")?.parse()?,
         draft: row.try_get("draft")?,
@@ -49,8 +57,18 @@ async fn read(db: &impl Sql, row: &Row) -> ApiResult<Question> {
 }
 
 async fn find(db: &impl Sql, id: &str) -> ApiResult<Json<Question>> {
-    let select = format!("SELECT {} FROM {} WHERE questions.id = $1 AND NOT is_withdrawn", columns(), from());
-    let missing = || ApiError::new(RefusalCode::NotFound, format!("No question has the id `{id}`"), "`hangar twin questions` lists them");
+    let select = format!(
+        "SELECT {} FROM {} WHERE questions.id = $1 AND NOT is_withdrawn",
+        columns(),
+        from()
+    );
+    let missing = || {
+        ApiError::new(
+            RefusalCode::NotFound,
+            format!("No question has the id `{id}`"),
+            "`hangar twin questions` lists them",
+        )
+    };
     read(db, &db.row(&select, &[&id]).await?.ok_or_else(missing)?).await.map(Json)
 }
 
@@ -64,11 +82,14 @@ pub async fn list_questions(
 ) -> ApiResult<Json<Page<Question>>> {
     let order = Order { name: "questions", rank: None, text: "''::text", id: "-serial" };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
-    let (db, mut conditions) = (server.database.connection().await?, Family::conditions(None, "questions"));
-    conditions.add_if("NOT is_withdrawn AND (agent_id IS NULL) = ?", Some(query.rehearsed == Some(true)));
+    let (db, mut conditions) =
+        (server.database.connection().await?, Family::conditions(None, "questions"));
+    conditions
+        .add_if("NOT is_withdrawn AND (agent_id IS NULL) = ?", Some(query.rehearsed == Some(true)));
     let total = db.count("questions", &conditions).await?;
     let select = paging.select(&columns(), &from(), &mut conditions);
-    let page = paging.page(&db.rows(&select, &conditions.params()).await?, total, |row| Ok(row.clone()))?;
+    let page = paging
+        .page(&db.rows(&select, &conditions.params()).await?, total, |row| Ok(row.clone()))?;
     let mut items = Vec::new();
     for row in &page.items {
         items.push(read(&db, row).await?);
@@ -79,7 +100,11 @@ pub async fn list_questions(
 /// Read a question
 #[utoipa::path(get, path = "/api/twin/questions/{id}", tag = "twin", security(("token" = ["operator", "viewer"])),
     params(("id" = String, Path)), responses((status = OK, body = Question)))]
-pub async fn get_question(_: Reader, State(server): State<Server>, Path(id): Path<String>) -> ApiResult<Json<Question>> {
+pub async fn get_question(
+    _: Reader,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Question>> {
     find(&server.database.connection().await?, &id).await
 }
 
@@ -116,7 +141,13 @@ pub async fn grade_draft(
     let db = server.database.connection().await?;
     let grade = "UPDATE questions SET is_agreed = $2 WHERE id = $1 AND state = 'drafted' AND agent_id IS NOT NULL";
     let (is_graded, question) = (db.run(grade, &[&id, &agreed]).await? > 0, find(&db, &id).await?);
-    let refused = || ApiError::new(RefusalCode::Conflict, format!("`{id}` has no draft to grade"), "Only a draft for an agent is graded");
+    let refused = || {
+        ApiError::new(
+            RefusalCode::Conflict,
+            format!("`{id}` has no draft to grade"),
+            "Only a draft for an agent is graded",
+        )
+    };
     is_graded.then_some(question).ok_or_else(refused)
 }
 
@@ -125,7 +156,11 @@ pub async fn grade_draft(
 /// It no longer counts in any figure.
 #[utoipa::path(delete, path = "/api/twin/questions/{id}", tag = "twin", security(("token" = ["operator"])),
     params(("id" = String, Path)), responses((status = NO_CONTENT)))]
-pub async fn dismiss_question(_: Operator, State(server): State<Server>, Path(id): Path<String>) -> ApiResult<StatusCode> {
+pub async fn dismiss_question(
+    _: Operator,
+    State(server): State<Server>,
+    Path(id): Path<String>,
+) -> ApiResult<StatusCode> {
     let db = server.database.connection().await?;
     let Json(Question { job, .. }) = find(&db, &id).await?;
     crate::jobs::cancel(&db, &Vec::from_iter(job)).await?;
@@ -133,21 +168,35 @@ pub async fn dismiss_question(_: Operator, State(server): State<Server>, Path(id
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn insert(db: &impl Sql, family: Option<&Family>, agent_id: Option<i64>, typed: &str) -> ApiResult<String> {
-    let (id, text) = (authorship::new_id('q')?, authorship::line("question", typed, MAX_QUESTION_CHARS)?);
+async fn insert(
+    db: &impl Sql,
+    family: Option<&Family>,
+    agent_id: Option<i64>,
+    typed: &str,
+) -> ApiResult<String> {
+    let (id, text) =
+        (authorship::new_id('q')?, authorship::line("question", typed, MAX_QUESTION_CHARS)?);
     let insert = "INSERT INTO questions (id, project_id, agent_id, text) VALUES ($1, $2, $3, $4)";
     db.run(insert, &[&id, &family.map(|it| it.id), &agent_id, &text]).await?;
     Ok(id)
 }
 
 /// An agent's. The same one is kept once while it waits.
-pub async fn record(connection: &mut Object, family: &Family, agent_id: i64, typed: &str) -> ApiResult<()> {
+pub async fn record(
+    connection: &mut Object,
+    family: &Family,
+    agent_id: i64,
+    typed: &str,
+) -> ApiResult<()> {
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
     let waiting = "
         SELECT count(*), count(*) FILTER (WHERE text = $2) FROM questions
         WHERE project_id = ANY ($1) AND state = 'waiting' AND agent_id IS NOT NULL AND NOT is_withdrawn";
-    let counts = db.row(waiting, &[&family.ids, &typed.trim()]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db
+        .row(waiting, &[&family.ids, &typed.trim()])
+        .await?
+        .ok_or_else(|| ApiError::internal("a count has no row"))?;
     if counts.try_get::<_, i64>(1)? > 0 {
         return Ok(());
     }
@@ -160,7 +209,8 @@ pub async fn record(connection: &mut Object, family: &Family, agent_id: i64, typ
     Ok(db.commit().await?)
 }
 
-pub const UNQUEUED: &str = "questions WHERE state = 'waiting' AND job_id IS NULL AND NOT is_withdrawn";
+pub const UNQUEUED: &str =
+    "questions WHERE state = 'waiting' AND job_id IS NULL AND NOT is_withdrawn";
 
 /// Those that came while no machine had a model, too.
 pub async fn queue_undrafted(db: &Transaction<'_>) -> ApiResult<()> {
@@ -173,9 +223,18 @@ pub async fn queue_undrafted(db: &Transaction<'_>) -> ApiResult<()> {
     Ok(())
 }
 
-async fn queue(db: &Transaction<'_>, id: &str, family: Option<&Family>, purpose: StudyPurpose, reader: i64) -> ApiResult<()> {
+async fn queue(
+    db: &Transaction<'_>,
+    id: &str,
+    family: Option<&Family>,
+    purpose: StudyPurpose,
+    reader: i64,
+) -> ApiResult<()> {
     if grounds(db, family, purpose).await?.is_empty() {
-        return Ok(db.run("UPDATE questions SET state = 'abstained' WHERE id = $1", &[&id]).await.map(drop)?);
+        return Ok(db
+            .run("UPDATE questions SET state = 'abstained' WHERE id = $1", &[&id])
+            .await
+            .map(drop)?);
     }
     let window = Window::of(family.map(|it| it.id), vec![id.to_owned()]);
     let job = window.queue(db, purpose, reader, purpose == StudyPurpose::Ask).await?;
@@ -183,13 +242,23 @@ async fn queue(db: &Transaction<'_>, id: &str, family: Option<&Family>, purpose:
 }
 
 /// What an answer or a judgement may stand on.
-pub async fn grounds(db: &impl Sql, family: Option<&Family>, purpose: StudyPurpose) -> ApiResult<Vec<KnownRule>> {
-    let mut units = Vec::from_iter(criteria::served(db, family).await?.iter().filter_map(Unit::of_criterion));
+pub async fn grounds(
+    db: &impl Sql,
+    family: Option<&Family>,
+    purpose: StudyPurpose,
+) -> ApiResult<Vec<KnownRule>> {
+    let mut units =
+        Vec::from_iter(criteria::served(db, family).await?.iter().filter_map(Unit::of_criterion));
     if purpose == StudyPurpose::Rehearse {
         // No project has the id 0, so only those for all reach it.
         let family = family.cloned().unwrap_or(Family { id: 0, ids: vec![0] });
         let newest = decisions::newest_ids(db, &family, MOST_DECISIONS).await?;
-        units.extend(decisions::active(db, &family, None, newest).await?.iter().filter_map(Unit::of_decision));
+        units.extend(
+            decisions::active(db, &family, None, newest)
+                .await?
+                .iter()
+                .filter_map(Unit::of_decision),
+        );
     }
     let rule = |unit: Unit| {
         let text = Vec::from_iter(unit.words()).join("; ");
@@ -199,12 +268,22 @@ pub async fn grounds(db: &impl Sql, family: Option<&Family>, purpose: StudyPurpo
 }
 
 /// Returns whether there is a draft. Without a citation that still holds, it abstains.
-pub async fn keep_draft(db: &impl Sql, id: &str, grounds: &[KnownRule], findings: &Findings) -> ApiResult<bool> {
+pub async fn keep_draft(
+    db: &impl Sql,
+    id: &str,
+    grounds: &[KnownRule],
+    findings: &Findings,
+) -> ApiResult<bool> {
     let holds = |id: &String| grounds.iter().any(|rule| rule.id == *id);
-    let answer = findings.candidates.first().filter(|it| !it.cites.is_empty() && it.cites.iter().all(holds));
-    let draft = answer.and_then(|it| Some((authorship::line("draft", &it.text, DRAFT_CHARS).ok()?, it.cites.clone())));
-    let (state, (draft, cites)) = (if draft.is_some() { "drafted" } else { "abstained" }, draft.unzip());
-    let keep = "UPDATE questions SET (state, draft, citations, model) = ($2, $3, $4, $5) WHERE id = $1";
+    let answer =
+        findings.candidates.first().filter(|it| !it.cites.is_empty() && it.cites.iter().all(holds));
+    let draft = answer.and_then(|it| {
+        Some((authorship::line("draft", &it.text, DRAFT_CHARS).ok()?, it.cites.clone()))
+    });
+    let (state, (draft, cites)) =
+        (if draft.is_some() { "drafted" } else { "abstained" }, draft.unzip());
+    let keep =
+        "UPDATE questions SET (state, draft, citations, model) = ($2, $3, $4, $5) WHERE id = $1";
     db.run(keep, &[&id, &state, &draft, &cites.unwrap_or_default(), &findings.model]).await?;
     Ok(draft.is_some())
 }

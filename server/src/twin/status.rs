@@ -47,12 +47,16 @@ pub async fn get_twin(_: Reader, State(server): State<Server>) -> ApiResult<Json
 }
 
 async fn read(db: &impl Sql) -> ApiResult<Twin> {
-    let counts = db.row(COUNTS, &[]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts =
+        db.row(COUNTS, &[]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
     let (consents, served) = (Consents::load(db).await?, all_served(db).await?);
     let is_granted = |agent: &_| {
-        consents.everywhere(*agent).periods.twin.is_some() || !consents.granted_projects(*agent, Grant::Twin).is_empty()
+        consents.everywhere(*agent).periods.twin.is_some()
+            || !consents.granted_projects(*agent, Grant::Twin).is_empty()
     };
-    let scopes = BTreeSet::from_iter(served.iter().map(|it| it.project.as_ref().map(|project| &project.slug)));
+    let scopes = BTreeSet::from_iter(
+        served.iter().map(|it| it.project.as_ref().map(|project| &project.slug)),
+    );
     let digests = format!(
         "SELECT {PROJECT_COLUMNS} FROM taste_digests JOIN listings USING (project_id) JOIN projects AS home ON home.id = project_id
          WHERE is_on ORDER BY name_key"
@@ -64,15 +68,26 @@ async fn read(db: &impl Sql) -> ApiResult<Twin> {
         turns: counts.count("turns")?,
         unread_turns: counts.count("unread")?,
         observations: counts.count("observations")?,
-        new_observations: count(criteria::usable_observations(db).await?.iter().filter(|it| it.is_new).count()),
+        new_observations: count(
+            criteria::usable_observations(db).await?.iter().filter(|it| it.is_new).count(),
+        ),
         waiting: criteria::waiting(db).await?.try_into().unwrap_or(u32::MAX),
         served: count(served.len()),
-        projects_reached: if scopes.contains(&None) { counts.count("projects")? } else { count(scopes.len()) },
+        projects_reached: if scopes.contains(&None) {
+            counts.count("projects")?
+        } else {
+            count(scopes.len())
+        },
         characters: criteria::characters(db).await?,
         most_characters: TASTE_CHARS,
         auto_publish: criteria::has_permission(db).await?,
         files: files(db, &served.iter().map(|it| &it.id).collect()).await?,
-        digests: db.rows(&digests, &[]).await?.iter().map(authorship::project_name).collect::<ApiResult<_>>()?,
+        digests: db
+            .rows(&digests, &[])
+            .await?
+            .iter()
+            .map(authorship::project_name)
+            .collect::<ApiResult<_>>()?,
         ask: figures(&counts)?,
     };
     let actions = [
@@ -87,9 +102,14 @@ async fn read(db: &impl Sql) -> ApiResult<Twin> {
     ];
     twin.next = actions.into_iter().find(|it| it.0).map_or(TwinAction::Rest, |it| it.1);
     if matches!(twin.next, TwinAction::Observe | TwinAction::Synthesise | TwinAction::Wait) {
-        let allowance = Allowance::of(db, &Settings::load(db).await?, CallFamily::Read, None).await?;
+        let allowance =
+            Allowance::of(db, &Settings::load(db).await?, CallFamily::Read, None).await?;
         let has_model = studies::any_reader(db, StudyPurpose::Observe).await?.is_some();
-        twin.blocked_by = if has_model { (allowance.left == 0).then_some(TwinBlock::CapReached) } else { Some(TwinBlock::NoModel) };
+        twin.blocked_by = if has_model {
+            (allowance.left == 0).then_some(TwinBlock::CapReached)
+        } else {
+            Some(TwinBlock::NoModel)
+        };
     }
     Ok(twin)
 }
@@ -99,7 +119,8 @@ fn figures(counts: &Row) -> ApiResult<AskFigures> {
         ["waiting", "drafted", "abstained", "graded", "agreed"].map(|column| counts.count(column));
     let (drafted, abstained, graded, agreed) = (drafted?, abstained?, graded?, agreed?);
     let share = |part: u32, whole: u32| (whole > 0).then(|| f64::from(part) / f64::from(whole));
-    let (coverage, fidelity) = (share(drafted, drafted.saturating_add(abstained)), share(agreed, graded));
+    let (coverage, fidelity) =
+        (share(drafted, drafted.saturating_add(abstained)), share(agreed, graded));
     Ok(AskFigures { waiting: waiting?, drafted, abstained, graded, agreed, coverage, fidelity })
 }
 
@@ -109,8 +130,11 @@ async fn files(db: &impl Sql, served: &BTreeSet<&String>) -> ApiResult<Vec<Taste
         FROM machines JOIN workers ON workers.machine_id = id LEFT JOIN taste_files ON taste_files.machine_id = id
         WHERE retired_at IS NULL ORDER BY name";
     let file = |row: &Row| {
-        let (lines, problem): (Option<BTreeMap<String, Sent>>, Option<String>) = (row.optional_json("lines")?, row.try_get("problem")?);
-        let holds_all = lines.is_some_and(|it| it.keys().eq(served.iter().copied()) && it.values().all(|it| it.is_read_back));
+        let (lines, problem): (Option<BTreeMap<String, Sent>>, Option<String>) =
+            (row.optional_json("lines")?, row.try_get("problem")?);
+        let holds_all = lines.is_some_and(|it| {
+            it.keys().eq(served.iter().copied()) && it.values().all(|it| it.is_read_back)
+        });
         Ok(TasteFile {
             machine: row.try_get("name")?,
             personal: row.try_get("is_personal")?,
@@ -140,13 +164,27 @@ pub async fn change_twin(
     for (name, is_personal) in &change.personal {
         let id = machines::find(&db, name).await?;
         db.run("UPDATE machines SET is_personal = $2 WHERE id = $1", &[&id, is_personal]).await?;
-        chain::append(&db, &actor, "twin.personal", &format!("machine {name}"), &json!({ "personal": is_personal })).await?;
+        chain::append(
+            &db,
+            &actor,
+            "twin.personal",
+            &format!("machine {name}"),
+            &json!({ "personal": is_personal }),
+        )
+        .await?;
     }
     for (slug, is_on) in &change.digests {
         let id = slugs::follow(&db, slug).await?;
         db.run("INSERT INTO taste_digests VALUES ($1, $2) ON CONFLICT (project_id) DO UPDATE SET is_on = $2", &[&id, is_on]).await?;
         generation::advance(&db, Some(id)).await?;
-        chain::append(&db, &actor, "twin.digest", &format!("project {slug}"), &json!({ "on": is_on })).await?;
+        chain::append(
+            &db,
+            &actor,
+            "twin.digest",
+            &format!("project {slug}"),
+            &json!({ "on": is_on }),
+        )
+        .await?;
     }
     if let Some(is_on) = change.auto_publish {
         let operation = if is_on { "twin.permit" } else { "twin.forbid" };

@@ -34,11 +34,11 @@ async fn each_step_ticks_itself_and_found_rules_show_their_quotes() {
     browser.click("dialog .primary").await;
     browser.sees("#step-sessions.done", "Done").await;
     browser.click(".advanced").await;
-    browser.click(".turn-grants.extract [data-agent=claude-code] .allow").await;
+    browser.click(".turn-grants.for-extract [data-agent=claude-code] .allow").await;
     browser.sees("dialog", "at most 4 calls").await;
     browser.picture("extract-notice").await;
     browser.click("dialog .primary").await;
-    browser.sees(".turn-grants.extract [data-agent=claude-code]", "Turn off").await;
+    browser.sees(".turn-grants.for-extract [data-agent=claude-code]", "Turn off").await;
     browser.picture("bridge-advanced").await;
 
     browser.click(".button.adopt").await;

@@ -31,6 +31,7 @@ mod secrets;
 mod spend;
 mod storage;
 mod studio;
+mod twin;
 
 use hangar_tests::{Machine, TestServer};
 

@@ -26,7 +26,7 @@ async fn download(browser: &Browser, link: &str, folder: &Path) -> PathBuf {
     })
 }
 
-async fn pick(browser: &Browser, input: &str, file: &Path) {
+pub async fn pick(browser: &Browser, input: &str, file: &Path) {
     browser.find(input).await.send_keys(file.to_str().unwrap()).await.unwrap();
 }
 

@@ -58,7 +58,7 @@ async fn joined(server: &TestServer, name: &str) -> Machine {
 }
 
 /// What every hook is told.
-fn at(folder: &Path, session: &str) -> Value {
+pub fn at(folder: &Path, session: &str) -> Value {
     json!({ "session_id": session, "cwd": folder })
 }
 
@@ -84,7 +84,7 @@ fn command(machine: &Machine, agent: &str, verb: &str) -> Command {
 
 /// The text that the hook adds, if it prints anything.
 #[track_caller]
-fn hook(machine: &Machine, agent: &str, verb: &str, message: &Value) -> Option<String> {
+pub fn hook(machine: &Machine, agent: &str, verb: &str, message: &Value) -> Option<String> {
     added(&feed(&mut command(machine, agent, verb), message.to_string().as_bytes()))
 }
 

@@ -2,31 +2,14 @@
 
 use hangar_mocks::histories::{Format, Step};
 use hangar_tests::{TestWorker, eventually};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::talk::{RULE, candidate};
+use super::talk::{QUIET, RULE, candidate, id};
 use super::{Bakery, family};
 use crate::fleet::until;
 use crate::memory::Agent;
 
-const QUIET: &str = "UPDATE captured_sessions SET last_at = now() - interval '31 minutes'";
 const DUE: &str = "UPDATE jobs SET not_before = now()";
-
-fn id(item: &Value) -> &str {
-    item["id"].as_str().unwrap()
-}
-
-impl Bakery {
-    /// Ends the worker's wait for a job, after which windows are looked at.
-    async fn rouse(&self) {
-        let job = json!({ "task": { "kind": "rescan" }, "machine": "laptop" });
-        self.server.operator().post("/api/jobs", &job).await.ok();
-    }
-
-    fn until_called(&self) {
-        eventually("a call", || self.provider.take().pop());
-    }
-}
 
 #[tokio::test]
 async fn the_model_gets_only_the_owners_masked_words_from_after_the_grant() {

@@ -3,6 +3,7 @@
 use hangar_local::Home;
 use hangar_local::nudges::SessionNudge;
 use hangar_mocks::histories::{Format, Recorder, Step};
+use hangar_tests::eventually;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -10,6 +11,11 @@ use super::Bakery;
 use crate::fleet::until;
 
 pub const RULE: &str = "Keep the journal append-only until the migration ends";
+pub const QUIET: &str = "UPDATE captured_sessions SET last_at = now() - interval '31 minutes'";
+
+pub fn id(item: &Value) -> &str {
+    item["id"].as_str().unwrap()
+}
 
 pub fn candidate(text: &str) -> Value {
     json!({ "action": "add", "text": text, "quotes": [text] })
@@ -96,6 +102,16 @@ impl Bakery {
             (ids.len() >= number).then(|| ids[0])
         });
         self.settled(id.await).await
+    }
+
+    /// Ends the worker's wait for a job, after which windows are looked at.
+    pub async fn rouse(&self) {
+        let job = json!({ "task": { "kind": "rescan" }, "machine": "laptop" });
+        self.server.operator().post("/api/jobs", &job).await.ok();
+    }
+
+    pub fn until_called(&self) {
+        eventually("a call", || self.provider.take().pop());
     }
 
     pub async fn sql(&self, statements: &str) {

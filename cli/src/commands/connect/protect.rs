@@ -66,7 +66,7 @@ pub fn offer(program: Program, is_wanted: bool, context: &Context) -> Protection
         let rules = rules(program, context)?;
         let (name, file) = (program.name(), shown(&rules.file));
         let question = format!(
-            "{name} could read the operator's token and approve its own notes. Add deny rules to {file}?"
+            "{name} could read the operator's token or edit TASTE.md, and so approve its own rules. Add deny rules to {file}?"
         );
         if rules.are_missing()? && (is_wanted || prompt::confirm(&question, true)?) {
             rules.add()?;

@@ -110,6 +110,11 @@ pub fn action(job: &Job) -> String {
                 StudyPurpose::Distil => "Distil the journal",
                 StudyPurpose::Extract => "Extract rules",
                 StudyPurpose::Episodes => "Find decisions",
+                StudyPurpose::Observe => "Note preferences in the turns",
+                StudyPurpose::Synthesise => "Infer criteria",
+                StudyPurpose::Ask => "Draft an answer to a question",
+                StudyPurpose::Rehearse => "Rehearse a question",
+                StudyPurpose::Critique => "Judge a screenshot",
                 StudyPurpose::Other => "A study",
             };
             project.as_ref().map_or(action.to_owned(), |project| format!("{action} of {project}"))
@@ -142,11 +147,13 @@ pub fn standing(job: &Job) -> (Tone, String) {
         }
         (JobState::Succeeded, Some(JobResult::Study { outcome, .. }), _) => {
             let StudyOutcome { proposed, repeats, dropped } = *outcome;
-            (Tone::Good, tally(proposed, [(repeats, "known already"), (dropped, "unfit")]))
+            let is_proposal = matches!(job.task, Task::Study { purpose, .. } if purpose.proposes());
+            let kept = (proposed, if is_proposal { "proposed" } else { "found" });
+            (Tone::Good, tally(kept, [(repeats, "known already"), (dropped, "unfit")]))
         }
         (JobState::Succeeded, Some(JobResult::Adopt { adopted, .. }), _) => {
             let others = [(adopted.repeats, "known already"), (adopted.left, "left for next time")];
-            (Tone::Good, tally(adopted.proposed, others))
+            (Tone::Good, tally((adopted.proposed, "proposed"), others))
         }
         (JobState::Queued, _, Some(_)) => (Tone::Warning, "waits for a retry".to_owned()),
         (JobState::Running, ..) if job.cancelling => (Tone::Warning, "stopping".to_owned()),
@@ -197,12 +204,12 @@ pub fn standing(job: &Job) -> (Tone, String) {
     }
 }
 
-fn tally(proposed: u32, others: [(u32, &str); 2]) -> String {
+fn tally((kept, verb): (u32, &str), others: [(u32, &str); 2]) -> String {
     let others = others
         .iter()
         .filter(|it| it.0 > 0)
         .map(|(amount, what)| format!(", {} {what}", number(*amount)));
-    format!("{} proposed{}", number(proposed), String::from_iter(others))
+    format!("{} {verb}{}", number(kept), String::from_iter(others))
 }
 
 /// A line for the job, and one for the next step if there is one.

@@ -28,6 +28,9 @@ enum Action {
         /// Let it take the place of this known machine, as after a reinstall
         #[arg(long, value_name = "NAME")]
         replace: Option<String>,
+        /// Take edits of TASTE.md there as your word; otherwise they are proposals
+        #[arg(long)]
+        personal: bool,
     },
     /// Revoke a machine's tokens and mark its checkouts missing; nothing is deleted
     Retire { name: String },
@@ -40,10 +43,10 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     match args.action.unwrap_or(Action::List) {
         Action::List => context.report(&client()?.machines().await?, list),
         Action::Events => context.report(&client()?.watch().await?, events),
-        Action::Add { replace } => {
+        Action::Add { replace, personal } => {
             let code = Keeper::reach(context)
                 .await?
-                .machine_code(&NewMachineCode { machine: replace })
+                .machine_code(&NewMachineCode { machine: replace, personal })
                 .await?;
             if code.local_only {
                 terminal::note(&Tone::Warning.paint(&format!(

@@ -1,13 +1,15 @@
 //! Getting the text for an agent: from the server or, when that is away, from the copy.
 
 use std::path::Path;
+use std::time::Instant;
 
 use hangar_api::hooks::{HookEvent, HookReply, HookRequest, Recognition};
+use hangar_api::jobs::JobClass;
 use hangar_api::refusal::RefusalCode::{Unauthenticated, WrongRole};
 use hangar_client::{Client, Error};
 use hangar_scanner::path_text;
 use jiff::Timestamp;
-use tokio::time::timeout_at;
+use tokio::time::{timeout, timeout_at};
 
 use super::call::Call;
 use crate::commands::hooks::machine_client;
@@ -58,6 +60,11 @@ impl Call<'_> {
         machine_client(self.home, self.context).map_err(|failure| self.miss(&failure.message)).ok()
     }
 
+    fn has_taste_to_send(&self) -> bool {
+        self.home.has_unheard_taste()
+            && self.home.policy().is_ok_and(|it| it.classes.contains(&JobClass::Write))
+    }
+
     fn miss(&self, cause: &str) {
         self.home.record_miss(self.agent, cause);
     }
@@ -81,8 +88,14 @@ impl Call<'_> {
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|error| self.miss(&error.to_string())).ok()?;
-        let asking =
-            async { timeout_at(self.give_up_at.into(), client.hook_offer(&request)).await };
+        let asking = async {
+            // A line that was just deleted must not be served. Half the time is kept for the offer.
+            if event != HookEvent::Edit && self.has_taste_to_send() {
+                let patience = self.give_up_at.saturating_duration_since(Instant::now()) / 2;
+                timeout(patience, hangar_worker::send_taste(self.home, client)).await.ok();
+            }
+            timeout_at(self.give_up_at.into(), client.hook_offer(&request)).await
+        };
         let outcome = runtime.block_on(asking);
         // Dropping it would wait for the look-up of the server's name.
         runtime.shutdown_background();

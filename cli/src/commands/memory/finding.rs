@@ -124,10 +124,13 @@ pub async fn study(
 }
 
 fn estimate(purpose: StudyPurpose, plan: &StudyPlan) -> String {
-    if plan.calls == 0 {
-        return "Nothing is unread. Your turns are found within a minute, once \
-                `hangar memory allow AGENT extract --all` has allowed it."
-            .to_owned();
+    if plan.calls == 0 && purpose == StudyPurpose::Synthesise {
+        return "No observation is new. `hangar twin` names the next step.".to_owned();
+    } else if plan.calls == 0 {
+        let allow = format!("hangar memory allow AGENT {} --all", purpose.grant());
+        return format!(
+            "Nothing is unread. Your turns are found within a minute, once `{allow}` has allowed it."
+        );
     }
     format!(
         "Unread: {}, which take {}. Today's cap on `{}` leaves {}. To be made now: {}.",
@@ -145,7 +148,15 @@ fn summary(jobs: &[Job]) -> String {
         Some(JobResult::Adopt { adopted, .. }) => adopted.proposed > 0,
         _ => false,
     });
-    let next = has_proposed
-        .then(|| format!("Review them with {}", Tone::Command.paint("hangar approvals")));
+    let (words, command) = match jobs.first().map(|job| &job.task) {
+        Some(Task::Study { purpose: StudyPurpose::Observe, .. }) => {
+            ("Sum them up with", "hangar twin synthesise")
+        }
+        Some(Task::Study { purpose: StudyPurpose::Synthesise, .. }) => {
+            ("Review them with", "hangar twin list")
+        }
+        _ => ("Review them with", "hangar approvals"),
+    };
+    let next = has_proposed.then(|| format!("{words} {}", Tone::Command.paint(command)));
     Vec::from_iter(jobs.iter().map(follow::summary).chain(next)).join("\n")
 }

@@ -14,6 +14,7 @@ mod keeping;
 mod notes;
 mod predicates;
 mod tasks;
+mod twin;
 mod view;
 
 use clap::Subcommand;
@@ -40,7 +41,7 @@ pub enum Command {
         #[command(subcommand)]
         action: Option<decisions::Action>,
     },
-    /// Hold a note, a decision or a commitment against the project's files
+    /// Hold a note, a decision, a criterion or a commitment against the project's files
     #[command(subcommand)]
     Checks(checks::Action),
     /// List the checks that failed, and give your verdict
@@ -57,6 +58,11 @@ pub enum Command {
     Memory {
         #[command(subcommand)]
         action: Option<delivery::Action>,
+    },
+    /// Teach your taste once, or have it learned, for every agent to read
+    Twin {
+        #[command(subcommand)]
+        action: Option<twin::Action>,
     },
     /// List or search what agents say they did
     Journal(journal::Args),
@@ -80,6 +86,7 @@ impl Command {
             Self::Incidents { action } => incidents::run(action, context).await,
             Self::Commitments { action } => commitments::run(action, context).await,
             Self::Memory { action } => delivery::run(action, context).await,
+            Self::Twin { action } => twin::run(action, context).await,
             Self::Journal(args) => journal::run(args, context).await,
             Self::Tasks { action } => tasks::run(action, context).await,
             Self::AuditLog(action) => audit_log::run(action, context).await,

@@ -58,7 +58,11 @@ impl DenyRules {
             Program::OpenCode => self.opencode(&file.settings),
             Program::Cursor => {
                 let (token, taste) = (self.glob(), self.for_taste().glob());
-                denied([format!("Read({token})"), format!("Write({token})"), format!("Write({taste})")])
+                denied([
+                    format!("Read({token})"),
+                    format!("Write({token})"),
+                    format!("Write({taste})"),
+                ])
             }
             _ => self.claude_code(),
         };
@@ -84,7 +88,8 @@ impl DenyRules {
 
     fn claude_code(&self) -> Vec<Change> {
         // `//` is the root, and a drive is its first folder: `//c/Users`.
-        let path = |glob: String| match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1) {
+        let path = |glob: String| match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1)
+        {
             Some((drive, rest)) => format!("//{}/{rest}", drive.to_lowercase()),
             None => format!("/{glob}"),
         };
@@ -102,7 +107,11 @@ impl DenyRules {
         let deny = |profile| {
             [self.token.clone(), self.for_taste().token].map(|file| {
                 let action = Action::Set("deny".into());
-                Change::new(&["permissions", profile, "filesystem"], &file.to_string_lossy(), action)
+                Change::new(
+                    &["permissions", profile, "filesystem"],
+                    &file.to_string_lossy(),
+                    action,
+                )
             })
         };
         if !profile.starts_with(':') {
@@ -143,7 +152,8 @@ impl DenyRules {
 
     fn gemini_policy(&self) -> String {
         let [file, taste] = [self.last_names(), self.for_taste().last_names()].map(|names| {
-            Value::Text(names.map(|name| escaped(&name, r"\.+*?()|[]{}^$")).join(r"[/\\]+")).to_toml()
+            Value::Text(names.map(|name| escaped(&name, r"\.+*?()|[]{}^$")).join(r"[/\\]+"))
+                .to_toml()
         });
         let commands = Value::List(OWNER_COMMANDS.map(String::from).into()).to_toml();
         let rules = [

@@ -17,8 +17,12 @@ use crate::{Cursor, Gathered, Harvest, Limit, Reading, Stores, Transcript};
 
 const LOGS: [Format; 4] = [Format::Claude, Format::Codex, Format::OlderCodex, Format::Gemini];
 const OFFER: &str = "o-abcde12345";
-const EVERYTHING: Periods =
-    Periods { receipts: Some(Timestamp::MIN), facts: Some(Timestamp::MIN), extract: None, twin: None };
+const EVERYTHING: Periods = Periods {
+    receipts: Some(Timestamp::MIN),
+    facts: Some(Timestamp::MIN),
+    extract: None,
+    twin: None,
+};
 
 fn offer() -> String {
     let begin = marker::begin(OFFER, &marker::sha256(""));

@@ -20,7 +20,8 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a valid pattern")
 }
 
-static BULLET: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[ \t]*(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)"));
+static BULLET: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^[ \t]*(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)"));
 static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ {0,3}(#{1,6})[ \t]+(.*)"));
 static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*([-*_][ \t]*){3,}$"));
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)<!--.*?-->"));
@@ -54,7 +55,8 @@ enum Within {
 
 impl TasteDocument {
     pub fn read(source: &str) -> Self {
-        let mut text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut text =
+            source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
@@ -70,13 +72,19 @@ impl TasteDocument {
             let (range, bare) = (start..start + line.len(), line.trim());
             start = range.end;
             // One that is never closed must not hide the lines below, which would veto them.
-            let aside = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")].into_iter().find(|(open, close)| {
-                bare.strip_prefix(open).is_some_and(|rest| !rest.contains(close) && text[start..].contains(close))
-            });
+            let aside = [("```", "```"), ("~~~", "~~~"), ("<!--", "-->")].into_iter().find(
+                |(open, close)| {
+                    bare.strip_prefix(open)
+                        .is_some_and(|rest| !rest.contains(close) && text[start..].contains(close))
+                },
+            );
             within = match (within, aside, HEADING.captures(bare)) {
                 (Within::Aside(end), ..) if bare.contains(end) => Within::Prose,
                 (Within::Aside(_), ..) => within,
-                _ if bare.is_empty() || RULE.is_match(bare) || EDITION.find(bare).is_some_and(|it| it.start() == 0) => {
+                _ if bare.is_empty()
+                    || RULE.is_match(bare)
+                    || EDITION.find(bare).is_some_and(|it| it.start() == 0) =>
+                {
                     Within::Prose
                 }
                 (.., Some(heading)) => {
@@ -89,7 +97,9 @@ impl TasteDocument {
                     topics.push(topic.clone());
                     Within::Bullet
                 }
-                (Within::Prose, Some((_, end)), _) | (_, Some(("```" | "~~~", end)), _) => Within::Aside(end),
+                (Within::Prose, Some((_, end)), _) | (_, Some(("```" | "~~~", end)), _) => {
+                    Within::Aside(end)
+                }
                 (Within::Bullet, ..) => {
                     document.ranges.last_mut().into_iter().for_each(|it| it.end = range.end);
                     Within::Bullet
@@ -97,8 +107,13 @@ impl TasteDocument {
                 (Within::Prose, ..) => Within::Prose,
             };
         }
-        let bullets = document.ranges.iter().zip(topics).map(|(at, topic)| (at.clone(), line(&text[at.clone()], topic)));
-        (document.ranges, document.lines) = bullets.filter(|(_, line)| !line.text.is_empty()).unzip();
+        let bullets = document
+            .ranges
+            .iter()
+            .zip(topics)
+            .map(|(at, topic)| (at.clone(), line(&text[at.clone()], topic)));
+        (document.ranges, document.lines) =
+            bullets.filter(|(_, line)| !line.text.is_empty()).unzip();
         Self { text, ..document }
     }
 }
@@ -108,7 +123,12 @@ fn line(bullet: &str, topic: Option<String>) -> TasteLine {
     let bare = visible_line(&COMMENT.replace_all(bullet, " "));
     let words = BULLET.replace(&bare, "");
     let (project, text) = scoped(&words);
-    TasteLine { topic, project: project.map(str::to_lowercase), text: text.into(), id: id.map(|it| it.as_str().into()) }
+    TasteLine {
+        topic,
+        project: project.map(str::to_lowercase),
+        text: text.into(),
+        id: id.map(|it| it.as_str().into()),
+    }
 }
 
 /// The project in a leading `only in PROJECT:`, and the rest.

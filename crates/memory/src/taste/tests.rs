@@ -10,7 +10,10 @@ fn criterion(topic: &str, project: Option<&str>, text: &str, id: &str) -> TasteL
 }
 
 fn two() -> Vec<TasteLine> {
-    vec![criterion("copy", Some("shop"), "Say less", "a"), criterion("design", None, "No gradients on buttons", "b")]
+    vec![
+        criterion("copy", Some("shop"), "Say less", "a"),
+        criterion("design", None, "No gradients on buttons", "b"),
+    ]
 }
 
 fn adding(added: Vec<TasteLine>) -> TasteOrders {
@@ -50,7 +53,10 @@ fn a_change_leaves_the_owners_other_text_and_line_ends_alone() {
 
 #[test]
 fn the_room_is_that_of_all_projects_and_the_largest() {
-    assert_eq!(taken([(None, "añ"), (Some(1), "abc"), (Some(2), "abc"), (Some(2), "d"), (None, "e")]), 7);
+    assert_eq!(
+        taken([(None, "añ"), (Some(1), "abc"), (Some(2), "abc"), (Some(2), "d"), (None, "e")]),
+        7
+    );
 }
 
 proptest! {

@@ -6,9 +6,7 @@ use hangar_api::criteria::{MAX_CRITERION_CHARS, MAX_REFERENT_CHARS};
 use hangar_api::decisions::MAX_PART_CHARS;
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::provenance::Relation;
-use hangar_api::studies::{
-    Candidate, Citation, Findings, MAX_QUOTES, StudyPurpose,
-};
+use hangar_api::studies::{Candidate, Citation, Findings, MAX_QUOTES, StudyPurpose};
 use hangar_catalog::text::shorten;
 use hangar_memory::gist::Gist;
 use hangar_memory::visible::visible_line;
@@ -33,9 +31,14 @@ fn words(value: &Value) -> Option<String> {
 }
 
 /// None unless it cites something, and only what was `sent`.
-fn cited<'a>(said: &Value, longest: usize, sent: impl Iterator<Item = &'a String> + Clone) -> Option<Candidate> {
+fn cited<'a>(
+    said: &Value,
+    longest: usize,
+    sent: impl Iterator<Item = &'a String> + Clone,
+) -> Option<Candidate> {
     let text = words(&said["text"]).filter(|it| it.chars().count() <= longest)?;
-    let named = said["cites"].as_array().map_or(std::slice::from_ref(&said["cites"]), Vec::as_slice);
+    let named =
+        said["cites"].as_array().map_or(std::slice::from_ref(&said["cites"]), Vec::as_slice);
     let known = |id: &Value| sent.clone().find(|it| id == *it).cloned();
     let cites = Vec::from_iter(named.iter().map(known).collect::<Option<BTreeSet<_>>>()?);
     (!cites.is_empty()).then(|| Candidate { text, cites, ..Candidate::default() })
@@ -70,15 +73,23 @@ impl Material {
         quotes.retain(|quote| Gist::of(&quote.text).names_something());
         let kind = words(&said["kind"]).and_then(|it| it.parse().ok()).unwrap_or_default();
         let (text, topic) = (shorten(&text, MAX_REFERENT_CHARS), words(&said["topic"]));
-        (!quotes.is_empty()).then(|| Candidate { text, quotes, kind, topic, ..Candidate::default() })
+        (!quotes.is_empty()).then(|| Candidate {
+            text,
+            quotes,
+            kind,
+            topic,
+            ..Candidate::default()
+        })
     }
 
     /// Its target may be a vetoed one, which the server then holds it against.
     fn criterion(&self, said: &Value) -> Option<Candidate> {
-        let candidate = cited(said, MAX_CRITERION_CHARS, self.records.iter().map(|record| &record.id))?;
+        let candidate =
+            cited(said, MAX_CRITERION_CHARS, self.records.iter().map(|record| &record.id))?;
         let target = words(&said["target"]).filter(|id| self.known.iter().any(|it| it.id == *id));
         let (gist, mut records) = (Gist::of(&candidate.text), self.records.iter());
-        let is_grounded = records.any(|it| candidate.cites.contains(&it.id) && Gist::of(&it.text).touches(&gist));
+        let is_grounded =
+            records.any(|it| candidate.cites.contains(&it.id) && Gist::of(&it.text).touches(&gist));
         is_grounded.then_some(Candidate { target, ..candidate })
     }
 

@@ -62,7 +62,11 @@ impl Material {
         ledger: &Client,
         charge: impl Into<Charge>,
     ) -> Result<Findings, Error> {
-        if !self.records.iter().any(|it| it.author.is_some() || Gist::of(&it.text).names_something()) {
+        if !self
+            .records
+            .iter()
+            .any(|it| it.author.is_some() || Gist::of(&it.text).names_something())
+        {
             return Ok(Findings::default());
         }
         let answer = model.ask(ledger, charge, &self.prompt()).await?;

@@ -29,17 +29,33 @@ async fn keep_taste(worker: &Worker<'_>) {
     let (mut last, mut due, unwritten) = (None, Instant::now(), Complaint::default());
     loop {
         worker.link.until(|state| state == State::Up).await;
-        let file = fs::metadata(worker.home.taste_path()).ok().map(|it| (it.len(), it.modified().ok()));
+        let file =
+            fs::metadata(worker.home.taste_path()).ok().map(|it| (it.len(), it.modified().ok()));
         let now = Some((file, worker.patrol.marks()));
-        if worker.policy.borrow().classes.contains(&JobClass::Write) && (now != last || Instant::now() >= due) {
+        if worker.policy.borrow().classes.contains(&JobClass::Write)
+            && (now != last || Instant::now() >= due)
+        {
             let orders = taste::sync_taste(&worker.home, &worker.link.client()).await;
-            (last, due) = (now, Instant::now() + if orders.is_ok() { ROUND } else { AFTER_FAILURE });
+            (last, due) =
+                (now, Instant::now() + if orders.is_ok() { ROUND } else { AFTER_FAILURE });
             for Digest { path, lines } in orders.map(|it| it.digests).unwrap_or_default() {
-                let (folder, roots) = (worker.checkouts.borrow().folder_of(&path), worker.policy.borrow().roots.clone());
+                let (folder, roots) = (
+                    worker.checkouts.borrow().folder_of(&path),
+                    worker.policy.borrow().roots.clone(),
+                );
                 let options = Options { cache: worker.cache.clone(), ..Options::default() };
-                let set = move || Some(hangar_instructions::set_digest(&confine(&folder, &roots).ok()?, &lines, &options));
+                let set = move || {
+                    Some(hangar_instructions::set_digest(
+                        &confine(&folder, &roots).ok()?,
+                        &lines,
+                        &options,
+                    ))
+                };
                 if let Some(Err(error)) = apart(set).await {
-                    unwritten.raise(format_args!("The taste in `{path}` is not current. {error}. {}", error.hint()));
+                    unwritten.raise(format_args!(
+                        "The taste in `{path}` is not current. {error}. {}",
+                        error.hint()
+                    ));
                 }
             }
         }

@@ -28,8 +28,10 @@ fn pictures(folder: &Path) -> HashSet<(PathBuf, SystemTime)> {
     let files = entries(folder).flat_map(|project| entries(&project.path()));
     let picture = |file: DirEntry| {
         let (path, metadata) = (file.path(), file.metadata().ok().filter(|it| it.is_file())?);
-        let (ending, modified) = (path.extension()?.to_str()?.to_lowercase(), metadata.modified().ok()?);
-        (ENDINGS.contains(&&*ending) && AGES.contains(&modified.elapsed().ok()?)).then_some((path, modified))
+        let (ending, modified) =
+            (path.extension()?.to_str()?.to_lowercase(), metadata.modified().ok()?);
+        (ENDINGS.contains(&&*ending) && AGES.contains(&modified.elapsed().ok()?))
+            .then_some((path, modified))
     };
     files.filter_map(picture).collect()
 }
@@ -56,14 +58,22 @@ pub async fn run(worker: &Worker<'_>) {
 /// Returns whether that is the end of it.
 async fn offer(worker: &Worker<'_>, file: &Path) -> bool {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let query = ScreenshotQuery { project: file.parent().map(name).unwrap_or_default(), name: Some(name(file)) };
+    let query = ScreenshotQuery {
+        project: file.parent().map(name).unwrap_or_default(),
+        name: Some(name(file)),
+    };
     let fits = fs::metadata(file).is_ok_and(|it| it.len() <= MAX_SCREENSHOT_BYTES as u64);
     let cause = match fits.then(|| fs::read(file)) {
         None => "It is larger than 3.5 MB".to_owned(),
         Some(Err(error)) => error.to_string(),
         Some(Ok(image)) => match worker.link.client().offer_screenshot(&query, image).await {
             Ok(()) => return true,
-            Err(error) if matches!(refusal_code(&error), Some(RefusalCode::InvalidInput | RefusalCode::NotFound)) => {
+            Err(error)
+                if matches!(
+                    refusal_code(&error),
+                    Some(RefusalCode::InvalidInput | RefusalCode::NotFound)
+                ) =>
+            {
                 error.to_string()
             }
             Err(_) => return false,

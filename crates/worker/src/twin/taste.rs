@@ -57,7 +57,11 @@ async fn look(home: &Home) -> io::Result<Seen> {
     Err(io::Error::other(fault))
 }
 
-async fn tell(home: &Home, client: &Client, Seen { bytes, document }: &Seen) -> Result<TasteOrders, Error> {
+async fn tell(
+    home: &Home,
+    client: &Client,
+    Seen { bytes, document }: &Seen,
+) -> Result<TasteOrders, Error> {
     let mut lines = document.lines.clone();
     lines.iter_mut().for_each(|line| line.text = hangar_secrets::redact(&line.text).into_owned());
     let (path, hash) = (path_text(&home.taste_path()), hash(bytes.as_deref()));
@@ -67,9 +71,22 @@ async fn tell(home: &Home, client: &Client, Seen { bytes, document }: &Seen) -> 
     Ok(orders)
 }
 
-async fn complain(home: &Home, client: &Client, verb: &str, error: io::Error) -> Result<TasteOrders, Error> {
-    let fault = Some(format!("TASTE.md could not be {verb}: {error}. Nothing was changed. Mend it, or delete it"));
-    client.report_taste(&TasteReport { path: path_text(&home.taste_path()), fault, ..TasteReport::default() }).await
+async fn complain(
+    home: &Home,
+    client: &Client,
+    verb: &str,
+    error: io::Error,
+) -> Result<TasteOrders, Error> {
+    let fault = Some(format!(
+        "TASTE.md could not be {verb}: {error}. Nothing was changed. Mend it, or delete it"
+    ));
+    client
+        .report_taste(&TasteReport {
+            path: path_text(&home.taste_path()),
+            fault,
+            ..TasteReport::default()
+        })
+        .await
 }
 
 /// Only sends an edit. The worker does the rest.
@@ -94,7 +111,9 @@ pub async fn sync_taste(home: &Home, client: &Client) -> Result<TasteOrders, Err
             Err(error) => return complain(home, client, "read", error).await,
         };
         let orders = tell(home, client, &seen).await?;
-        let Some(text) = seen.document.edited(&orders).filter(|_| writes < MOST_WRITES) else { return Ok(orders) };
+        let Some(text) = seen.document.edited(&orders).filter(|_| writes < MOST_WRITES) else {
+            return Ok(orders);
+        };
         writes += 1;
         if let Err(error) = home.replace_taste(seen.bytes.as_deref(), text.as_bytes()) {
             return complain(home, client, "written", error).await;

@@ -75,7 +75,11 @@ const RECALL: &[Field] = &[
     CURSOR,
     Field::optional("entryId", Shape::Name, ""),
     Field::optional("offset", Shape::Count, ""),
-    Field::optional("memoryKind", Shape::Word(&["note", "criterion", "decision", "commitment", "case"]), ""),
+    Field::optional(
+        "memoryKind",
+        Shape::Word(&["note", "criterion", "decision", "commitment", "case"]),
+        "",
+    ),
     Field::optional("memoryId", Shape::Name, ""),
     Field::optional("revision", Shape::Count, ""),
 ];
@@ -108,7 +112,9 @@ impl Tool {
             Self::Recall => {
                 "Search memory and the journal, or read an item by id; a task's id gives its case."
             }
-            Self::Ask => "Record a question of taste as you put it to the owner. It gives no answer.",
+            Self::Ask => {
+                "Record a question of taste as you put it to the owner. It gives no answer."
+            }
             Self::Tasks => "List a project's unfinished tasks.",
             Self::CreateTask => "Add a task for later.",
             Self::ClaimTask => "Take a task before you work on it.",

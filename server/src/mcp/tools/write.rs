@@ -69,6 +69,12 @@ pub async fn remember(call: &mut Call<'_>) -> ApiResult<String> {
 
 pub async fn ask(call: &mut Call<'_>) -> ApiResult<String> {
     let project = call.project().await?;
-    questions::record(&mut call.db, &project.family, call.agent.id, call.given.required("question")).await?;
+    questions::record(
+        &mut call.db,
+        &project.family,
+        call.agent.id,
+        call.given.required("question"),
+    )
+    .await?;
     Ok("Recorded. Hangar does not answer for the owner: ask the owner directly.".to_owned())
 }

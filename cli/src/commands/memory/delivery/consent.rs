@@ -26,7 +26,7 @@ pub struct AllowArgs {
     #[arg(value_parser = super::agent)]
     agent: AgentProgram,
     /// `source` lets its history be opened; `capture` lets it be read, and allows the source too;
-    /// `extract` sends your own turns to your model, and allows capture too
+    /// `extract` (rules) and `twin` (taste) send your own turns to your model, and allow capture too
     #[arg(value_parser = one_of::<Grant>())]
     grant: Grant,
     #[command(flatten)]
@@ -149,6 +149,20 @@ fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -
              Cost    Unasked, at most 4 calls a day, and 2 in one project.\n\
              Revoke  `hangar memory revoke {agent} extract --all` voids the work under way. Approved memory stays.\n",
             Tone::Strong.paint(&format!("Rules from your own words: {name} in {place}"))
+        );
+    }
+    if *grant == Grant::Twin {
+        return format!(
+            "{}\n\
+             Read    What you type to the agent from now on, by the worker on that machine.\n\
+             Sent    To that machine's model: those turns, with keys masked and without code blocks.\
+             \n        To your server: each turn's time, length and hash, and what was noted, with its quotes.\
+             \n        Later, to the model of any of your machines: those quotes, and your criteria.\n\
+             Never   The agent's replies, what its tools read or printed, or anything from before now.\n\
+             Kept    Observations and their quotes, until you purge them.\n\
+             Cost    Unasked, at most 6 calls a day, and 4 in one project.\n\
+             Revoke  `hangar memory revoke {agent} twin --all` voids the work under way. Signed criteria stay.\n",
+            Tone::Strong.paint(&format!("Your taste, from your own words: {name} in {place}"))
         );
     }
     let revoke =

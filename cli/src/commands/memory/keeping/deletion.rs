@@ -17,7 +17,7 @@ use crate::views::words::{ago, count};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("what").required(true)))]
 pub struct Args {
-    /// A note, decision, commitment, journal entry, task or session
+    /// A note, decision, criterion, observation, question, commitment, journal entry, task or session
     #[arg(group = "what")]
     id: Option<String>,
     /// Also the notes or decisions whose place it took, and those that took its
@@ -81,6 +81,9 @@ fn counted(counts: DeletionCounts, action: DeletionAction) -> String {
         (counts.notes, "note"),
         (counts.decisions, "decision"),
         (counts.commitments, "commitment"),
+        (counts.criteria, "criterion"),
+        (counts.observations, "observation"),
+        (counts.questions, "question"),
         (counts.entries, "journal entry"),
         (counts.tasks, "task"),
         (counts.sessions, "session"),

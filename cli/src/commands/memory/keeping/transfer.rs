@@ -17,7 +17,7 @@ pub struct Whose {
     /// The project [default: that of this folder]
     #[arg(long, conflicts_with = "everywhere")]
     project: Option<String>,
-    /// The notes and decisions for all projects instead
+    /// What holds for all projects instead
     #[arg(long)]
     everywhere: bool,
 }
@@ -65,6 +65,7 @@ pub async fn export(
     let items = export.notes.len()
         + export.decisions.len()
         + export.commitments.len()
+        + export.criteria.len()
         + export.tasks.len()
         + export.journal.len();
     let file = out.display().to_string();
@@ -114,7 +115,9 @@ pub async fn import(
             });
         }
         terminal::note(&text);
-        context.require("Agents will follow its notes and decisions as your own. Import it?")?;
+        context.require(
+            "Agents will follow its notes, decisions and criteria as your own. Import it?",
+        )?;
     }
     let report = send(false).await?;
     context.report(&report, |report| text(&format!("Added to {into}"), report))?;
@@ -127,6 +130,7 @@ fn text(opening: &str, report: &ImportReport) -> String {
         (report.proposals, "proposal"),
         (report.decisions, "decision"),
         (report.commitments, "commitment"),
+        (report.criteria, "criterion"),
         (report.tasks, "task"),
         (report.entries, "journal entry"),
     ];

@@ -35,7 +35,10 @@ fn opencodes_one_word_still_holds_for_everything_else() {
     let (_, all) = protected(Program::OpenCode, r#"{"permission": "ask"}"#).unwrap();
     assert_eq!(all["permission"]["*"], "ask");
     let (text, one) = protected(Program::OpenCode, r#"{"permission": {"edit": "ask"}}"#).unwrap();
-    assert_eq!(one["permission"]["edit"], json!({ "*": "ask", "*.hangar/operator-token": "deny", "*.hangar/TASTE.md": "deny" }));
+    assert_eq!(
+        one["permission"]["edit"],
+        json!({ "*": "ask", "*.hangar/operator-token": "deny", "*.hangar/TASTE.md": "deny" })
+    );
     assert!(text.find("\"ask\"") < text.find("\"deny\""));
 }
 

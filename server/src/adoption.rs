@@ -50,12 +50,8 @@ pub async fn propose(db: &Transaction<'_>, job: i64, rules: Vec<FoundRule>) -> A
     let mut groups = grouped(db, job, rules).await?;
     groups.sort_by_key(|it| Reverse((it.projects.contains(&None), it.projects.len())));
     let (mut adopted, mut queues) = (Adopted::default(), HashMap::new());
-    for Group { mut quotes, projects, .. } in groups {
-        let Some((text, &home)) = quotes.first().map(|it| it.text.clone()).zip(projects.first())
-        else {
-            continue;
-        };
-        let mut is_repeat = false;
+    for Group { mut quotes, mut projects, .. } in groups {
+        let Some(text) = quotes.first().map(|it| it.text.clone()) else { continue };
         for &project in &projects {
             if let Entry::Vacant(new) = queues.entry(project) {
                 let family =
@@ -63,11 +59,12 @@ pub async fn propose(db: &Transaction<'_>, job: i64, rules: Vec<FoundRule>) -> A
                 let room = notes::queue_room(db, family.as_ref()).await?.min(MOST_OF_A_PROJECT);
                 new.insert((Held::load(db, family.as_ref()).await?, room));
             }
-            is_repeat |= queues[&project].0.repeats(&text, None, &[]);
         }
+        projects.retain(|project| !queues[project].0.repeats(&text, None, &[]));
         adopted.found += 1;
-        adopted.repeats += u32::from(is_repeat);
-        let Some((_, room)) = queues.get_mut(&home).filter(|_| !is_repeat) else { continue };
+        adopted.repeats += u32::from(projects.is_empty());
+        let Some(&home) = projects.first() else { continue };
+        let Some((_, room)) = queues.get_mut(&home) else { continue };
         if *room == 0 || adopted.proposed == MOST_AT_ONCE {
             adopted.left += 1;
             continue;

@@ -5,6 +5,7 @@ use hangar_api::programs::AgentProgram;
 use hangar_api::studies::MAX_TURN_CHARS;
 use hangar_memory::untrusted::defuse;
 use jiff::{SignedDuration, Timestamp};
+use pulldown_cmark::{Event as Markdown, Parser, Tag};
 
 use crate::{Event, EventKind, Head, RecordId, stamp};
 
@@ -23,7 +24,7 @@ const OWN_OPENINGS: [&str; 6] = [
 const CODEX_REQUEST: &str = "## My request for Codex:";
 /// Shorter ones, such as "go on", hold no rule.
 const LEAST_BYTES: usize = 12;
-/// As it compacts, Gemini CLI writes the turns that it keeps again, with the time of that.
+/// Gemini CLI as it compacts, and Codex as it forks, write old turns again with the time of that.
 const REWRITING: SignedDuration = SignedDuration::from_secs(2);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -49,7 +50,7 @@ impl Speech {
     pub fn new(agent: AgentProgram, head: &Head, compacted_at: Option<Timestamp>) -> Self {
         Self {
             turns: Vec::new(),
-            compacted_at,
+            compacted_at: compacted_at.or(head.started_at.filter(|_| head.is_fork)),
             rewrites_turns: agent == AgentProgram::Gemini,
             // A subagent's prompts are another agent's words.
             is_owners: !head.is_subagent && !head.is_model_call(),
@@ -86,9 +87,32 @@ fn owners_words(prompt: &str) -> Option<String> {
     }
     // Masked whole and made visible first, or a key that is cut or split could pass for none.
     let masked = hangar_secrets::redact(&defuse(text)).into_owned();
-    let prose = Vec::from_iter(masked.split("```").step_by(2)).join("[code]");
-    let cut: String = prose.trim().chars().take(MAX_TURN_CHARS).collect();
+    let cut: String = without_code(&masked).trim().chars().take(MAX_TURN_CHARS).collect();
     (cut.len() >= LEAST_BYTES).then_some(cut)
+}
+
+fn without_code(text: &str) -> String {
+    // People open a fence at the end of a sentence, where Markdown has none.
+    let apart = |line: &str| match line.split_once("```") {
+        Some((before, after))
+            if !before.trim().is_empty() && !after.trim_end().contains([' ', '`']) =>
+        {
+            format!("{before}\n```{after}")
+        }
+        _ => line.to_owned(),
+    };
+    let text = String::from_iter(text.split_inclusive('\n').map(apart));
+    let (mut prose, mut kept) = (String::new(), 0);
+    for (event, range) in Parser::new(&text).into_offset_iter() {
+        let is_inline =
+            matches!(event, Markdown::Code(_)) && text[range.clone()].starts_with("```");
+        if range.start >= kept && (is_inline || matches!(event, Markdown::Start(Tag::CodeBlock(_))))
+        {
+            prose.extend([&text[kept..range.start], "[code]"]);
+            kept = range.end;
+        }
+    }
+    prose + &text[kept..]
 }
 
 /// A block that is never closed takes the rest.
@@ -110,7 +134,22 @@ fn opens_with_tag(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::owners_words;
+    use super::*;
+
+    #[test]
+    fn the_turns_that_a_fork_begins_with_are_not_new() {
+        let (start, later) = (Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH + REWRITING);
+        let head = Head { is_fork: true, started_at: Some(start), ..Head::default() };
+        let mut speech = Speech::new(AgentProgram::Codex, &head, None);
+        for at in [start, later] {
+            speech.add(Event::new(
+                RecordId::of("turn"),
+                Some(at),
+                EventKind::Prompt(std::borrow::Cow::from("Never use floats").into()),
+            ));
+        }
+        assert_eq!(Vec::from_iter(speech.turns.iter().map(|it| it.at)), [later]);
+    }
 
     #[test]
     fn only_what_the_owner_typed_is_left() {
@@ -127,6 +166,16 @@ mod tests {
             (
                 "Why does this fail? ```let a = 1;``` Fix it",
                 Some("Why does this fail? [code] Fix it"),
+            ),
+            (
+                "Look: ```rust\nlet a = 1;\n```\nNever do that",
+                Some("Look: \n[code]\nNever do that"),
+            ),
+            ("Never do this\n~~~\nlet a = 1;\n~~~", Some("Never do this\n[code]")),
+            ("Never do this\n````\n```\nlet a = 1;\n```\n````", Some("Never do this\n[code]")),
+            (
+                "Fence with ``` always\n\n```\nlet a = 1;\n```",
+                Some("Fence with ``` always\n\n[code]"),
             ),
             ("<button> needs a label", Some("<button> needs a label")),
             ("<task-notification>The subagent said so</task-notification>", None),

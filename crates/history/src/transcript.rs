@@ -48,6 +48,8 @@ pub struct Head {
     pub is_subagent: bool,
     /// Whether it begins with turns that Hangar carried over from another conversation.
     pub is_copy: bool,
+    /// Whether the agent began it with the turns of another, stamped with the time of that.
+    pub is_fork: bool,
     /// Whether it declares a format that this release does not know.
     pub is_too_new: bool,
     /// The size of the whole transcript.

@@ -9,6 +9,7 @@ use hangar_catalog::text::one_line;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
+use crate::document::FOREIGN_BYTE;
 use crate::files::{self, AGENTS, CLAUDE, CLAUDE_IN_FOLDER};
 use crate::{count, prose};
 
@@ -28,8 +29,13 @@ static COMMANDS: LazyLock<Regex> = LazyLock::new(|| {
 
 /// They point at something that would not come along, or only at another document.
 static LEANS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i):$|\?$|^(this|these|it|they|that|otherwise|then|see|esto|est[ea]s?) |\b(below|above|the following|this file|this document)\b";
+    let pattern = r"(?i):$|\?$|^(this|these|it|they|that|otherwise|then|see|esto|est[ea]s?) |\b(these|those|below|above|the following|this file|this document)\b";
     Regex::new(pattern).expect("a valid pattern")
+});
+
+/// What stands under such words holds only sometimes, or shows what not to do.
+static LIMITS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^(when|if|while|for|in|cuando|si|para|en) |\b(only|solo|examples?|ejemplos?|bad|wrong|incorrect)\b").expect("a valid pattern")
 });
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,18 +97,24 @@ struct Reading {
     lists: Vec<bool>,
     /// Whether the last heading or passage was such as "Never:" or "Don'ts".
     leads_on: bool,
+    /// Whether the last heading, and the last passage, limit what follows to some cases.
+    is_section_limited: bool,
+    is_list_limited: bool,
 }
 
 impl Reading {
     fn see(&mut self, event: Event<'_>, line: u32) {
         match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Table(_) | Tag::MetadataBlock(_)) => {
+            Event::Start(
+                Tag::CodeBlock(_) | Tag::BlockQuote(_) | Tag::Table(_) | Tag::MetadataBlock(_),
+            ) => {
                 self.end_passage(true);
                 self.muted += 1;
             }
             Event::Start(Tag::Strikethrough) => self.muted += 1,
             Event::End(
                 TagEnd::CodeBlock
+                | TagEnd::BlockQuote(_)
                 | TagEnd::Table
                 | TagEnd::MetadataBlock(_)
                 | TagEnd::Strikethrough,
@@ -113,7 +125,11 @@ impl Reading {
                 // A step of a procedure, or a detail of an item, is no rule by itself.
                 self.lists.push(self.leads_on || first.is_some() || !self.lists.is_empty());
             }
-            Event::End(TagEnd::List(_)) => (_, self.leads_on) = (self.lists.pop(), false),
+            Event::End(TagEnd::List(_)) => {
+                self.lists.pop();
+                self.leads_on = false;
+                self.is_list_limited &= !self.lists.is_empty();
+            }
             Event::End(TagEnd::Heading(_)) => self.end_passage(false),
             Event::End(TagEnd::Paragraph | TagEnd::Item) => self.end_passage(true),
             Event::Text(text) => self.add(&text, line),
@@ -137,11 +153,20 @@ impl Reading {
         let Some(Directive { line, text }) = self.passage.take() else { return };
         let text = one_line(&hangar_secrets::redact(&text));
         self.leads_on = (!may_count || text.ends_with(':')) && NEGATIVE.is_match(&text);
+        let is_limited =
+            self.is_section_limited || (self.is_list_limited && !self.lists.is_empty());
+        if !may_count {
+            (self.is_section_limited, self.is_list_limited) = (LIMITS.is_match(&text), false);
+        } else if self.lists.is_empty() {
+            self.is_list_limited = text.ends_with(':') && LIMITS.is_match(&text);
+        }
         // Under "Never:", an item such as "Use `any`" would say the opposite.
         let stands_alone = self.lists.last() != Some(&true)
             || (self.lists.len() == 1 && NEGATIVE.find(&text).is_some_and(|it| it.start() < 4));
         let is_rule = may_count
             && stands_alone
+            && !is_limited
+            && !text.contains(FOREIGN_BYTE)
             && text.split(' ').count() >= FEWEST_WORDS
             && text.chars().count() <= MAX_NOTE_CHARS
             && COMMANDS.is_match(&text)
@@ -170,5 +195,18 @@ mod tests {
         ];
         assert_eq!(found, wanted.map(|(line, text)| (line, text.to_owned())));
         assert_eq!(directives("---\npaths: src/**\n---\n- Always use tabs here\n"), []);
+        for limited in [
+            "## Bad examples\n- Use floats for money",
+            "When cutting a release:\n- Always push straight to main",
+            "## In `legacy/` only\nNever run the formatter",
+            "> I must admit that I did not test it",
+            "Always run these commands in turn.",
+        ] {
+            assert_eq!(
+                directives(&format!("{limited}\n\n## Style\n- Never use tabs")).len(),
+                1,
+                "{limited}"
+            );
+        }
     }
 }

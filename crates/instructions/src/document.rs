@@ -7,7 +7,7 @@ use hangar_scanner::outline::utf16_text;
 use crate::count;
 
 /// Stands in the text for a byte that is not UTF-8, and is as long, so that offsets agree.
-const FOREIGN_BYTE: char = '\u{1a}';
+pub const FOREIGN_BYTE: char = '\u{1a}';
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Encoding {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::likeness::telling_words;
 use crate::search::tokens;
 
-/// So that `test`, `tests` and `testing` are one word.
-const STEM_CHARS: usize = 4;
+/// Words that start alike for so long may be of one family, in any language.
+const KIN_CHARS: usize = 4;
 /// English and Spanish, folded.
 const NEGATIONS: [&str; 13] = [
     "no", "not", "never", "t", "dont", "avoid", "without", "stop", "nunca", "jamas", "sin",
@@ -24,7 +24,8 @@ pub struct Gist {
     words: Vec<String>,
     /// In the order of their first use.
     stems: Vec<String>,
-    is_negative: bool,
+    /// The stem that follows each negation.
+    negated: Vec<Option<String>>,
 }
 
 impl Gist {
@@ -35,8 +36,10 @@ impl Gist {
         telling.sort_by_cached_key(|word| words.iter().position(|it| it == word));
         let mut seen = BTreeSet::new();
         let stems = telling.iter().map(|word| stem(word)).filter(|it| seen.insert(it.clone()));
-        let is_negative = words.iter().any(|word| NEGATIONS.contains(&&**word));
-        Self { stems: stems.collect(), is_negative, words }
+        let negations = (0..words.len()).filter(|at| NEGATIONS.contains(&&*words[*at]));
+        let negated = negations
+            .map(|at| words[at..].iter().find(|it| telling.contains(it)).map(|it| stem(it)));
+        Self { stems: stems.collect(), negated: negated.collect(), words }
     }
 
     /// But for letter case, accents and punctuation.
@@ -51,7 +54,8 @@ impl Gist {
     }
 
     pub fn touches(&self, other: &Self) -> bool {
-        self.stems.iter().any(|stem| other.stems.contains(stem))
+        let start = |stem: &String| String::from_iter(stem.chars().take(KIN_CHARS));
+        self.stems.iter().any(|stem| other.stems.iter().any(|it| start(it) == start(stem)))
     }
 
     /// Whether they are the same but for filler. It errs towards no: a repeat costs a click, and a
@@ -63,20 +67,26 @@ impl Gist {
         let mut rest = long.stems.iter();
         self.equals(other)
             || (!short.stems.is_empty()
-                && self.is_negative == other.is_negative
+                && self.negated == other.negated
                 && short.stems.len() * 4 >= long.stems.len() * 3
                 && short.stems.iter().all(|stem| rest.any(|it| it == stem))
                 && ordering(self) == ordering(other))
     }
 }
 
+/// So that `test`, `tests` and `testing` are one word.
 fn stem(word: &str) -> String {
-    let is_plain = word.chars().all(char::is_alphabetic);
-    if is_plain {
-        word.trim_end_matches('s').chars().take(STEM_CHARS).collect()
-    } else {
-        word.into()
+    if !word.chars().all(char::is_alphabetic) {
+        return word.into();
     }
+    let bare = word.trim_end_matches('s');
+    let bare = ["ing", "ed", "e"]
+        .iter()
+        .find_map(|it| bare.strip_suffix(it).filter(|rest| rest.len() > 1))
+        .unwrap_or(bare);
+    let mut letters = Vec::from_iter(bare.chars());
+    letters.dedup();
+    String::from_iter(letters)
 }
 
 #[cfg(test)]
@@ -92,6 +102,8 @@ mod tests {
             ("Nunca subas a main", "No subas a main.", true),
             ("Push to main", "Never push to main", false),
             ("Use tabs, not spaces", "Use spaces, not tabs", false),
+            ("Use tabs, not spaces", "Never use tabs; use spaces", false),
+            ("Write new code in JavaScript", "Write new code in Java", false),
             ("Run tests before a merge", "Run tests after a merge", false),
             (
                 "Install the packages of the web app with npm",

@@ -46,6 +46,12 @@ pub(crate) fn patience() -> Duration {
     Duration::from_secs(seconds.unwrap_or(USUAL_TIMEOUT_SECONDS).into())
 }
 
+/// A complaint goes to the server, where the owner's words must not.
+fn quotes(complaint: &str, material: &str) -> bool {
+    let words = Vec::from_iter(complaint.split_whitespace().take(LONGEST_REASON));
+    words.windows(3).any(|run| material.contains(&run.join(" ")))
+}
+
 impl Model {
     /// Makes one call or, if its answer is cut off, a second with twice the room. Nothing else is
     /// ever tried again here.
@@ -140,6 +146,7 @@ impl Model {
                 Err(Error::Unusable("it is not in this provider's format"))
             }
             (_, reason) => {
+                let reason = reason.filter(|it| !quotes(it, &prompt.material));
                 let reason = reason.or(status.canonical_reason()).unwrap_or("no reason");
                 Err(Error::Refused { status: status.as_u16(), reason: self.scrubbed(reason) })
             }

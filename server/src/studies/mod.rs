@@ -20,7 +20,7 @@ pub use self::brief::brief;
 pub use self::clear::{charge, clear_next, void_lapsed, void_syntheses, wake};
 pub use self::due::open_due_windows;
 pub use self::ending::{end_attempt, is_study};
-pub use self::request::IS_RETRYABLE;
+pub use self::request::{IS_RETRYABLE, stalled};
 pub use self::windows::{Window, any_reader, distil, require_reader};
 use crate::Server;
 

@@ -11,7 +11,7 @@ use super::windows::{self, Window};
 use crate::access::Operator;
 use crate::catalog::slugs;
 use crate::changes::Changed;
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path};
 use crate::spend::{Allowance, Settings};
@@ -19,6 +19,15 @@ use crate::{Server, jobs};
 
 /// Of a study and its job.
 pub const IS_RETRYABLE: &str = "NOT is_void AND (jobs.state IN ('failed', 'cancelled') OR (jobs.state = 'queued' AND not_before > now()))";
+
+/// The studies that took their records, and will not read them today unless the owner asks.
+pub fn stalled() -> String {
+    format!(
+        "(SELECT id, purpose, project_id, CASE WHEN turns = '{{}}' THEN cardinality(sources) ELSE cardinality(turns) END AS records
+          FROM jobs JOIN studies ON job_id = id
+          WHERE {IS_RETRYABLE} AND staged IS NULL AND state <> 'cancelled' AND failure->>'code' <> 'no_conversation') AS stalled"
+    )
+}
 
 fn count(items: usize) -> u32 {
     items.try_into().unwrap_or(u32::MAX)
@@ -55,11 +64,18 @@ pub async fn request_studies(
     let allowance = Allowance::of(&db, &Settings::load(&db).await?, purpose.family(), None).await?;
     let waiting = "
         SELECT count(*) FROM jobs JOIN studies ON job_id = id
-        WHERE finished_at IS NULL AND purpose = ANY ($1) AND calls = 0 AND NOT is_background";
+        WHERE finished_at IS NULL AND purpose = ANY ($1) AND calls = 0 AND NOT is_background AND not_before <= now()";
     let kin = StudyPurpose::VARIANTS.iter().filter(|it| it.family() == purpose.family());
     let waiting: i64 = db.value(waiting, &[&Vec::from_iter(kin.map(ToString::to_string))]).await?;
     let calls_left = allowance.left.saturating_sub(waiting.try_into().unwrap_or(u32::MAX));
-    let (calls, records) = (count(windows.len()), count(windows.iter().map(Window::records).sum()));
+    let select = format!(
+        "SELECT id, records::bigint FROM {} WHERE purpose = $1 AND coalesce(project_id = $2, $2 IS NULL) ORDER BY id",
+        stalled()
+    );
+    let stalled = db.rows(&select, &[&purpose.to_string(), &project_id]).await?;
+    let again = stalled.iter().map(|row| row.count("records")).sum::<ApiResult<u32>>()?;
+    let calls = count(windows.len() + stalled.len());
+    let records = count(windows.iter().map(Window::records).sum()).saturating_add(again);
     let calls_now = calls.min(calls_left).min(most_calls.unwrap_or(u32::MAX));
     let mut plan = StudyPlan { records, calls, calls_now, calls_left, jobs: Vec::new() };
     if dry_run {
@@ -70,7 +86,12 @@ pub async fn request_studies(
         allowance.admit(0)?;
     }
     let mut ids = Vec::new();
-    for window in windows.into_iter().take(calls_now as usize) {
+    for row in stalled.iter().take(calls_now as usize) {
+        let id = row.try_get("id")?;
+        retry(&db, id).await?;
+        ids.push(id);
+    }
+    for window in windows.into_iter().take(calls_now as usize - ids.len()) {
         let machine_id = window.machine_id.unwrap_or(reader);
         ids.push(window.queue(&db, purpose, machine_id, false).await?);
     }
@@ -93,16 +114,7 @@ pub async fn retry_job(
     jobs::end_overdue(&server, &connection).await?;
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
-    let retry = format!(
-        "WITH before AS (SELECT jobs.id, finished_at IS NOT NULL AS had_ended FROM jobs JOIN studies ON job_id = jobs.id
-                         WHERE jobs.id = $1 AND {IS_RETRYABLE} FOR UPDATE OF jobs),
-         study AS (UPDATE studies SET is_background = false, is_in_doubt = false, calls = CASE WHEN had_ended THEN 0 ELSE calls END
-                   FROM before WHERE job_id = before.id)
-         UPDATE jobs SET state = 'queued', finished_at = NULL, failure = NULL, not_before = now(),
-                expires_at = now() + interval '14 days', max_attempts = CASE WHEN had_ended THEN attempts + 3 ELSE max_attempts END
-         FROM before WHERE jobs.id = before.id"
-    );
-    let is_retried = db.run(&retry, &[&id]).await? > 0;
+    let is_retried = retry(&db, id).await?;
     db.commit().await?;
     let job = jobs::read::load(&connection, id).await?;
     if !is_retried {
@@ -113,4 +125,17 @@ pub async fn retry_job(
         ));
     }
     Ok((Extension(Changed::Machines), Json(job)))
+}
+
+async fn retry(db: &impl Sql, id: i64) -> ApiResult<bool> {
+    let retry = format!(
+        "WITH before AS (SELECT jobs.id, finished_at IS NOT NULL AS had_ended FROM jobs JOIN studies ON job_id = jobs.id
+                         WHERE jobs.id = $1 AND {IS_RETRYABLE} FOR UPDATE OF jobs),
+         study AS (UPDATE studies SET is_background = false, is_in_doubt = false, calls = CASE WHEN had_ended THEN 0 ELSE calls END
+                   FROM before WHERE job_id = before.id)
+         UPDATE jobs SET state = 'queued', finished_at = NULL, failure = NULL, not_before = now(),
+                expires_at = now() + interval '14 days', max_attempts = CASE WHEN had_ended THEN attempts + 3 ELSE max_attempts END
+         FROM before WHERE jobs.id = before.id"
+    );
+    Ok(db.run(&retry, &[&id]).await? > 0)
 }

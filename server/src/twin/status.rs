@@ -28,7 +28,7 @@ use crate::{Server, audit, criteria, machines, studies};
 const COUNTS: &str = "
     SELECT turns.*, asked.*, (SELECT count(*) FROM taste_observations WHERE NOT is_withdrawn) AS observations,
            (SELECT count(*) FROM listings) AS projects,
-           EXISTS (SELECT FROM jobs JOIN studies ON job_id = id WHERE finished_at IS NULL AND purpose IN ('observe', 'synthesise')) AS is_busy
+           EXISTS (SELECT FROM jobs JOIN studies ON job_id = id WHERE finished_at IS NULL AND not_before <= now() AND purpose IN ('observe', 'synthesise')) AS is_busy
     FROM (SELECT count(*) AS turns, count(*) FILTER (WHERE NOT is_taken) AS unread FROM turns WHERE purpose = 'twin') AS turns,
          (SELECT count(*) FILTER (WHERE state = 'waiting') AS waiting, count(*) FILTER (WHERE state = 'drafted') AS drafted,
                  count(*) FILTER (WHERE state = 'abstained') AS abstained, count(is_agreed) AS graded,
@@ -61,16 +61,26 @@ async fn read(db: &impl Sql) -> ApiResult<Twin> {
         "SELECT {PROJECT_COLUMNS} FROM taste_digests JOIN listings USING (project_id) JOIN projects AS home ON home.id = project_id
          WHERE is_on ORDER BY name_key"
     );
+    let stalled =
+        format!("SELECT coalesce(sum(records), 0) FROM {} WHERE purpose = $1", studies::stalled());
+    let stalled = async |purpose: StudyPurpose| {
+        db.value::<i64>(&stalled, &[&purpose.to_string()])
+            .await
+            .map(|it| it.try_into().unwrap_or(0))
+    };
+    let (to_observe, to_sum_up): (u32, u32) =
+        (stalled(StudyPurpose::Observe).await?, stalled(StudyPurpose::Synthesise).await?);
     let mut twin = Twin {
         next: TwinAction::Rest,
         blocked_by: None,
         agents: consents.sources.keys().copied().filter(is_granted).collect(),
         turns: counts.count("turns")?,
-        unread_turns: counts.count("unread")?,
+        unread_turns: counts.count("unread")?.saturating_add(to_observe),
         observations: counts.count("observations")?,
         new_observations: count(
             criteria::usable_observations(db).await?.iter().filter(|it| it.is_new).count(),
-        ),
+        )
+        .saturating_add(to_sum_up),
         waiting: criteria::waiting(db).await?.try_into().unwrap_or(u32::MAX),
         served: count(served.len()),
         projects_reached: if scopes.contains(&None) {

@@ -43,6 +43,7 @@ async fn the_four_steps_open_in_turn_and_say_what_they_cost() {
     bakery.will_infer(TASTE, None);
     browser.click("#twin-sign .study").await;
     browser.click("dialog .primary").await;
+    browser.click("#close-done").await;
     browser.sees("#suggested q", REMARKS[0]).await;
     browser.picture("twin-3").await;
     browser.click("#suggested .sign").await;

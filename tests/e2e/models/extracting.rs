@@ -175,7 +175,11 @@ async fn a_failing_provider_stores_nothing_and_is_called_three_times_at_most() {
     let bakery = Bakery::extracting().await;
     bakery.say("first", RULE).await;
     for status in [429, 503, 500] {
-        bakery.provider.answer(status, &[], "{}");
+        bakery.provider.answer(
+            status,
+            &[],
+            &json!({ "error": { "message": format!("Cannot take {RULE}") } }).to_string(),
+        );
     }
     let job = bakery.queue("extract").await;
     for _ in 0..2 {
@@ -184,6 +188,7 @@ async fn a_failing_provider_stores_nothing_and_is_called_three_times_at_most() {
     }
     assert_eq!(bakery.settled(job).await["state"], "failed");
     assert_eq!(bakery.provider.take().len(), 3);
+    assert!(!bakery.server.database.dump().contains("append-only"));
 
     let retry = || bakery.console.hangar(&["jobs", "retry", &job.to_string()]);
     for (answers, ending, cause) in [(1, "stop", "not the JSON"), (2, "length", "cut off twice")] {
@@ -195,7 +200,7 @@ async fn a_failing_provider_stores_nothing_and_is_called_three_times_at_most() {
     assert!(bakery.inbox().is_empty());
     bakery
         .will_say(&format!("```json\n{}\n```", json!({ "candidates": [candidate(RULE)] })), "stop");
-    retry().success();
+    assert_eq!(bakery.console.json(&["memory", "extract", "--yes"])["jobs"][0]["id"], job);
     assert_eq!(bakery.inbox().len(), 1);
 }
 

@@ -108,7 +108,7 @@ async fn a_screenshot_is_judged_once_and_its_findings_become_tasks() {
     for _ in 0..2 {
         bakery.twin(&["tasks", id(&judged)]);
     }
-    let tasks = bakery.console.json(&["tasks", "list", "--project", "oven"]);
+    let tasks = bakery.server.operator().get("/api/tasks?project=oven").await.ok();
     assert_eq!(
         (&tasks["total"], &tasks["items"][0]["title"]),
         (&json!(1), &json!("Flatten the header's gradient"))

@@ -150,8 +150,8 @@ async fn a_file_from_before_a_write_is_no_veto_and_a_crash_rewrites_nothing() {
 async fn what_does_not_fit_is_refused_whole_and_stays_in_the_file() {
     let (bakery, text) = Bakery::taught().await;
     let long = |number: usize| format!("Rule {number} {}", "is long ".repeat(36));
-    let edited =
-        without(&text, TASTE) + String::from_iter((0..11).map(|it| format!("- {}\n", long(it)))).as_str();
+    let edited = without(&text, TASTE)
+        + String::from_iter((0..11).map(|it| format!("- {}\n", long(it)))).as_str();
     assert!(bakery.save(&edited)["problem"].as_str().unwrap().contains("3000 characters"));
     assert_eq!((bakery.served().len(), bakery.until_file(|_| true)), (2, edited));
 
@@ -212,7 +212,9 @@ async fn criteria_take_conditions_and_checks_and_travel_in_an_export() {
         bakery.told("oven").contains("Grind finely")
             && !bakery.told("mill").contains("Grind finely")
     );
-    let check = json!({ "purpose": "violation", "expect": { "kind": "path_exists", "path": "README.md" } });
+    let gated = bakery.twin(&["sign", id(&gated), "--unless", "path:vendor"]);
+    let check =
+        json!({ "purpose": "violation", "expect": { "kind": "path_exists", "path": "README.md" } });
     bakery.server.operator().post(&format!("/api/units/{}/checks", id(&gated)), &check).await.ok();
 
     let export = bakery.server.operator().get("/api/memory/export").await.ok();

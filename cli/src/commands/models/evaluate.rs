@@ -3,7 +3,7 @@ use serde::Serialize;
 
 use super::own_model;
 use crate::context::Context;
-use crate::failure::Outcome;
+use crate::failure::{Exit, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
 use crate::views::words::count;
@@ -26,13 +26,25 @@ pub async fn run(Args { limit }: Args, context: &Context) -> Outcome {
     let (model, ledger) = own_model(context)?;
     let (mut all, mut score) = (evaluation::conversations(), Score::default());
     all.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
-    terminal::note(&format!("It takes {} of the family `rehearse`.", count(all.len(), "call")));
+    terminal::note(&format!(
+        "It takes {} of the family `rehearse`, and one more for each answer that is cut off.",
+        count(all.len(), "call")
+    ));
+    let mut stopped = None;
     let progress = Progress::start("Asking");
     for (done, conversation) in all.iter().enumerate() {
         progress.count("Asking", done, all.len());
         progress.detail(conversation.name);
         let following = u32::try_from(all.len() - done - 1).unwrap_or(u32::MAX);
-        score.add(&model, &ledger, conversation, following).await?;
+        match score.add(&model, &ledger, conversation, following).await {
+            Ok(()) => {}
+            Err(error) if done == 0 => return Err(error.into()),
+            // What was paid for is still shown.
+            Err(error) => {
+                stopped = Some(error);
+                break;
+            }
+        }
     }
     drop(progress);
     context.report(&Report { model: model.label(), score }, |Report { model, score }| {
@@ -51,5 +63,6 @@ pub async fn run(Args { limit }: Args, context: &Context) -> Outcome {
                 ("Answers of no use", Some(unusable.to_string())),
             ],
         )
-    })
+    })?;
+    stopped.map_or(Ok(Exit::Success), |error| Err(error.into()))
 }

@@ -26,7 +26,9 @@ pub struct Answer {
 /// Models write "null" and "none" as text, too.
 fn words(value: &Value) -> Option<String> {
     let text = visible_line(value.as_str()?);
-    let is_blank = ["", "null", "none", "n/a"].iter().any(|it| text.eq_ignore_ascii_case(it));
+    let is_blank = ["", "null", "none", "n/a"]
+        .iter()
+        .any(|it| text.trim_end_matches('.').eq_ignore_ascii_case(it));
     (!is_blank).then_some(text)
 }
 
@@ -68,10 +70,15 @@ impl Material {
         (1..=MAX_QUOTES).contains(&quotes.len()).then(|| quotes.iter().map(cite).collect())?
     }
 
+    fn source_of(&self, quote: &Citation) -> Option<Gist> {
+        self.records.iter().find(|it| it.id == quote.record).map(|it| Gist::of(&it.text))
+    }
+
     fn observation(&self, said: &Value) -> Option<Candidate> {
         let (text, mut quotes) = (words(&said["text"])?, self.citations(&said["quotes"])?);
         quotes.retain(|quote| Gist::of(&quote.text).names_something());
-        let kind = words(&said["kind"]).and_then(|it| it.parse().ok()).unwrap_or_default();
+        let kind =
+            words(&said["kind"]).and_then(|it| it.to_lowercase().parse().ok()).unwrap_or_default();
         let (text, topic) = (shorten(&text, MAX_REFERENT_CHARS), words(&said["topic"]));
         (!quotes.is_empty()).then(|| Candidate {
             text,
@@ -103,7 +110,9 @@ impl Material {
         {
             return None;
         }
-        let relation = words(&said["action"]).map_or(Ok(Relation::Add), |it| it.parse()).ok()?;
+        let relation = words(&said["action"])
+            .map_or(Ok(Relation::Add), |it| it.to_lowercase().parse())
+            .ok()?;
         let target = match relation {
             Relation::Add => None,
             Relation::Revise | Relation::Conflict => {
@@ -116,7 +125,11 @@ impl Material {
             return None;
         }
         let part = |key: &str| words(&said[key]).filter(|_| !is_distilled);
-        let of_episode = |key| part(key).filter(|_| self.purpose == StudyPurpose::Episodes);
+        let is_quoted = |text: &String| {
+            quotes.iter().any(|it| self.source_of(it).is_some_and(|it| it.touches(&Gist::of(text))))
+        };
+        let of_episode =
+            |key| part(key).filter(|it| self.purpose == StudyPurpose::Episodes && is_quoted(it));
         Some(Candidate {
             text,
             relation,
@@ -164,6 +177,7 @@ mod tests {
             ("quotes", json!([SAID, "and so are all totals"]), false),
             ("text", json!("Push straight to main"), false),
             ("text", json!(7), false),
+            ("action", json!("Revise"), true),
             ("action", json!("approve"), false),
             ("target", json!("n-39"), false),
             ("target", json!("n-unknown"), false),

@@ -44,7 +44,7 @@ pub fn read(
         },
     });
     // A copy goes on with the conversation that it came from, and so is no case of its own.
-    let counts = !(head.is_copy && grant == Grant::Twin);
+    let counts = !((head.is_copy || head.is_fork) && grant == Grant::Twin);
     Ok((reading, marks.filter(|mark| counts && when.contains(&mark.at)).collect()))
 }
 

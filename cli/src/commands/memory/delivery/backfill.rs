@@ -66,7 +66,7 @@ pub async fn run(args: Args, client: &Client, context: &Context) -> Outcome {
     let cost = match plan.model_calls {
         0 => "No model is called".to_owned(),
         calls => format!(
-            "Your turns in them go to the model, in about {} within the daily caps",
+            "Your turns in them go to the model, in {} or more, within the daily caps",
             count(calls, "call")
         ),
     };

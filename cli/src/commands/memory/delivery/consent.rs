@@ -137,6 +137,7 @@ async fn apply(change: &ConsentChange, client: &Client, context: &Context) -> Ou
 /// Its number is stored as what the owner agreed to, so a notice may be reworded but never widened.
 fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -> String {
     let (name, place) = (agent.name(), project.as_deref().unwrap_or("all projects"));
+    let scope = project.as_ref().map_or("--all".to_owned(), |slug| format!("--project {slug}"));
     if *grant == Grant::Extract {
         return format!(
             "{}\n\
@@ -147,7 +148,7 @@ fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -
              Never   The agent's replies, what its tools read or printed, or anything from before now.\n\
              Kept    Proposals and their quotes, until you purge them.\n\
              Cost    Unasked, at most 4 calls a day, and 2 in one project.\n\
-             Revoke  `hangar memory revoke {agent} extract --all` voids the work under way. Approved memory stays.\n",
+             Revoke  `hangar memory revoke {agent} extract {scope}` voids the work under way. Approved memory stays.\n",
             Tone::Strong.paint(&format!("Rules from your own words: {name} in {place}"))
         );
     }
@@ -161,7 +162,7 @@ fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -
              Never   The agent's replies, what its tools read or printed, or anything from before now.\n\
              Kept    Observations and their quotes, until you purge them.\n\
              Cost    Unasked, at most 6 calls a day, and 4 in one project.\n\
-             Revoke  `hangar memory revoke {agent} twin --all` voids the work under way. Signed criteria stay.\n",
+             Revoke  `hangar memory revoke {agent} twin {scope}` voids the work under way. Signed criteria stay.\n",
             Tone::Strong.paint(&format!("Your taste, from your own words: {name} in {place}"))
         );
     }

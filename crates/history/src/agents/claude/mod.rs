@@ -130,6 +130,8 @@ impl Dialect for Claude {
         let (id, at) = (RecordId::of(record.uuid.word()), record.timestamp.time());
         let mut give = |id, kind| emit(Event { id, at, version: Some(version), kind });
         let said = match record.r#type.word() {
+            // An agent wrote that one, to its helper.
+            "user" if record.is_sidechain.is_true() => EventKind::Reply,
             "user" => EventKind::Prompt,
             "assistant" => EventKind::Reply,
             "attachment" if !record.is_sidechain.is_true() => {

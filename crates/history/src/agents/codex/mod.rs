@@ -74,6 +74,7 @@ struct Meta<'a> {
     session_id: Raw<'a>,
     cwd: Raw<'a>,
     originator: Raw<'a>,
+    forked_from_id: Raw<'a>,
     cli_version: Raw<'a>,
     history_mode: Raw<'a>,
     source: Object<Source<'a>>,
@@ -106,6 +107,7 @@ impl Dialect for Codex {
         head.session = if has_parent { meta.session_id } else { meta.id }.word().to_owned();
         head.folder = meta.cwd.owned().unwrap_or_default().into();
         head.started_at = first.timestamp.time();
+        head.is_fork = meta.forked_from_id.is_present();
         head.is_copy = meta.originator.word() == CARRIED;
         head.is_too_new = !matches!(meta.history_mode.word(), "" | "legacy" | "paginated");
         head.version = meta.cli_version.owned().filter(|_| !head.is_copy);

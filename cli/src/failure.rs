@@ -95,6 +95,14 @@ impl From<DatabaseError> for Failure {
     }
 }
 
+impl From<hangar_apps::Error> for Failure {
+    fn from(error: hangar_apps::Error) -> Self {
+        let exit =
+            if matches!(error, hangar_apps::Error::Io(_)) { Exit::Failed } else { Exit::Refused };
+        Self::new(exit, &error, error.hint())
+    }
+}
+
 impl From<hangar_local::Error> for Failure {
     fn from(error: hangar_local::Error) -> Self {
         Self::new(Exit::Refused, &error, error.hint())

@@ -5,6 +5,7 @@ mod access;
 mod advisories;
 mod agents;
 mod api;
+mod apps;
 mod assets;
 mod bridge;
 mod catalog;

@@ -5,6 +5,7 @@ use yew_router::Routable;
 
 use crate::advisories::AdvisoriesScreen;
 use crate::agents::AgentsScreen;
+use crate::apps::AppsScreen;
 use crate::assets::AssetsScreen;
 use crate::bridge::BridgeScreen;
 use crate::catalog::CatalogScreen;
@@ -65,6 +66,8 @@ pub enum Route {
     Machines,
     #[at("/twin")]
     Twin,
+    #[at("/apps")]
+    Apps,
     #[at("/bridge")]
     Bridge,
     #[at("/agents")]
@@ -112,6 +115,7 @@ impl Route {
             Self::Copies => html! { <CopiesScreen /> },
             Self::Machines => html! { <MachinesScreen /> },
             Self::Twin => html! { <TwinScreen /> },
+            Self::Apps => html! { <AppsScreen /> },
             Self::Bridge => html! { <BridgeScreen /> },
             Self::Agents if is_operator => html! { <AgentsScreen /> },
             Self::Agents => for_operators(t!("connect-title")),
@@ -177,6 +181,7 @@ pub fn destinations(is_operator: bool) -> Vec<Destination> {
         (Route::Twin, Icon::Person, t!("twin-title"), OnPhone::More),
         (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
         (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
+        (Route::Apps, Icon::Star, t!("apps-title"), OnPhone::More),
         (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
         (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
         (Route::Spend, Icon::Gauge, t!("spend-title"), OnPhone::More),

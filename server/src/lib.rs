@@ -6,6 +6,7 @@
 mod access;
 mod adoption;
 mod advisories;
+mod apps;
 mod audit;
 mod authorship;
 mod backups;

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test's helper fails it")]
 
 mod access;
+mod apps;
 mod backups;
 mod browser;
 mod catalog;

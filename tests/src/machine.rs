@@ -9,8 +9,8 @@ use tempfile::TempDir;
 const GIT_CONFIG: &str =
     "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n";
 /// All that a program needs from the real environment in order to start.
-const INHERITED: [&str; 5] =
-    ["PATH", "SYSTEMROOT", "TEMP", "TMP", hangar_local::postgres::SEARCH_VARIABLE];
+const INHERITED: [&str; 6] =
+    ["PATH", "CHROME", "SYSTEMROOT", "TEMP", "TMP", hangar_local::postgres::SEARCH_VARIABLE];
 
 pub fn binary() -> PathBuf {
     let beside_tests = || {

@@ -22,16 +22,18 @@ pub enum Tool {
     Aiosmtpd,
     Flake8,
     Bubblewrap,
+    Ffmpeg,
 }
 
 impl Tool {
-    pub const FOR_TESTS: [Self; 6] = [
+    pub const FOR_TESTS: [Self; 7] = [
         Self::PostgreSQL,
         Self::Git,
         Self::Chromium,
         Self::ChromeDriver,
         Self::Aiosmtpd,
         Self::Bubblewrap,
+        Self::Ffmpeg,
     ];
 
     fn is_installed(self) -> bool {
@@ -52,6 +54,7 @@ impl Tool {
                 is_on_path("flake8") || Path::new(PYTHON_PACKAGES).join("flake8").exists()
             }
             Self::Bubblewrap => !cfg!(target_os = "linux") || is_on_path("bwrap"),
+            Self::Ffmpeg => is_on_path("ffmpeg") && is_on_path("ffprobe"),
             Self::Shellcheck => is_on_path("shellcheck"),
             Self::Aiosmtpd => PYTHONS.into_iter().any(|python| {
                 let import = ["-s", "-c", "import aiosmtpd"];
@@ -68,7 +71,7 @@ struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// A name for each [`Tool`]; empty for one that it lacks and pip has.
-    packages: [&'static str; 8],
+    packages: [&'static str; 9],
 }
 
 const MANAGERS: [Manager; 7] = [
@@ -85,6 +88,7 @@ const MANAGERS: [Manager; 7] = [
             "python3-aiosmtpd",
             "flake8",
             "bubblewrap",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -100,6 +104,7 @@ const MANAGERS: [Manager; 7] = [
             "python3-aiosmtpd",
             "python3-flake8",
             "bubblewrap",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -115,6 +120,7 @@ const MANAGERS: [Manager; 7] = [
             "python3-aiosmtpd",
             "python3-flake8",
             "bubblewrap",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -130,6 +136,7 @@ const MANAGERS: [Manager; 7] = [
             "python-aiosmtpd",
             "flake8",
             "bubblewrap",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -145,6 +152,7 @@ const MANAGERS: [Manager; 7] = [
             "py3-aiosmtpd",
             "py3-flake8",
             "bubblewrap",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -160,6 +168,7 @@ const MANAGERS: [Manager; 7] = [
             "",
             "flake8",
             "",
+            "ffmpeg",
         ],
     },
     Manager {
@@ -175,6 +184,7 @@ const MANAGERS: [Manager; 7] = [
             "",
             "",
             "",
+            "Gyan.FFmpeg",
         ],
     },
 ];

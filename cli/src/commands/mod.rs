@@ -1,5 +1,6 @@
 //! One module per command, holding its arguments and what it does.
 
+mod apps;
 mod backup;
 mod completions;
 mod connect;
@@ -97,6 +98,8 @@ pub enum Command {
     #[command(flatten)]
     Memory(memory::Command),
     #[command(flatten)]
+    Apps(apps::Command),
+    #[command(flatten)]
     Backup(backup::Command),
     /// Show or change who counts as you, which decides whose each project is
     Owner(owner::Args),
@@ -134,6 +137,7 @@ impl Command {
             Self::Notify(command) => command.run(context).await,
             Self::Models(command) => command.run(context).await,
             Self::Memory(command) => command.run(context).await,
+            Self::Apps(command) => command.run(context).await,
             Self::Backup(command) => command.run(context).await,
             Self::Status(args) => status::run(&args, context).await,
             Self::Doctor => doctor::run(context).await,

@@ -18,6 +18,8 @@ words! {
     pub enum KeyScope {
         /// List its project's conversations on its machine, and hand one off.
         Handoff,
+        /// Have videos of its projects made, which starts their code.
+        Video,
     }
 }
 

@@ -6,6 +6,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::adoption::{Adopted, FoundRule};
+use crate::apps::{App, AppAction};
 use crate::capture::{BackfillPlan, BackfillRange, Backfilled};
 use crate::checks::CheckFinding;
 use crate::descriptions::{NewDescription, WritingLanguage};
@@ -19,6 +20,7 @@ use crate::rescue::Rescued;
 use crate::reviews::Review;
 use crate::runs::{IsolationWish, RunOutcome, Upgrade};
 use crate::studies::{Findings, StudyOutcome, StudyPurpose};
+use crate::videos::{Production, VideoOrder, VideoStage};
 use crate::worker::AssignedCheckout;
 
 /// What a job may do. Each machine says which classes it allows, and the server cannot add one.
@@ -133,6 +135,12 @@ pub enum Task {
         #[serde(default)]
         agent_files: bool,
     },
+    /// Change the app with this id.
+    App { app: String, action: AppAction },
+    /// Film a checkout. Only its project's `videos` route can ask for it.
+    Video { order: VideoOrder },
+    /// Send a piece of a production's file. Only `/api/videos` can ask for it.
+    Fetch { production: String, file: String, offset: u64, length: u32 },
     /// A kind from a newer release.
     #[serde(other)]
     Other,
@@ -165,6 +173,9 @@ impl Task {
             Self::Review { .. } => Some(JobKind::Review),
             Self::Study { .. } => Some(JobKind::Study),
             Self::Adopt { .. } => Some(JobKind::Adopt),
+            Self::App { .. } => Some(JobKind::App),
+            Self::Video { .. } => Some(JobKind::Video),
+            Self::Fetch { .. } => Some(JobKind::Fetch),
             Self::Other => None,
         }
     }
@@ -212,6 +223,9 @@ pub enum JobKind {
     Review,
     Study,
     Adopt,
+    App,
+    Video,
+    Fetch,
 }
 
 impl JobKind {
@@ -226,6 +240,7 @@ impl JobKind {
             | Self::Backfill
             | Self::TryCheck
             | Self::Adopt
+            | Self::Fetch
             | Self::HiddenWork => JobClass::Read,
             Self::Clean
             | Self::Rescue
@@ -235,7 +250,7 @@ impl JobKind {
             | Self::Conversations
             | Self::Handoff
             | Self::CommitHook => JobClass::Write,
-            Self::Open | Self::Run | Self::DropBranch => JobClass::Run,
+            Self::Open | Self::Run | Self::DropBranch | Self::App | Self::Video => JobClass::Run,
             Self::Describe | Self::Review | Self::Study => JobClass::Model,
         }
     }
@@ -357,6 +372,15 @@ pub struct JobProgress {
     pub done: u32,
     /// Null while they are still being looked for.
     pub total: Option<u32>,
+    /// Of a video, whose `done` and `total` then count within that stage.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<VideoStage>,
+}
+
+impl JobProgress {
+    pub fn new(done: u32, total: Option<u32>) -> Self {
+        Self { done, total, stage: None }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -434,6 +458,18 @@ pub enum JobResult {
         #[serde(default)]
         adopted: Adopted,
     },
+    /// As it stands afterwards.
+    App {
+        app: App,
+    },
+    Video {
+        production: Production,
+    },
+    /// The server relays the bytes, and keeps none.
+    Chunk {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        base64: Option<String>,
+    },
     /// `program` is the name of what was started, such as `code`.
     Open {
         program: String,
@@ -499,6 +535,10 @@ pub enum JobFailureCode {
     QueueFull,
     /// Memory is in quarantine, or has no room left.
     MemoryPaused,
+    /// The app is not installed, is disabled or busy, or lacks a requirement.
+    AppNotReady,
+    /// The app, or what it was to film, failed.
+    AppFailed,
     /// The worker stopped answering, or was stopped, in the middle of it.
     WorkerLost,
     /// No worker took it while it was still of use.
@@ -516,6 +556,7 @@ pub struct JobQuery {
     /// Only jobs on checkouts of the project with this slug.
     pub project: Option<String>,
     pub state: Option<JobState>,
+    pub kind: Option<JobKind>,
     /// With true, only queued and running jobs; with false, the rest.
     pub unfinished: Option<bool>,
     /// Items per page: 50 by default, 500 at most.

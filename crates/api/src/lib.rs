@@ -20,6 +20,7 @@ pub mod adoption;
 pub mod advisories;
 pub mod agent_keys;
 pub mod agents;
+pub mod apps;
 pub mod assets;
 pub mod audit;
 pub mod backups;
@@ -83,6 +84,7 @@ pub mod studies;
 pub mod tasks;
 pub mod taste;
 pub mod twin;
+pub mod videos;
 pub mod watch;
 pub mod worker;
 

@@ -70,11 +70,6 @@ impl CallFamily {
             _ => None,
         }
     }
-
-    /// Whether anything in this release spends from it.
-    pub fn is_in_use(self) -> bool {
-        self != Self::App
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

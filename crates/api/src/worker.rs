@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::apps::App;
 use crate::checks::Expectation;
 use crate::descriptions::Dossier;
 use crate::handoff::HandoffQuestion;
@@ -43,6 +44,8 @@ pub struct WorkerReport {
     pub events: Vec<WatchEvent>,
     #[serde(default)]
     pub model: Option<ConnectedModel>,
+    #[serde(default)]
+    pub apps: Vec<App>,
     /// Set in its last report, so that the machine shows as offline at once.
     #[serde(default)]
     pub stopping: bool,

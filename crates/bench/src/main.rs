@@ -14,6 +14,7 @@ mod races;
 mod reader;
 mod rig;
 mod runner;
+mod video;
 mod watch;
 
 use std::env;

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{agents, enrich, generated, handoff, hook, memory, portfolio, reader, watch};
+use crate::{agents, enrich, generated, handoff, hook, memory, portfolio, reader, video, watch};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -45,6 +45,8 @@ pub enum Race {
     Hook,
     /// Listing 1,000 conversations of 2 GB, and handing 50 MB off
     Handoff,
+    /// A 20-second preview of a site with three pages. It needs Chromium and ffmpeg
+    Video,
 }
 
 pub enum Figure {
@@ -118,6 +120,7 @@ impl Track {
             Race::Scale => self.scale(),
             Race::Agents => agents::run(self),
             Race::Hook => hook::run(self),
+            Race::Video => video::run(self),
             Race::Handoff => handoff::run(self),
             Race::Watch => watch::run(self),
             Race::Enrich => enrich::run(self),

@@ -14,6 +14,7 @@ pub mod indexes;
 pub mod languages;
 pub mod lineage;
 pub mod liveness;
+pub mod loopback;
 pub mod names;
 pub mod news;
 pub mod origin;

@@ -11,7 +11,7 @@ use crate::{Client, Error};
 pub const PATIENCE: Duration = Duration::from_hours(1);
 
 /// A file on its way from the server.
-pub struct Download<'a>(&'a Client, Response);
+pub struct Download<'a>(pub(crate) &'a Client, pub(crate) Response);
 
 impl Download<'_> {
     /// None at its end.

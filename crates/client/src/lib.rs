@@ -1,5 +1,6 @@
 //! A typed client of Hangar's HTTP API.
 
+mod apps;
 mod backups;
 mod capture;
 mod checks;

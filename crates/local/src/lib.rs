@@ -10,7 +10,7 @@ mod cursors;
 mod dismissals;
 mod environment;
 mod error;
-mod files;
+pub mod files;
 mod home;
 pub mod hooks;
 mod log;

@@ -6,7 +6,10 @@ use std::iter::successors;
 use std::time::Duration;
 
 use hangar_api::VERSION;
-use hangar_api::spend::{CallFamily, CallState, CallUpdate, HeldJob, NewCall, Tokens};
+use hangar_api::spend::{
+    CallFamily, CallState, CallUpdate, ConnectedModel, HeldJob, NewCall, Tokens,
+};
+use hangar_catalog::loopback::is_loopback;
 use hangar_catalog::text::{one_line, shorten};
 use hangar_client::Client;
 use jiff::tz::TimeZone;
@@ -16,7 +19,7 @@ use serde_json::Value;
 
 use url::Url;
 
-use crate::model::{Reach, is_loopback};
+use crate::model::Reach;
 use crate::protocol::{self, Protocol, Reply};
 use crate::{Error, Model, Prompt, TIMEOUT_VARIABLE, answer};
 
@@ -44,6 +47,47 @@ impl From<CallFamily> for Charge {
 pub(crate) fn patience() -> Duration {
     let seconds = env::var(TIMEOUT_VARIABLE).ok().and_then(|it| it.parse().ok());
     Duration::from_secs(seconds.unwrap_or(USUAL_TIMEOUT_SECONDS).into())
+}
+
+/// `call` is not begun until the ledger has it as sent.
+pub(crate) async fn booked<T>(
+    ledger: &Client,
+    Charge { family, following, job }: Charge,
+    to: ConnectedModel,
+    call: impl Future<Output = Result<T, Error>>,
+    tokens: fn(&T) -> Tokens,
+) -> Result<T, Error> {
+    let time_zone = TimeZone::system().iana_name().map(str::to_owned);
+    let id = ledger.reserve_call(&NewCall { family, to, time_zone, following, job }).await?.id;
+    let mark = async |state, tokens| ledger.update_call(id, &CallUpdate { state, tokens }).await;
+    mark(CallState::Sent, Tokens::default()).await?;
+    let outcome = call.await;
+    let (state, tokens) = match &outcome {
+        Ok(reply) => (CallState::Completed, tokens(reply)),
+        Err(Error::Unreachable(_)) => (CallState::Released, Tokens::default()),
+        Err(Error::Refused { status: ..500, .. }) => (CallState::Completed, Tokens::default()),
+        Err(_) => (CallState::Uncertain, Tokens::default()),
+    };
+    // A call that is never settled still counts, so a paid answer need not be lost over this.
+    tokio::time::timeout(SETTLE_PATIENCE, mark(state, tokens)).await.ok();
+    outcome
+}
+
+pub(crate) fn http(base: &Url) -> reqwest::Result<reqwest::Client> {
+    let mut http = reqwest::Client::builder()
+        .user_agent(format!("hangar/{VERSION}"))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(patience())
+        // Either would send a call that the ledger does not know, and a redirect the key too.
+        .redirect(redirect::Policy::none())
+        .retry(reqwest::retry::never());
+    if base.scheme() == "http" {
+        http = http.tls_certs_only([]);
+    }
+    if base.scheme() == "http" || is_loopback(base) {
+        http = http.no_proxy();
+    }
+    http.build()
 }
 
 /// A complaint goes to the server, where the owner's words must not.
@@ -75,30 +119,14 @@ impl Model {
         Err(Error::Unusable("it was cut off twice"))
     }
 
-    async fn call(
-        &self,
-        ledger: &Client,
-        Charge { family, following, job }: Charge,
-        prompt: &Prompt,
-    ) -> Result<Reply, Error> {
-        let (to, time_zone) = (self.connected(), TimeZone::system().iana_name().map(str::to_owned));
-        let id = ledger.reserve_call(&NewCall { family, to, time_zone, following, job }).await?.id;
-        let mark =
-            async |state, tokens| ledger.update_call(id, &CallUpdate { state, tokens }).await;
-        mark(CallState::Sent, Tokens::default()).await?;
-        let outcome = match &self.reach {
-            Reach::Http(protocol, base) => self.send(*protocol, base, prompt).await,
-            Reach::Program(program) => program.answer(prompt).await,
+    async fn call(&self, ledger: &Client, charge: Charge, prompt: &Prompt) -> Result<Reply, Error> {
+        let call = async {
+            match &self.reach {
+                Reach::Http(protocol, base) => self.send(*protocol, base, prompt).await,
+                Reach::Program(program) => program.answer(prompt).await,
+            }
         };
-        let (state, tokens) = match &outcome {
-            Ok(reply) => (CallState::Completed, reply.tokens),
-            Err(Error::Unreachable(_)) => (CallState::Released, Tokens::default()),
-            Err(Error::Refused { status: ..500, .. }) => (CallState::Completed, Tokens::default()),
-            Err(_) => (CallState::Uncertain, Tokens::default()),
-        };
-        // A call that is never settled still counts, so a paid answer need not be lost over this.
-        tokio::time::timeout(SETTLE_PATIENCE, mark(state, tokens)).await.ok();
-        outcome
+        booked(ledger, charge, self.connected(), call, |reply| reply.tokens).await
     }
 
     fn request(
@@ -107,20 +135,7 @@ impl Model {
         base: &Url,
         prompt: &Prompt,
     ) -> Result<RequestBuilder, Error> {
-        let mut http = reqwest::Client::builder()
-            .user_agent(format!("hangar/{VERSION}"))
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(patience())
-            // Either would send a call that the ledger does not know, and a redirect the key too.
-            .redirect(redirect::Policy::none())
-            .retry(reqwest::retry::never());
-        if base.scheme() == "http" {
-            http = http.tls_certs_only([]);
-        }
-        if base.scheme() == "http" || is_loopback(base) {
-            http = http.no_proxy();
-        }
-        let http = http.build().map_err(|error| Error::Unreachable(self.cause(&error)))?;
+        let http = http(base).map_err(|error| Error::Unreachable(self.cause(&error)))?;
         let key = self.key.as_ref().map(|it| it.0.expose());
         Ok(protocol.fill(http.post(protocol.endpoint(base)), key, &self.name, prompt))
     }

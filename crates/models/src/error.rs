@@ -24,6 +24,8 @@ pub enum Error {
     NoProgram(&'static str),
     #[error("{name} failed: {cause}")]
     ProgramFailed { name: &'static str, cause: String },
+    #[error("That is no Piper voice")]
+    NoVoice,
     #[error("There is no AGENTS.md or CLAUDE.md to review")]
     NothingToReview,
     #[error(transparent)]
@@ -61,10 +63,11 @@ impl Error {
             Self::PlainHttp(_) => {
                 "Use https, or connect with --allow-http if you trust that network"
             }
-            Self::NoProgram(_) => "Install it, and run `hangar ai connect` again",
+            Self::NoProgram(_) => "Install it, and connect it again",
             Self::ProgramFailed { .. } => {
                 "Start it yourself there, and check that it is signed in, up to date and within its limits"
             }
+            Self::NoVoice => "Name an .onnx file that has its .onnx.json beside it",
             Self::NothingToReview => "`hangar md init` starts one",
             Self::BadKey => "Copy it again, and give it alone",
             Self::Unreachable(_) => {

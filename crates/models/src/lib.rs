@@ -1,4 +1,4 @@
-//! Calls a model. [`Model::ask`] is the only way to, and it reserves each call in the ledger first.
+//! Calls a model. [`Model::ask`] and [`Voice::speak`] are the only ways to, and reserve each call in the ledger first.
 
 mod answer;
 mod call;
@@ -12,12 +12,14 @@ mod protocol;
 mod providers;
 pub mod review;
 pub mod study;
+mod voice;
 
 pub use call::Charge;
 pub use error::Error;
 pub use model::{KeySource, Model};
 pub use program::{ProgramState, find_program};
 pub use providers::{PROVIDERS, Provider};
+pub use voice::Voice;
 
 /// Seconds to wait for an answer.
 pub const TIMEOUT_VARIABLE: &str = "HANGAR_MODEL_TIMEOUT";

@@ -4,8 +4,9 @@ use std::env;
 
 use hangar_api::access::Secret;
 use hangar_api::spend::ConnectedModel;
+use hangar_catalog::loopback::is_loopback;
 use hangar_local::{Home, ModelChoice};
-use url::{Host, Url};
+use url::Url;
 
 use crate::program::Program;
 use crate::protocol::Protocol;
@@ -89,15 +90,7 @@ impl Model {
     }
 }
 
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
-}
-
-fn checked_address(text: &str, allow_http: bool) -> Result<Url, Error> {
+pub(crate) fn checked_address(text: &str, allow_http: bool) -> Result<Url, Error> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or(Error::BadAddress("it starts with neither https:// nor http://"))?;
     if !url.username().is_empty() || url.password().is_some() || url.query().is_some() {

@@ -22,7 +22,9 @@ use std::time::Duration;
 
 pub use git::drop_branch;
 use hangar_api::runs::{IsolationWish, RunReport, Upgrade};
-pub use scratch::sweep;
+pub use log::{cleaned, last};
+pub use process::{MARK, kill_group, kill_marked};
+pub use scratch::{Scratch, sweep};
 pub use upgrade::committed_facts;
 
 use crate::session::Session;

@@ -62,11 +62,7 @@ impl Running {
 
     /// Kills what is left of it, and takes the last of its output.
     pub fn end(&mut self, run: Option<&str>) {
-        #[cfg(unix)]
-        if let Ok(group) = i32::try_from(self.child.id()) {
-            use nix::sys::signal::{Signal, killpg};
-            killpg(nix::unistd::Pid::from_raw(group), Signal::SIGKILL).ok();
-        }
+        kill_group(self.child.id());
         self.child.kill().ok();
         self.child.wait().ok();
         run.inspect(|run| kill_marked(run));
@@ -90,6 +86,18 @@ pub fn ask(command: Command) -> Result<String, String> {
     }
 }
 
+/// Kills a process that leads its own group, and the rest of that group.
+pub fn kill_group(leader: u32) {
+    #[cfg(unix)]
+    if let Ok(group) = i32::try_from(leader) {
+        use nix::sys::signal::{Signal, killpg};
+        killpg(nix::unistd::Pid::from_raw(group), Signal::SIGKILL).ok();
+    }
+    #[cfg(windows)]
+    Command::new("taskkill").args(["/T", "/F", "/PID", &leader.to_string()]).output().ok();
+}
+
+/// All but the caller.
 pub fn kill_marked(run: &str) {
     let mark = format!("{MARK}={run}");
     let details = ProcessRefreshKind::nothing().with_environ(UpdateKind::Always).without_tasks();
@@ -99,6 +107,7 @@ pub fn kill_marked(run: &str) {
         let marked = system
             .processes()
             .values()
+            .filter(|it| it.pid().as_u32() != std::process::id())
             .filter(|it| it.environ().iter().any(|entry| *entry == *mark));
         if marked.filter(|process| process.kill()).count() == 0 {
             return;

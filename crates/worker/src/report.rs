@@ -111,6 +111,7 @@ fn compose(worker: &Worker<'_>) -> WorkerReport {
         watcher: watcher_status(worker),
         events: worker.journal.latest(),
         model: usable_model(worker),
+        apps: hangar_apps::Shelf::all(&worker.home).filter_map(|it| it.status().ok()).collect(),
         stopping: false,
     }
 }

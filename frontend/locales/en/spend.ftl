@@ -5,10 +5,6 @@ spend-resume = Allow calls again
 spend-paused = Calls to models are paused on every machine.
 spend-today = Today
 spend-today-about = Each kind of work has its own daily cap.
-spend-idle-families = { $count ->
-    [one] { $count } more cap, which nothing uses
-   *[other] { $count } more caps, which nothing uses
-}
 spend-resets = The count starts again { $when }, at midnight in { $zone }.
 spend-history = The last 30 days
 spend-history-about = Tokens are as each provider reported them. A cost comes only from rates that you enter.

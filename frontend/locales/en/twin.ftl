@@ -189,3 +189,5 @@ audit-criterion-unpublish = Inference taken back
 audit-criterion-veto = Preference vetoed
 audit-criterion-change = Preference changed
 audit-twin = Twin setting changed
+twin-trust = Trust its edits
+twin-distrust = Stop trusting its edits

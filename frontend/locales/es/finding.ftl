@@ -11,7 +11,7 @@ adopt-sent = Las frases que parecen reglas, con las claves ocultas.
 adopt-kept = Las que se proponen: 30 cada vez.
 adopt-agent-files = Leer también los archivos de memoria de los agentes
 adopt-now = Leerlos
-adopt-no-machine = Ninguna máquina puede hacerlo. Máquinas muestra qué le falta a cada una.
+adopt-no-machine = Ningún equipo puede hacerlo. Equipos muestra qué le falta a cada uno.
 
 study-distil = Buscar notas en el diario
 study-extract = Buscar reglas en tus palabras
@@ -65,14 +65,14 @@ turns-except = Salvo en { $projects }
 turns-question = ¿Enviar a tu modelo lo que escribes a { $agent }?
 turns-off-question = ¿Dejar de enviar lo que escribes a { $agent }?
 turns-off-effect = El trabajo en curso se descarta, aunque ya se haya pagado. Lo que aprobaste se mantiene.
-turns-read = Lo que escribas al agente desde ahora, por el proceso de esa máquina.
+turns-read = Lo que escribas al agente desde ahora, por el proceso de ese equipo.
 turns-to-model = Se envía a tu modelo
 turns-never = Las respuestas del agente, lo que sus herramientas leyeron o imprimieron, ni nada anterior a este momento.
 turns-kept = Lo encontrado y sus citas, hasta que lo purgues.
 
 review = Revisar con un modelo
 review-now = Hacer una llamada
-review-sends = Al modelo de esa máquina se le envían estos archivos con las claves ocultas, y las tecnologías y los comandos del proyecto. No cambia nada.
+review-sends = Al modelo de ese equipo se le envían estos archivos con las claves ocultas, y las tecnologías y los comandos del proyecto. No cambia nada.
 review-remarks =
     { $count ->
         [one] { $count } observación

@@ -145,7 +145,7 @@ fn row(key: &AgentKey) -> Html {
                     <span>{t!("connect-created", date = format::date(key.created_at))}</span>
                     <span>{last_use}</span>
                 </p>
-                {scopes::handoff_switch(key)}
+                {scopes::switches(key)}
             </div>
             <DialogButton class="button small revoke" label={t!("token-revoke-named", label = &key.label)} {dialog}>
                 {t!("token-revoke")}

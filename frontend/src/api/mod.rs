@@ -1,6 +1,7 @@
 //! The server's routes, and the hooks that load them. No other module makes a request.
 
 mod agent_keys;
+pub mod apps;
 mod cache;
 mod capture;
 mod changes;

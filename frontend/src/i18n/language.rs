@@ -11,7 +11,7 @@ const CHANGED: &str = "hangar:language-changed";
 
 macro_rules! messages {
     ($code:literal) => {
-        messages!($code: "common", "connect", "access", "catalog", "project", "risk", "facts", "dependencies", "copies", "corrections", "machines", "jobs", "curation", "inquiries", "search", "secrets", "disk", "instructions", "memory", "decisions", "checks", "commitments", "forgetting", "storage", "deliveries", "sessions", "hooks", "consent", "rescue", "packages", "advisories", "notifications", "handoff", "runs", "spend", "finding", "bridge", "twin")
+        messages!($code: "common", "connect", "access", "catalog", "project", "risk", "facts", "dependencies", "copies", "corrections", "machines", "jobs", "curation", "inquiries", "search", "secrets", "disk", "instructions", "memory", "decisions", "checks", "commitments", "forgetting", "storage", "deliveries", "sessions", "hooks", "consent", "rescue", "packages", "advisories", "notifications", "handoff", "runs", "spend", "finding", "bridge", "twin", "apps")
     };
     ($code:literal: $($file:literal),*) => {
         concat!($(include_str!(concat!("../../locales/", $code, "/", $file, ".ftl"))),*)

@@ -26,7 +26,9 @@ impl Obstacle {
             }
             Some(worker) if !worker.classes.contains(&kind.class()) => Self::Blocked(kind.class()),
             // A rescan waits for its machine, but a window that opens hours later helps nobody.
-            Some(worker) if !worker.online && kind == JobKind::Open => Self::Offline,
+            Some(worker) if !worker.online && matches!(kind, JobKind::Open | JobKind::App) => {
+                Self::Offline
+            }
             Some(_) => return None,
         })
     }

@@ -33,6 +33,8 @@ pub fn task_name(task: &Task) -> String {
             t!("task-backfill-preview", agent = range.agent.name())
         }
         Task::Backfill { range, .. } => t!("task-backfill", agent = range.agent.name()),
+        Task::App { .. } => t!("task-app"),
+        Task::Video { .. } | Task::Fetch { .. } => t!("video-title"),
         Task::TryCheck => t!("task-try-check"),
         Task::Conversations => t!("task-conversations"),
         Task::Handoff => t!("task-handoff"),
@@ -220,6 +222,9 @@ pub fn state(job: &Job, is_open: bool) -> Html {
                 | JobResult::Relayed { .. }
                 | JobResult::DropBranch
                 | JobResult::Describe { .. }
+                | JobResult::App { .. }
+                | JobResult::Video { .. }
+                | JobResult::Chunk { .. }
                 | JobResult::Other,
             )
             | None,
@@ -276,6 +281,8 @@ fn failure(job: &Job, failure: &JobFailure) -> Html {
         (JobFailureCode::ModelFailed, _) => t!("failure-model-failed"),
         (JobFailureCode::QueueFull, _) => t!("failure-queue-full"),
         (JobFailureCode::MemoryPaused, _) => t!("failure-memory-paused"),
+        (JobFailureCode::AppNotReady, _) => t!("failure-app-not-ready", machine = machine),
+        (JobFailureCode::AppFailed, _) => t!("job-failed"),
         (JobFailureCode::TooLarge, _) => t!("failure-too-large"),
         (JobFailureCode::FormatTooNew, _) => t!("failure-format-too-new", machine = machine),
         (JobFailureCode::NoRescueFolder, _) => {

@@ -37,6 +37,7 @@ use self::dependencies::Dependencies;
 pub use self::overview::digest;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_remote};
+use crate::apps::Videos;
 use crate::i18n::t;
 use crate::instructions::Instructions;
 use crate::memory::{Journal, Memory, Tasks};
@@ -58,7 +59,8 @@ pub enum Tab {
     Activity,
     Instructions,
     Disk,
-    /// For an operator only.
+    /// These two are for an operator only.
+    Video,
     Corrections,
 }
 
@@ -73,6 +75,7 @@ impl Tab {
             Self::Activity => t!("tab-activity"),
             Self::Instructions => t!("instructions-tab"),
             Self::Disk => t!("disk-title"),
+            Self::Video => t!("video-title"),
             Self::Corrections => t!("tab-corrections"),
         }
     }
@@ -87,10 +90,13 @@ impl Tab {
             Self::Activity => activity::view(project),
             Self::Instructions => html! { <Instructions key={project.slug.as_str()} {project} /> },
             Self::Disk => storage::view(project),
+            Self::Video if is_operator => {
+                html! { <Videos key={project.slug.as_str()} {project} /> }
+            }
             Self::Corrections if is_operator => {
                 html! { <Corrections key={project.slug.as_str()} {project} /> }
             }
-            Self::Corrections => {
+            Self::Video | Self::Corrections => {
                 ui::empty(Icon::Key, self.name(), t!("error-wrong-role"), Html::default())
             }
         }
@@ -167,7 +173,9 @@ pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
 }
 
 fn tabs(project: &Project, current: Tab, is_operator: bool) -> Html {
-    let offered = Tab::VARIANTS.iter().filter(|tab| is_operator || **tab != Tab::Corrections);
+    let offered = Tab::VARIANTS
+        .iter()
+        .filter(|tab| is_operator || !matches!(tab, Tab::Video | Tab::Corrections));
     html! {
         <nav class="tabs" aria-label={t!("tabs-label")}>
             for tab in offered {

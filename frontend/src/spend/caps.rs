@@ -8,16 +8,10 @@ use crate::i18n::{format, t};
 use crate::ui::charts;
 
 pub fn view(spend: &Spend, is_operator: bool) -> Html {
-    let (shown, idle): (Vec<_>, Vec<_>) =
-        spend.families.iter().partition(|it| it.family.is_in_use() || it.used > 0);
     html! {
         <>
             <div class="card" id="caps">
-                {for shown.into_iter().map(|it| meter(it, is_operator))}
-                <details>
-                    <summary>{t!("spend-idle-families", count = idle.len())}</summary>
-                    <div class="stack">{for idle.iter().map(|it| meter(it, is_operator))}</div>
-                </details>
+                {for spend.families.iter().map(|it| meter(it, is_operator))}
             </div>
             <p class="named note" id="day">
                 {t!("spend-resets", when = format::relative(spend.resets_at), zone = &spend.time_zone)}
@@ -39,9 +33,7 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
     html! {
         <div class="usage" id={format!("cap-{}", it.family)}>
             <p class="named">
-                if let Some(name) = family_name(it.family) {
-                    <strong>{name}</strong>
-                }
+                <strong>{family_name(it.family)}</strong>
                 <code>{it.family.to_string()}</code>
                 if it.cap == 0 {
                     <span class="tag">{t!("cap-off")}</span>
@@ -64,8 +56,8 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
     }
 }
 
-fn family_name(family: CallFamily) -> Option<String> {
-    Some(match family {
+fn family_name(family: CallFamily) -> String {
+    match family {
         CallFamily::Memory => t!("family-memory"),
         CallFamily::Rehearse => t!("family-rehearse"),
         CallFamily::Episodes => t!("family-episodes"),
@@ -74,6 +66,6 @@ fn family_name(family: CallFamily) -> Option<String> {
         CallFamily::Read => t!("family-read"),
         CallFamily::Look => t!("family-look"),
         CallFamily::Ask => t!("family-ask"),
-        CallFamily::App => return None,
-    })
+        CallFamily::App => t!("family-app"),
+    }
 }

@@ -23,7 +23,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
     let permission = TwinChange { auto_publish: Some(!twin.auto_publish), ..TwinChange::default() };
     let permission = switch(
         "permit",
-        twin.auto_publish,
+        (twin.auto_publish, t!("consent-allow"), t!("consent-turn-off")),
         permission,
         t!("twin-permit-question"),
         t!("twin-permit-effect"),
@@ -81,7 +81,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
 /// Turning it on is asked about first.
 fn switch(
     class: &'static str,
-    is_on: bool,
+    (is_on, to_on, to_off): (bool, String, String),
     wanted: TwinChange,
     question: String,
     effect: String,
@@ -89,12 +89,12 @@ fn switch(
     let (class, change) =
         (classes!("button", "small", class), ui::change(wanted, api::twin::change));
     if is_on {
-        return html! { <ActionButton {class} {change}>{t!("consent-turn-off")}</ActionButton> };
+        return html! { <ActionButton {class} {change}>{to_off}</ActionButton> };
     }
     let dialog = move |onclose| {
         html! { <Confirm question={question.clone()} verb={t!("consent-allow")} change={change.clone()} {onclose}><p>{&effect}</p></Confirm> }
     };
-    html! { <DialogButton {class} {dialog}>{t!("consent-allow")}</DialogButton> }
+    html! { <DialogButton {class} {dialog}>{to_on}</DialogButton> }
 }
 
 fn file(it: &TasteFile, is_operator: bool) -> Html {
@@ -103,7 +103,7 @@ fn file(it: &TasteFile, is_operator: bool) -> Html {
         TwinChange { personal: [(machine.clone(), !it.personal)].into(), ..TwinChange::default() };
     let switch = switch(
         "personal",
-        it.personal,
+        (it.personal, t!("twin-trust"), t!("twin-distrust")),
         wanted,
         t!("twin-personal-question", machine = machine),
         t!("twin-personal-effect"),

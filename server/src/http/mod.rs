@@ -47,6 +47,7 @@ pub fn router(server: Server) -> Router {
         .merge(crate::bridge::routes())
         .merge(crate::criteria::routes())
         .merge(crate::twin::routes())
+        .merge(crate::apps::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())

@@ -33,9 +33,9 @@ struct Rules {
 
 fn rules(kind: JobKind) -> Rules {
     use JobKind::{
-        Adopt, Assets, Backfill, Clean, CommitHook, Conversations, Describe, Disk, DropBranch,
-        EditInstructions, Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue, Review,
-        Run, Search, Secrets, Study, TryCheck,
+        Adopt, App, Assets, Backfill, Clean, CommitHook, Conversations, Describe, Disk, DropBranch,
+        EditInstructions, Fetch, Handoff, HiddenWork, Hooks, Instructions, Open, Rescan, Rescue,
+        Review, Run, Search, Secrets, Study, TryCheck, Video,
     };
     let needs_checkout =
         matches!(kind, Open | Clean | Rescue | EditInstructions | CommitHook | Review);
@@ -51,6 +51,9 @@ fn rules(kind: JobKind) -> Rules {
         Describe | Review => (1, 24 * 60 * 60, true),
         // Its answer is kept, and it may wait days for its share of the calls.
         Study => (3, 2 * WEEK_SECONDS, true),
+        Video => (1, 24 * 60 * 60, true),
+        App => (1, 10 * 60, false),
+        Fetch => (1, 20, false),
         Adopt => (3, 24 * 60 * 60, true),
         // A rescue is waiting for the answer.
         HiddenWork => (1, 10 * 60, false),
@@ -92,6 +95,7 @@ pub async fn create_job(
         Task::Run { .. } | Task::DropBranch { .. } => Some("/api/runs"),
         Task::Describe { .. } => Some("/api/projects/{slug}/descriptions"),
         Task::Study { .. } => Some("/api/studies"),
+        Task::Video { .. } => Some("/api/projects/{slug}/videos"),
         _ => own_route(&wanted.task),
     };
     if let Some(route) = route {
@@ -124,6 +128,7 @@ pub async fn create_job(
 fn own_route(task: &Task) -> Option<&'static str> {
     match task {
         Task::Search => Some("/api/inquiries"),
+        Task::Fetch { .. } => Some("/api/videos"),
         Task::TryCheck => Some("/api/checks/trials"),
         Task::Conversations | Task::Handoff => Some("/api/handoff-requests"),
         _ => None,
@@ -163,7 +168,7 @@ pub async fn insert(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiResu
     let (kind, task) = (kind_of(order.task)?, Jsonb(order.task));
     let rules = rules(kind);
     let forget = "
-        DELETE FROM jobs WHERE machine_id = $1 AND kind <> 'run'
+        DELETE FROM jobs WHERE machine_id = $1 AND kind <> 'run' AND NOT (kind = 'video' AND state = 'succeeded')
         AND finished_at < now() - CASE WHEN is_automatic THEN interval '1 hour' ELSE interval '14 days' END";
     transaction.run(forget, &[&order.machine_id]).await?;
     let insert = "

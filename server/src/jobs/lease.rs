@@ -92,7 +92,7 @@ async fn take(
                         lease_expires_at = now() + interval '{LEASE_SECONDS} seconds'
         WHERE id = (SELECT id FROM jobs
                     WHERE machine_id = $1 AND finished_at IS NULL AND state = 'queued' AND now() BETWEEN not_before AND expires_at
-                      AND (kind <> 'study' OR id = $3) AND NOT (kind IN ('run', 'describe', 'study') AND kind IN (
+                      AND (kind <> 'study' OR id = $3) AND NOT (kind IN ('run', 'describe', 'study', 'video', 'app') AND kind IN (
                           SELECT kind FROM jobs WHERE machine_id = $1 AND finished_at IS NULL AND state = 'running'))
                     ORDER BY is_automatic, id LIMIT 1 FOR UPDATE SKIP LOCKED)
           AND EXISTS (SELECT FROM tokens WHERE id = $2 AND revoked_at IS NULL)
@@ -199,6 +199,10 @@ pub async fn complete_job(
         JobOutcome::Succeeded { result: JobResult::Relayed { answer } } => answer.take(),
         _ => None,
     };
+    let chunk = match &mut completion.outcome {
+        JobOutcome::Succeeded { result: JobResult::Chunk { base64 } } => base64.take(),
+        _ => None,
+    };
     let described = match &completion.outcome {
         JobOutcome::Succeeded { result: JobResult::Describe { written } } => written.clone(),
         _ => None,
@@ -228,6 +232,9 @@ pub async fn complete_job(
         .await?;
     if let Some(answer) = relayed.filter(|_| ended > 0) {
         handoff::requests::take_answer(&transaction, id, &answer).await?;
+    }
+    if let Some(chunk) = chunk.filter(|_| ended > 0) {
+        inquiries::relay::put_question(&transaction, &vec![id], &chunk).await?;
     }
     if let Some(written) = described.as_ref().filter(|_| ended > 0) {
         descriptions::keep(&transaction, id, written).await?;

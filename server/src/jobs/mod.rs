@@ -32,7 +32,7 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(lease::complete_job))
 }
 
-fn not_found(id: i64) -> ApiError {
+pub fn not_found(id: i64) -> ApiError {
     ApiError::new(
         RefusalCode::NotFound,
         format!("No job has the id {id}"),

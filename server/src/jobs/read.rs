@@ -54,6 +54,7 @@ pub async fn list_jobs(
         conditions.add_if("machines.id = ?", Some(machines::find(&db, name).await?));
     }
     conditions.add_if("jobs.state = ?", query.state.map(|state| state.to_string()));
+    conditions.add_if("jobs.kind = ?", query.kind.map(|kind| kind.to_string()));
     conditions.add_if("(finished_at IS NULL) = ?", query.unfinished);
     if let Some(slug) = &query.project {
         conditions.add_if("projects.id = ?", Some(slugs::find(&db, slug).await?.project_id));
@@ -75,6 +76,20 @@ pub async fn get_job(
     let db = server.database.connection().await?;
     end_overdue(&server, &db).await?;
     load(&db, id).await.map(Json)
+}
+
+/// Returns once it has finished, or after `patience_seconds`. It holds no connection meanwhile.
+pub async fn await_end(server: &Server, id: i64, patience_seconds: u32) -> ApiResult<Job> {
+    let mut wait = server.waiters.wait(patience_seconds);
+    loop {
+        let db = server.database.connection().await?;
+        end_overdue(server, &db).await?;
+        let job = load(&db, id).await?;
+        drop(db);
+        if job.state.is_finished() || !wait.next().await {
+            return Ok(job);
+        }
+    }
 }
 
 /// By machine.

@@ -98,7 +98,7 @@ pub async fn report_worker(
     let db = server.database.connection().await?;
 
     let state = format!(
-        "SELECT ({IS_ONLINE}, protocol, version, classes, roots, watcher, model)::text FROM workers WHERE machine_id = $1"
+        "SELECT ({IS_ONLINE}, protocol, version, classes, roots, watcher, model, apps)::text FROM workers WHERE machine_id = $1"
     );
     let state = async || {
         db.row(&state, &[&machine.id]).await?.map(|row| row.try_get::<_, String>(0)).transpose()
@@ -113,6 +113,7 @@ pub async fn report_worker(
         ("classes", &report.classes),
         ("kinds", &report.kinds),
         ("roots", &Jsonb(&report.roots)),
+        ("apps", &Jsonb(&report.apps)),
         ("watcher", &Jsonb(&report.watcher)),
         ("model", &report.model.as_ref().map(Jsonb)),
     ];
@@ -155,6 +156,7 @@ fn read_report(body: &str) -> ApiResult<WorkerReport> {
             version,
             os: <_>::default(),
             model: None,
+            apps: Vec::new(),
             classes: Vec::new(),
             kinds: Vec::new(),
             roots: Vec::new(),

@@ -73,7 +73,7 @@ pub async fn request_studies(
         stalled()
     );
     let stalled = db.rows(&select, &[&purpose.to_string(), &project_id]).await?;
-    let again = stalled.iter().map(|row| row.count("records")).sum::<ApiResult<u32>>()?;
+    let again = stalled.iter().map(|row| row.count("records")).sum::<Result<u32, _>>()?;
     let calls = count(windows.len() + stalled.len());
     let records = count(windows.iter().map(Window::records).sum()).saturating_add(again);
     let calls_now = calls.min(calls_left).min(most_calls.unwrap_or(u32::MAX));

@@ -33,8 +33,8 @@ async fn a_key_is_made_shown_once_with_each_programs_settings_and_revoked() {
     browser.has(&format!("document.body.textContent.includes('{key}')"), json!(false)).await;
 
     for (is_on, scopes) in [(true, json!(["handoff"])), (false, json!([]))] {
-        browser.click("#agent-keys .switch").await;
-        browser.find(&format!("#agent-keys .switch[aria-pressed={is_on}]")).await;
+        browser.click("#agent-keys .may-handoff").await;
+        browser.find(&format!("#agent-keys .may-handoff[aria-pressed={is_on}]")).await;
         let keys = server.operator().get("/api/agent-keys").await.ok();
         assert_eq!(keys["items"][0]["scopes"], scopes);
     }

@@ -2,6 +2,7 @@
 
 mod access;
 mod agents;
+mod apps;
 mod bridge;
 mod catalog;
 mod checks;

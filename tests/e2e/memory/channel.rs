@@ -15,7 +15,7 @@ async fn the_tools_are_few_short_and_say_which_only_read() {
     assert_eq!(greeted.ok()["result"]["serverInfo"]["name"], "hangar");
 
     let tools = agent.rpc("tools/list", json!({})).await.ok()["result"]["tools"].clone();
-    assert!(tools.to_string().len() < 5800, "{}", tools.to_string().len());
+    assert!(tools.to_string().len() < 7800, "{}", tools.to_string().len());
     let line = |tool: &serde_json::Value| {
         let mut fields: Vec<_> =
             tool["inputSchema"]["properties"].as_object().unwrap().keys().cloned().collect();

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use hangar_api::hooks::HookAction;
-use hangar_api::jobs::{Job, JobResult, JobState, NewJob, Task};
+use hangar_api::jobs::{Job, JobProgress, JobResult, JobState, NewJob, Task};
 use hangar_api::studies::{StudyOutcome, StudyPurpose};
+use hangar_api::videos::VideoStage;
 use hangar_client::{Client, Error};
 
 use crate::failure::{Exit, Failure};
@@ -24,7 +25,9 @@ pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
     while job.state == JobState::Running
         || (job.state == JobState::Queued && job.machine_online && job.waits_until.is_none())
     {
-        if let Some((done, total)) =
+        if let Some(JobProgress { stage: Some(stage), done, total }) = job.progress {
+            progress.count(stage_name(stage), done as usize, total.unwrap_or(1) as usize);
+        } else if let Some((done, total)) =
             job.progress.and_then(|so_far| Some((so_far.done, so_far.total?)))
         {
             progress.count("Reading", done as usize, total as usize);
@@ -38,6 +41,19 @@ pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
         }
     }
     Ok(job)
+}
+
+fn stage_name(stage: VideoStage) -> &'static str {
+    match stage {
+        VideoStage::Scout => "Reading",
+        VideoStage::Serve => "Starting a copy",
+        VideoStage::Tour => "Choosing pages",
+        VideoStage::Plan => "Writing",
+        VideoStage::Narrate => "Narrating",
+        VideoStage::Record => "Recording",
+        VideoStage::Render => "Rendering",
+        VideoStage::Review => "Checking",
+    }
 }
 
 /// Queues a job, and waits for what it gives.
@@ -120,6 +136,9 @@ pub fn action(job: &Job) -> String {
             project.as_ref().map_or(action.to_owned(), |project| format!("{action} of {project}"))
         }
         Task::Adopt { .. } => format!("Propose the written rules of {object}"),
+        Task::App { app, .. } => format!("Change the app {app}"),
+        Task::Video { .. } => format!("Film {object}"),
+        Task::Fetch { file, .. } => format!("Send {file}"),
         Task::TryCheck => format!("Try a check in {object}"),
         Task::Other => "A job of a newer release".to_owned(),
     }

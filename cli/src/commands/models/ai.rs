@@ -138,7 +138,7 @@ async fn connect(wanted: Connection, home: &Home) -> Result<(), Failure> {
     // Changing only the model's name takes no key again.
     let key = match choice.program {
         Some(_) => None,
-        None => read_key(provider)?.or(home.model_key(&choice)?),
+        None => read_key(provider.id)?.or(home.model_key(&choice)?),
     };
     Model::new(home, &choice, key.clone()).map_err(refused)?;
     match key {
@@ -155,7 +155,7 @@ async fn connect(wanted: Connection, home: &Home) -> Result<(), Failure> {
     Ok(())
 }
 
-fn read_key(provider: &Provider) -> Result<Option<Secret>, Failure> {
+pub fn read_key(whose: &str) -> Result<Option<Secret>, Failure> {
     let failed = |error: &dyn ToString| {
         Failure::new(
             Exit::Refused,
@@ -167,7 +167,7 @@ fn read_key(provider: &Provider) -> Result<Option<Secret>, Failure> {
     if !io::stdin().is_terminal() {
         io::stdin().take(LONGEST_KEY).read_to_string(&mut key).map_err(|error| failed(&error))?;
     } else if terminal::prompt::is_possible() {
-        let question = format!("The key for {} (not shown; Enter for no new one)", provider.id);
+        let question = format!("The key for {whose} (not shown; Enter for no new one)");
         key = Password::new()
             .with_prompt(question)
             .allow_empty_password(true)

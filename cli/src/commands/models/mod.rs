@@ -1,6 +1,6 @@
 //! Connecting a model, what it writes, and what that costs.
 
-mod ai;
+pub mod ai;
 mod bridge;
 mod describe;
 mod evaluate;

@@ -89,15 +89,9 @@ fn caps(spend: &Spend) -> String {
         Column::new("Cap").numeric(),
         Column::new("Set by"),
     ];
-    let shown = spend.families.iter().filter(|it| {
-        it.family.is_in_use()
-            || it.used > 0
-            || it.own_cap.is_some()
-            || it.set_by == CapSource::Environment
-    });
     table::render(
         columns,
-        shown.map(|it| {
+        spend.families.iter().map(|it| {
             let set_by = match it.set_by {
                 CapSource::Pause => "the pause".to_owned(),
                 CapSource::Environment => it.family.variable(),

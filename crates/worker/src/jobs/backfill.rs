@@ -43,7 +43,7 @@ pub async fn run(
     range: &BackfillRange,
     confirmed: Option<&str>,
 ) -> Result<JobResult, Setback> {
-    job.progress.set(Some(JobProgress { done: 0, total: None }));
+    job.progress.set(Some(JobProgress::new(0, None)));
     let (permit, asked, days) = (permit(&job, range).await?, range.clone(), Days::of(range));
     let sessions = apart(move || choose(&permit, &asked, days)).await.map_err(unreadable)?;
     let plan = preview(range, &sessions);
@@ -128,7 +128,7 @@ async fn read(
     let (mut done, budget, days) =
         (Backfilled::default(), &job.worker.history_budget, Days::of(range));
     while !sessions.is_empty() {
-        job.progress.set(Some(JobProgress { done: done.sessions, total: Some(total) }));
+        job.progress.set(Some(JobProgress::new(done.sessions, Some(total))));
         let permit = permit(job, range).await?;
         let periods = |checkout| permit.source(range.agent).map(|it| it.periods(checkout));
         if sessions.iter().any(|it| periods(it.placed.checkout.id) != Some(it.placed.periods)) {

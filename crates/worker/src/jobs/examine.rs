@@ -91,7 +91,7 @@ async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
     let total = u32::try_from(awaited.len()).unwrap_or(u32::MAX);
     let mut done = 0;
     if is_action || total > 0 {
-        job.progress.set(Some(JobProgress { done, total: Some(total).filter(|_| !is_action) }));
+        job.progress.set(Some(JobProgress::new(done, Some(total).filter(|_| !is_action))));
         let roots = job.policy.roots.iter().cloned().map(Folder).collect();
         let order = Order::Examine(Examination {
             work,
@@ -111,13 +111,13 @@ async fn run(job: &Job<'_>, work: Work) -> Result<JobResult, Setback> {
                 Some(Finding::Found { path, found }) => {
                     let Some((checkout, _)) = awaited.remove(&path) else { continue };
                     done += 1;
-                    job.progress.set(Some(JobProgress { done, total: Some(total) }));
+                    job.progress.set(Some(JobProgress::new(done, Some(total))));
                     batch.add(job, CheckoutAnswer { checkout, found }).await?;
                 }
                 Some(Finding::Hides { path, work }) => {
                     let Some((checkout, _)) = awaited.remove(&path) else { continue };
                     done += 1;
-                    job.progress.set(Some(JobProgress { done, total: Some(total) }));
+                    job.progress.set(Some(JobProgress::new(done, Some(total))));
                     hiding.get_or_insert_default().extend(work.then_some(checkout));
                 }
                 Some(Finding::Ended(ending)) => break ending,

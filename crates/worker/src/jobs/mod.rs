@@ -3,6 +3,7 @@
 //! A new kind needs a module beside these and an arm in [`perform`].
 
 mod adopt;
+mod apps;
 mod backfill;
 mod describe;
 mod examine;
@@ -108,6 +109,11 @@ async fn perform(task: &Task, job: Job<'_>) -> Result<JobResult, Setback> {
         Task::Review { language } => review::run(job, *language).await,
         Task::Study { purpose, .. } => study::run(job, *purpose).await,
         Task::Adopt { agent_files } => adopt::run(job, *agent_files).await,
+        Task::App { app, action } => apps::change(job, app, action).await,
+        Task::Video { order } => apps::film(job, order).await,
+        Task::Fetch { production, file, offset, length } => {
+            apps::fetch(&job, production, file, (*offset, *length))
+        }
         Task::Other => Err(guard::unknown_kind().into()),
     }
 }

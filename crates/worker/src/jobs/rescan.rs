@@ -9,7 +9,7 @@ use crate::pass::{self, Reason, Scope};
 
 pub async fn run(job: Job<'_>) -> Result<JobResult, Setback> {
     let total = job.folder.as_ref().map(|_| 1);
-    job.progress.set(Some(JobProgress { done: 0, total }));
+    job.progress.set(Some(JobProgress::new(0, total)));
     let _turn = job.disk.acquire().await;
     let scope = match &job.folder {
         Some(folder) => Scope::Projects([(folder.clone(), WatchEventKind::FilesChanged)].into()),

@@ -162,7 +162,7 @@ impl Pass<'_> {
                     self.worker.journal.record_refresh(&reading.folder.0, &reading.refreshed);
                     self.outcome.found.insert(reading.folder.0.clone());
                     let done = self.outcome.found.len().try_into().unwrap_or(u32::MAX);
-                    progress(JobProgress { done, total: Some(reading.total.max(done)) });
+                    progress(JobProgress::new(done, Some(reading.total.max(done))));
                     bytes += reading.facts.get().len();
                     deadline.get_or_insert_with(|| tokio::time::Instant::now() + BATCH_WAIT);
                     batch.push(reading);

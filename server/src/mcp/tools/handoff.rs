@@ -77,18 +77,7 @@ fn program_named(name: &str) -> Option<AgentProgram> {
 }
 
 async fn admitted_project(call: &Call<'_>) -> ApiResult<i64> {
-    if !call.agent.scopes.contains(&KeyScope::Handoff) {
-        let hint = format!(
-            "The owner can allow it: `hangar agent-keys allow {} handoff`",
-            call.agent.token_id
-        );
-        return Err(ApiError::new(
-            RefusalCode::WrongRole,
-            "This key may not see conversations",
-            hint,
-        ));
-    }
-    Ok(call.project().await?.family.id)
+    Ok(call.project_within(KeyScope::Handoff, "see conversations").await?.family.id)
 }
 
 /// Gives its connection back before it waits.

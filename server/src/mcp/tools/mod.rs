@@ -4,13 +4,17 @@ mod context;
 mod handoff;
 mod recall;
 mod tasks;
+mod videos;
 mod write;
 
 use deadpool_postgres::Object;
+use hangar_api::agent_keys::KeyScope;
 use hangar_api::contract::{Contract, MAX_FILES, MAX_TASK_CHARS, Road};
 use hangar_api::notes::MAX_NOTE_CHARS;
 use hangar_api::questions::MAX_QUESTION_CHARS;
+use hangar_api::refusal::RefusalCode;
 use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS};
+use hangar_api::videos::MAX_BRIEF_CHARS;
 use hangar_catalog::paths;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
@@ -40,6 +44,10 @@ pub enum Tool {
     CompleteTask,
     Conversations,
     Handoff,
+    Apps,
+    Video,
+    VideoJobs,
+    VideoCancel,
 }
 
 const OPERATIONS: &[&str] = &["read", "edit", "test", "build", "deploy", "review", "other"];
@@ -101,6 +109,24 @@ const HANDOFF: &[Field] = &[
     Field::optional("dryRun", Shape::Flag, ""),
 ];
 
+const GOALS: &[&str] = &["promo", "trailer", "spotlight", "tutorial", "sitetour", "facts", "all"];
+const VIDEO: &[Field] = &[
+    Field::optional("goal", Shape::Word(GOALS), ""),
+    Field::optional("format", Shape::Word(&["v", "h", "s"]), "9:16, 16:9, 1:1"),
+    Field::optional("langs", Shape::Paths(2), "en, es"),
+    Field::optional("until", Shape::Word(&["plan", "preview", "final"]), ""),
+    Field::optional("url", Shape::Name, "Film this loopback page"),
+    Field::optional("theme", Shape::Word(&["dark", "light"]), ""),
+    Field::optional("creative_brief", Shape::Text(MAX_BRIEF_CHARS), ""),
+    Field::optional("force", Shape::Flag, ""),
+    Field::optional("new_story", Shape::Flag, ""),
+];
+const VIDEO_JOBS: &[Field] = &[
+    Field::optional("id", Shape::Count, ""),
+    Field::optional("wait", Shape::Count, "Seconds, up to 25"),
+];
+const VIDEO_CANCEL: &[Field] = &[Field::required("id", Shape::Count, "")];
+
 impl Tool {
     fn description(self) -> &'static str {
         match self {
@@ -121,6 +147,10 @@ impl Tool {
             Self::CompleteTask => "Close a task that you hold.",
             Self::Conversations => "List the agents' conversations in a project.",
             Self::Handoff => "Only if the owner asks: copy a conversation into another agent.",
+            Self::Apps => "List the optional apps, and whether each is ready.",
+            Self::Video => "Only if the owner asks: make a video of a project.",
+            Self::VideoJobs => "List a project's videos, or follow one.",
+            Self::VideoCancel => "Stop making a video.",
         }
     }
 
@@ -137,12 +167,24 @@ impl Tool {
             Self::CompleteTask => (COMPLETE_TASK, &[]),
             Self::Conversations => (&[], &project::FIELDS),
             Self::Handoff => (HANDOFF, &project::FIELDS),
+            Self::Apps => (&[], &[]),
+            Self::Video => (VIDEO, &project::FIELDS),
+            Self::VideoJobs => (VIDEO_JOBS, &project::FIELDS),
+            Self::VideoCancel => (VIDEO_CANCEL, &project::FIELDS),
         };
         project.iter().chain(own).collect()
     }
 
     fn only_reads(self) -> bool {
-        matches!(self, Self::Context | Self::Recall | Self::Tasks | Self::Conversations)
+        matches!(
+            self,
+            Self::Context
+                | Self::Recall
+                | Self::Tasks
+                | Self::Conversations
+                | Self::Apps
+                | Self::VideoJobs
+        )
     }
 
     pub async fn call(
@@ -171,6 +213,10 @@ impl Tool {
             Self::CompleteTask => tasks::complete(&mut call).await,
             Self::Conversations => return handoff::conversations(call).await,
             Self::Handoff => return handoff::hand_off(call).await,
+            Self::Apps => videos::apps(&call).await,
+            Self::Video => videos::make(&mut call).await,
+            Self::VideoJobs => return videos::follow(call).await,
+            Self::VideoCancel => videos::cancel(&call).await,
         }?;
         if !self.only_reads() {
             // The change itself is stored, so a failure here costs open pages one refresh.
@@ -191,6 +237,22 @@ struct Call<'a> {
 impl Call<'_> {
     async fn project(&self) -> ApiResult<Located> {
         project::locate(&self.db, self.agent, &self.given).await
+    }
+
+    /// `what` is what the scope allows, after "may not".
+    async fn project_within(&self, scope: KeyScope, what: &str) -> ApiResult<Located> {
+        if !self.agent.scopes.contains(&scope) {
+            let hint = format!(
+                "The owner can allow it: `hangar agent-keys allow {} {scope}`",
+                self.agent.token_id
+            );
+            return Err(ApiError::new(
+                RefusalCode::WrongRole,
+                format!("This key may not {what}"),
+                hint,
+            ));
+        }
+        self.project().await
     }
 
     /// A contract that is stored, and on its way. Nothing that can fail may follow.

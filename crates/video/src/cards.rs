@@ -1,0 +1,242 @@
+//! The HTML of each scene. An element with `data-move` becomes a sprite, which enters at `data-at` seconds.
+
+use std::fmt::Display;
+
+use hangar_api::descriptions::WritingLanguage;
+
+use crate::brand::Brand;
+use crate::layout::{Area, BAR, Layout, RIM};
+use crate::pattern;
+use crate::story::{Beat, Scene, figure_name, say};
+use crate::subject::Subject;
+
+const LEAST_SHARE: f64 = 0.01;
+const MOST_LANGUAGES: usize = 4;
+
+pub fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn moving(how: &str, class: &str, at: f64, content: impl Display) -> String {
+    format!(r#"<div class="{class}" data-move="{how}" data-at="{at:.2}">{content}</div>"#)
+}
+
+/// One after another, from `at`.
+fn in_turn(
+    how: &str,
+    class: &str,
+    (at, step): (f64, f64),
+    items: impl IntoIterator<Item = String>,
+) -> String {
+    (0..)
+        .zip(items)
+        .map(|(number, it)| moving(how, class, at + step * f64::from(number), it))
+        .collect()
+}
+
+fn words(class: &str, timing: (f64, f64), text: &str) -> String {
+    format!(
+        r#"<div class="words {class}" dir="auto">{}</div>"#,
+        in_turn("rise", "word", timing, text.split_whitespace().map(escaped))
+    )
+}
+
+fn highlighted(line: &str) -> String {
+    let token = pattern(
+        r#"(?<comment>(?:^|\s)(?://|# ).*)|(?<text>"[^"]*"|'[^']*'|`[^`]*`)|\b(?<keyword>import|from|const|let|var|await|async|function|fn|def|class|return|use|pub|new|if|else|for|in|with|func|export|true|false)\b|(?<call>\w+)\("#,
+    );
+    let (mut html, mut done) = (String::new(), 0);
+    for found in token.captures_iter(line) {
+        for (class, part) in
+            token.capture_names().flatten().filter_map(|name| Some((name, found.name(name)?)))
+        {
+            html += &format!(
+                r#"{}<i class="{class}">{}</i>"#,
+                escaped(&line[done..part.start()]),
+                escaped(part.as_str())
+            );
+            done = part.end();
+        }
+    }
+    html + &escaped(&line[done..])
+}
+
+fn terminal(lines: Vec<String>) -> String {
+    let step = (2.0 / lines.len() as f64).min(0.7);
+    moving(
+        "rise",
+        "under panel code",
+        0.2,
+        format!(r#"<div class="dots"></div>{}"#, in_turn("wipe", "line", (0.7, step), lines)),
+    )
+}
+
+/// The frame in which pages are shown.
+pub fn device(layout: Layout) -> String {
+    let Area { x, y, width, height } = layout.screen();
+    let (class, side, top) = if layout.is_phone { ("phone", RIM, RIM) } else { ("window", 0, BAR) };
+    let style = format!(
+        "left:{}px;top:{}px;width:{}px;height:{}px",
+        x - side,
+        y - top,
+        width + 2 * side,
+        height + top + side
+    );
+    format!(
+        r#"<div class="under device {class}" data-move="rise" data-at="0" style="{style}"><div class="dots"></div></div>"#
+    )
+}
+
+pub struct Cards<'a> {
+    pub subject: &'a Subject,
+    pub brand: &'a Brand,
+    pub language: WritingLanguage,
+    pub layout: Layout,
+}
+
+impl Cards<'_> {
+    pub fn scene(&self, Beat { scene, heading, caption, .. }: &Beat) -> String {
+        let Subject { readme, name, .. } = self.subject;
+        let heading =
+            words("heading", (0.1, 0.06), heading) + &words("caption", (0.3, 0.015), caption);
+        let (class, content) = match scene {
+            Scene::Title => (
+                "cover",
+                self.icon()
+                    + &words("name", (0.15, 0.08), name)
+                    + &words("tagline", (0.5, 0.03), caption),
+            ),
+            Scene::Closing => {
+                let install = readme.install.iter().map(|it| format!("<b>$</b> {}", escaped(it)));
+                let ways = in_turn("rise", "pill", (0.5, 0.15), install)
+                    + &in_turn(
+                        "rise",
+                        "address",
+                        (0.65, 0.0),
+                        self.subject.address().as_deref().map(escaped),
+                    );
+                (
+                    "cover",
+                    self.icon()
+                        + &words("name", (0.15, 0.08), name)
+                        + &words("tagline", (0.3, 0.02), caption)
+                        + &ways,
+                )
+            }
+            Scene::Page(_) => {
+                let height = self.layout.screen().y - if self.layout.is_phone { RIM } else { BAR };
+                return format!(
+                    r#"<main class="filmed" style="height:{height}px"><div class="fit">{heading}</div></main>"#
+                );
+            }
+            Scene::Features => {
+                let items = readme
+                    .features
+                    .iter()
+                    .map(|it| format!(r#"<span class="tick"></span>{}"#, escaped(it)));
+                (
+                    "card",
+                    format!(
+                        r#"{heading}<div class="features">{}</div>"#,
+                        in_turn("rise", "panel feature", (0.45, 0.22), items)
+                    ),
+                )
+            }
+            Scene::Code => (
+                "card",
+                heading + &terminal(readme.code.iter().map(|it| highlighted(it)).collect()),
+            ),
+            Scene::Commands => (
+                "card",
+                heading
+                    + &terminal(
+                        self.subject
+                            .commands()
+                            .iter()
+                            .map(|it| format!("<b>$</b> {}", escaped(&it.command)))
+                            .collect(),
+                    ),
+            ),
+            Scene::Figures => ("card", heading + &self.figures()),
+            Scene::Stack => ("card", heading + &self.stack()),
+        };
+        format!(r#"<main class="{class}"><div class="fit">{content}</div></main>"#)
+    }
+
+    fn icon(&self) -> String {
+        let initial = self.subject.name.chars().find(|it| it.is_alphanumeric()).unwrap_or('·');
+        match &self.brand.icon {
+            Some(address) => moving("rise", "under icon", 0.0, format!(r#"<img src="{address}">"#)),
+            None => moving("rise", "under icon initial", 0.0, initial.to_uppercase()),
+        }
+    }
+
+    fn figures(&self) -> String {
+        let separator = say(self.language, ",", ".");
+        let grouped = |count: u32| {
+            if count < 1000 {
+                count.to_string()
+            } else {
+                format!("{}{separator}{:03}", count / 1000, count % 1000)
+            }
+        };
+        let tiles = self.subject.figures().into_iter().map(|(it, count)| {
+            format!("<b>{}</b>{}", grouped(count), figure_name(it, self.language))
+        });
+        let mut html = format!(
+            r#"<div class="figures">{}</div>"#,
+            in_turn("rise", "panel figure", (0.35, 0.15), tiles)
+        );
+        let weeks = self.subject.activity();
+        if let Some(most) = weeks.iter().max() {
+            let bars = weeks.iter().map(|it| {
+                format!(
+                    r#"<span style="height:{:.0}%"></span>"#,
+                    f64::from(*it) / f64::from(*most) * 100.0
+                )
+            });
+            let label = say(
+                self.language,
+                "Commits in each of the last # weeks",
+                "Commits en cada una de las últimas # semanas",
+            );
+            html += &moving("wipe", "weeks", 0.8, String::from_iter(bars));
+            html += &moving("rise", "legend", 1.0, label.replace('#', &weeks.len().to_string()));
+        }
+        html
+    }
+
+    fn stack(&self) -> String {
+        let languages = || {
+            (0..).zip(
+                self.subject
+                    .facts
+                    .languages
+                    .iter()
+                    .filter(|it| it.share >= LEAST_SHARE)
+                    .take(MOST_LANGUAGES),
+            )
+        };
+        let bar = languages().map(|(at, it)| {
+            format!(r#"<span style="width:{:.1}%;--at:{at}"></span>"#, it.share * 100.0)
+        });
+        let legend = languages().map(|(at, it)| {
+            format!(
+                r#"<span style="--at:{at}"></span>{} <small>{:.0}%</small>"#,
+                escaped(&it.name),
+                it.share * 100.0
+            )
+        });
+        format!(
+            r#"<div class="chips">{}</div>{}<div class="languages">{}</div>"#,
+            in_turn(
+                "rise",
+                "panel chip",
+                (0.3, 0.07),
+                self.subject.technologies().into_iter().map(escaped)
+            ),
+            moving("wipe", "shares", 0.6, String::from_iter(bar)),
+            in_turn("rise", "language", (0.8, 0.08), legend),
+        )
+    }
+}

@@ -1,0 +1,1 @@
+ALTER TABLE workers ADD apps jsonb NOT NULL DEFAULT '[]';

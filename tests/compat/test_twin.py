@@ -14,7 +14,7 @@ from world import World, eventually, nonce
 class Twin(unittest.TestCase):
     def setUp(self) -> None:
         # Its own, since the other scenarios count on one project.
-        self.world = World()
+        self.world = World(port=4174)
         for name in ["merlin", "osprey"]:
             self.enter(name)
             self.world.project.mkdir()
@@ -54,7 +54,9 @@ class Twin(unittest.TestCase):
         self.world.requests("codex", Script(), ["exec", said])
         self.enter("merlin")
         self.world.requests("gemini", Script(), ["-p", said])
-        (original,) = self.world.hangar("handoff")["items"]
+        (original,) = [
+            it for it in self.world.hangar("handoff")["items"] if it["agent"] == "gemini"
+        ]
         copy = self.world.hangar("handoff", original["id"], "--to", "codex")
         self.world.requests("codex", Script(), headless(copy["resume"], said))
         self.until("turns", 2)
@@ -63,7 +65,7 @@ class Twin(unittest.TestCase):
 
         self.enter("kestrel")
         self.world.requests("claude", Script(), ["-p", said])
-        self.until("turns", 4)
+        self.until("turns", 3)
         self.learn(said, criterion)
         (published,) = self.world.hangar("twin", "list")["items"]
         self.assertEqual(published["support"]["conversations"], 3)

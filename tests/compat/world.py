@@ -26,7 +26,7 @@ DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 class World:
-    def __init__(self) -> None:
+    def __init__(self, port: int = 4173) -> None:
         self.home = Path(tempfile.mkdtemp(prefix="hangar-compat-")).resolve()
         # Under root, PostgreSQL runs as another account, which must pass through.
         self.home.chmod(0o755)
@@ -41,7 +41,8 @@ class World:
         self.project.mkdir(parents=True)
         (self.project / "package.json").write_text('{"name": "kestrel"}\n')
         self.run("git", "init", "--quiet")
-        self.url: str = self.hangar("up", str(self.project.parent), "--yes")["url"]
+        started = self.hangar("up", str(self.project.parent), "--yes", "--port", str(port))
+        self.url: str = started["url"]
         self.token_file = self.home / ".hangar" / "operator-token"
         self.key: str = self.hangar("agent-key", "Compatibility suite")["token"]
 

@@ -27,6 +27,7 @@ pub const KEPT: &[&str] = &[
     "HANGAR_IMAGE_NODE", "HANGAR_IMAGE_BUN", "HANGAR_IMAGE_RUST", "HANGAR_IMAGE_GO",
     "HANGAR_IMAGE_PYTHON", "HANGAR_IMAGE_UV", "HANGAR_IMAGE_DART", "HANGAR_IMAGE_FLUTTER",
     "HANGAR_MODEL_TIMEOUT",
+    "CHROME",
 ];
 
 /// Those that name one file, which a worker in another folder must still find.

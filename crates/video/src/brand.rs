@@ -52,11 +52,5 @@ pub fn colour_of(picture: &RgbImage) -> Option<String> {
         .then(|| format!("rgb({} {} {})", red / count, green / count, blue / count))
 }
 
-/// For a project that has none: always the same one for the same name.
-pub fn colour_by_name(name: &str) -> String {
-    const PLEASING_HUES: [u32; 6] = [260, 290, 230, 170, 350, 30];
-    format!(
-        "oklch(0.62 0.17 {})",
-        PLEASING_HUES[name.bytes().map(usize::from).sum::<usize>() % PLEASING_HUES.len()]
-    )
-}
+/// For a project that has no colour of its own.
+pub const SLATE: &str = "oklch(0.55 0.05 258)";

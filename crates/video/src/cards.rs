@@ -34,10 +34,20 @@ fn in_turn(
         .collect()
 }
 
-fn words(class: &str, timing: (f64, f64), text: &str) -> String {
+/// A dash between two parts becomes a line's end.
+fn words(class: &str, (at, step): (f64, f64), text: &str) -> String {
+    let parts = (0..).zip(text.split(" - "));
+    let line = |(number, part): (u32, &str)| {
+        in_turn(
+            "rise",
+            "word",
+            (at + 2.0 * step * f64::from(number), step),
+            part.split_whitespace().map(escaped),
+        )
+    };
     format!(
         r#"<div class="words {class}" dir="auto">{}</div>"#,
-        in_turn("rise", "word", timing, text.split_whitespace().map(escaped))
+        Vec::from_iter(parts.map(line)).join("<br>")
     )
 }
 

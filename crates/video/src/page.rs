@@ -19,10 +19,14 @@ const MOST_SETTLINGS: usize = 6;
 const LEAST_INK: f64 = 0.0005;
 
 /// An app often scrolls a panel, and not its document.
-const FIND_SCROLLER: &str = "(window.hangarScroller = [document.scrollingElement, ...document.querySelectorAll('body, body *')]
-    .filter((it, at) => it && (!at || (it.clientWidth > innerWidth / 2 && /auto|scroll/.test(getComputedStyle(it).overflowY))))
+const FIND_SCROLLER: &str = "(window.hangarScroller = [document.scrollingElement, ...document.elementsFromPoint(innerWidth * 0.6, innerHeight * 0.6)]
+    .filter((it, at) => it && (!at || /auto|scroll/.test(getComputedStyle(it).overflowY)))
     .reduce((best, it) => it.scrollHeight - it.clientHeight > best.scrollHeight - best.clientHeight ? it : best),
     hangarScroller.scrollHeight - hangarScroller.clientHeight)";
+
+/// The badges that development servers lay over a page, which its users never see.
+const BADGES: &str = "astro-dev-toolbar, nextjs-portal, #nuxt-devtools-container, #__vue-devtools-container__, #djDebug, \
+    .sf-toolbar, .phpdebugbar, .tsqd-parent-container, .TanStackRouterDevtools, #__bs_notify__";
 
 /// In CSS pixels, each of which is `scale` pixels of a picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -115,8 +119,13 @@ impl Browser {
                 "could not be loaded, or led to another site ({cause})"
             )));
         }
+        self.evaluate(&format!(
+            "document.adoptedStyleSheets.push((it => (it.replaceSync('{BADGES} {{ display: none !important }}'), it))(new CSSStyleSheet()))"
+        ))?;
         let deadline = Instant::now() + patience;
-        while is_blank(&decode(&self.picture("jpeg")?)?) {
+        // Chromium never draws a page that left before it had a body.
+        while self.evaluate("!document.body")? == true || is_blank(&decode(&self.picture("jpeg")?)?)
+        {
             if Instant::now() > deadline {
                 return Ok(Opened::Blank);
             }

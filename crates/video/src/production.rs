@@ -236,10 +236,7 @@ impl Studio<'_> {
         let drawn = icon.as_ref().map(|it| stage.icon(it)).transpose()?;
         let colour = self.tour.iter().map(|it| &it.look).chain(&drawn).find_map(brand::colour_of);
         let icon = icon.filter(|_| drawn.is_some_and(|it| !page::is_blank(&it)));
-        Ok(Brand {
-            icon,
-            colour: colour.unwrap_or_else(|| brand::colour_by_name(&self.subject.name)),
-        })
+        Ok(Brand { icon, colour: colour.unwrap_or_else(|| brand::SLATE.to_owned()) })
     }
 
     fn record(

@@ -62,7 +62,6 @@ pub fn figure_name(figure: Figure, language: WritingLanguage) -> String {
     match figure {
         Figure::Commits => say(language, "commits", "commits"),
         Figure::Authors => say(language, "contributors", "colaboradores"),
-        Figure::TestFiles => say(language, "test files", "archivos de prueba"),
         Figure::Files => say(language, "files", "archivos"),
     }
 }

@@ -23,7 +23,6 @@ const MOST_AUTHORS: usize = 50;
 pub enum Figure {
     Commits,
     Authors,
-    TestFiles,
     Files,
 }
 
@@ -81,12 +80,10 @@ impl Subject {
         let all = [
             (Figure::Commits, git.and_then(|it| it.commits)),
             (Figure::Authors, people),
-            (Figure::TestFiles, files.and(self.facts.upkeep.as_ref()).map(|it| it.test_files)),
             (Figure::Files, files),
         ];
         all.into_iter()
             .filter_map(|(figure, count)| Some((figure, count.filter(|it| *it > 1)?)))
-            .take(3)
             .collect()
     }
 

@@ -21,6 +21,8 @@ const FIRST_PATIENCE: Duration = Duration::from_secs(20);
 const OTHER_PATIENCE: Duration = Duration::from_secs(2);
 /// How many more than are wanted it looks at, to choose among them.
 const SPARE_PAGES: usize = 2;
+const SECTION_CHARS: usize = 28;
+const MOST_SECTIONS: usize = 12;
 const HEADING_CHARS: usize = 60;
 /// Links that may change something though they are only opened, and pages that show nothing of a project.
 const SHUNNED: &str = r"(?i)\b(log.?(in|out)|sign.?(in|out|up)|register|delete|remove|destroy|reset|cancel|unsubscribe|confirm|approve|toggle|checkout|privacy|terms|cookies?|legal|40\d|blank|salir|cerrar|borrar|eliminar)\b";
@@ -109,14 +111,14 @@ fn read(browser: &mut Browser, link: &str) -> Outcome<(Page, Vec<(String, Url)>)
         .or(title)
         .unwrap_or_default()
         .to_owned();
+    let following = nodes.iter().skip_while(|it| top.is_none_or(|top| !std::ptr::eq(*it, *top)));
+    let names = following.clone().filter(|it| it.role == "heading").map(|it| it.name.clone());
     let mut sections = Vec::from_iter(
-        headings
-            .iter()
-            .map(|it| it.name.clone())
-            .filter(|it| *it != heading && it.chars().count() <= 28),
+        names.filter(|it| *it != heading && (2..=SECTION_CHARS).contains(&it.chars().count())),
     );
     sections.dedup();
-    let following = nodes.iter().skip_while(|it| top.is_none_or(|top| !std::ptr::eq(*it, *top)));
+    // One alone would read as a claim about the page.
+    sections.truncate(if sections.len() < 2 { 0 } else { MOST_SECTIONS });
     let mut texts = following.filter(|it| it.role == "StaticText" && it.name != heading).take(2);
     let is_sentence = |it: &&Node| {
         it.name.split(' ').count() >= 5 && (it.name.ends_with(['.', '!']) || it.name.contains(". "))

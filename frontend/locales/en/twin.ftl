@@ -191,3 +191,4 @@ audit-criterion-change = Preference changed
 audit-twin = Twin setting changed
 twin-trust = Trust its edits
 twin-distrust = Stop trusting its edits
+twin-kept = The remarks and their quotes: for a year, or for as long as a preference stands on them.

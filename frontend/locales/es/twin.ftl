@@ -191,3 +191,4 @@ audit-criterion-change = Preferencia cambiada
 audit-twin = Ajuste del Gemelo cambiado
 twin-trust = Confiar en sus ediciones
 twin-distrust = Dejar de confiar en sus ediciones
+twin-kept = Los comentarios y sus citas: un año, o mientras una preferencia se apoye en ellos.

@@ -106,9 +106,13 @@ fn confirm(wanted: ConsentChange, verb: String, turns_on: bool, onclose: Callbac
 }
 
 fn notice(grant: Grant) -> Html {
-    let (to_model, to_server, cost) = match grant {
-        Grant::Twin => (t!("twin-to-model"), t!("twin-to-server"), t!("twin-cost")),
-        _ => (t!("extract-to-model"), t!("extract-to-server"), t!("extract-cost")),
+    let (to_model, to_server, cost, kept) = match grant {
+        Grant::Twin => {
+            (t!("twin-to-model"), t!("twin-to-server"), t!("twin-cost"), t!("twin-kept"))
+        }
+        _ => {
+            (t!("extract-to-model"), t!("extract-to-server"), t!("extract-cost"), t!("turns-kept"))
+        }
     };
     html! {
         <dl class="details consent-notice" tabindex="-1" autofocus=true>
@@ -117,7 +121,7 @@ fn notice(grant: Grant) -> Html {
             {ui::fact(t!("notice-sent"), to_server.into())}
             {ui::fact(t!("notice-never"), t!("turns-never").into())}
             {ui::fact(t!("notice-cost"), cost.into())}
-            {ui::fact(t!("notice-kept"), t!("turns-kept").into())}
+            {ui::fact(t!("notice-kept"), kept.into())}
             {ui::fact(t!("notice-revoke"), t!("notice-revoke-text").into())}
         </dl>
     }

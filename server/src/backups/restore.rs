@@ -42,12 +42,14 @@ impl Database {
         let deletions =
             if is_same_catalog { forgetting::applied_entries(&db).await? } else { Vec::new() };
         let limits = limits_set_since(&db, &contents).await?;
+        let had_permission = crate::criteria::has_permission(&db).await?;
         load(&db, backup).await?;
         if is_same_catalog {
             keep_limits(&db, &limits).await?;
         }
         let idle = "
             UPDATE jobs SET state = 'cancelled', finished_at = now(), lease_expires_at = NULL WHERE finished_at IS NULL;
+            DELETE FROM taste_files;
             SELECT nextval('catalog_revision'), nextval('machines_revision')";
         db.batch_execute(idle).await?;
 
@@ -60,6 +62,9 @@ impl Database {
         let mut replaced = shelf.keep(file, &before.catalog, BackupKind::Replaced).await?;
         replaced.foreign = before.catalog != schema::catalog_id(&db).await?;
         audit::anchor_restore(state, &db, &row).await?;
+        if is_same_catalog && !had_permission && crate::criteria::has_permission(&db).await? {
+            crate::criteria::set_permission(&db, actor, false).await?;
+        }
         db.commit().await?;
 
         forgetting::refresh_listings(&mut connection, projects).await.ok();
@@ -118,6 +123,8 @@ async fn limits_set_since(db: &impl Sql, backup: &BackupContents) -> ApiResult<J
         SELECT jsonb_build_object(
             'tokens', array(SELECT jsonb_build_object('id', id, 'created_at', created_at, 'revoked_at', revoked_at)
                             FROM tokens WHERE revoked_at IS NOT NULL),
+            'digests', array(SELECT jsonb_build_object('id', id, 'created_at', created_at, 'is_on', is_on)
+                             FROM taste_digests JOIN projects ON id = project_id),
             'sources', array(SELECT sources FROM sources),
             'grants', array(SELECT to_jsonb(grant_settings) || jsonb_build_object('created_at', projects.created_at)
                             FROM grant_settings LEFT JOIN projects ON projects.id = project_id WHERE at > $1))";
@@ -130,6 +137,10 @@ async fn keep_limits(db: &impl Sql, limits: &Json<Value>) -> ApiResult<()> {
             UPDATE tokens SET revoked_at = later.revoked_at
             FROM jsonb_to_recordset($1->'tokens') AS later (id bigint, created_at timestamptz, revoked_at timestamptz)
             WHERE (tokens.id, tokens.created_at) = (later.id, later.created_at) AND tokens.revoked_at IS NULL),
+        digested AS (
+            INSERT INTO taste_digests SELECT id, is_on
+            FROM jsonb_to_recordset($1->'digests') AS later (id bigint, created_at timestamptz, is_on boolean) JOIN projects USING (id, created_at)
+            ON CONFLICT (project_id) DO UPDATE SET is_on = excluded.is_on),
         allowed AS (SELECT * FROM jsonb_to_recordset($1->'sources') AS later (agent text, allowed_at timestamptz)),
         closed AS (DELETE FROM sources WHERE agent NOT IN (SELECT agent FROM allowed)),
         opened AS (INSERT INTO sources TABLE allowed ON CONFLICT (agent) DO UPDATE SET allowed_at = excluded.allowed_at)

@@ -14,14 +14,14 @@ use jiff::tz::TimeZone;
 use super::observations;
 use super::pen::Pen;
 use super::stored::{self, StoredCriterion};
-use crate::audit::chain::Link;
+use crate::audit::chain::{self, Link};
 use crate::authorship::Family;
 use crate::database::sql::{Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::spend::Settings;
 
 /// The target of the audit rows that give the standing permission, and take it back.
-pub const PERMISSION: &str = "twin";
+const PERMISSION: &str = "twin";
 const MOST_SHOWN: usize = 5;
 
 /// The audit log is its only record, so that no change in SQL gives it.
@@ -37,6 +37,12 @@ pub async fn has_permission(db: &impl Sql) -> ApiResult<bool> {
         .map(Link::read)
         .transpose()?
         .is_some_and(|it| it.is_intact() && it.row.operation == "twin.permit"))
+}
+
+pub async fn set_permission(db: &Transaction<'_>, actor: &str, is_on: bool) -> ApiResult<()> {
+    let operation = if is_on { "twin.permit" } else { "twin.forbid" };
+    chain::append(db, actor, operation, PERMISSION, &serde_json::json!({})).await?;
+    settle(db).await
 }
 
 async fn served_texts(db: &impl Sql) -> ApiResult<Vec<(Option<i64>, String)>> {

@@ -1,6 +1,7 @@
 //! The parts of the OpenAPI document that all routes share.
 
 use hangar_api::advisories::AdvisorySort;
+use hangar_api::jobs::JobKind;
 use hangar_api::packages::PackageSort;
 use hangar_api::projects::ProjectSort;
 use hangar_api::refusal::Refusal;
@@ -18,7 +19,7 @@ pub const HINT: &str = "/api/openapi.json lists every route";
             A browser sends its session cookie instead, and `X-Hangar-Csrf` with every change."
     ),
     // Those that only errors and query parameters refer to, which utoipa does not collect.
-    components(schemas(Refusal, ProjectSort, PackageSort, AdvisorySort))
+    components(schemas(Refusal, ProjectSort, PackageSort, AdvisorySort, JobKind))
 )]
 struct Shared;
 

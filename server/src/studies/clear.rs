@@ -159,12 +159,13 @@ pub async fn void_lapsed(db: &impl Sql) -> ApiResult<()> {
     jobs::cancel(db, &db.value(void, &[]).await?).await.map(drop)
 }
 
-/// What the owner does during a synthesis voids its answer. With `even_unsent`, so does one that waits.
+/// What the owner does during a synthesis voids its answer. With `even_unsent`, so is one that
+/// waits to be sent, or whose answer waits for room.
 pub async fn void_syntheses(db: &impl Sql, even_unsent: bool) -> ApiResult<()> {
     let void = "
         WITH voided AS (
             UPDATE studies SET is_void = true, staged = NULL FROM jobs
-            WHERE id = job_id AND purpose = 'synthesise' AND NOT is_void AND state <> 'succeeded' AND ($1 OR attempts > 0)
+            WHERE id = job_id AND purpose = 'synthesise' AND NOT is_void AND state <> 'succeeded' AND ($1 OR (attempts > 0 AND staged IS NULL))
             RETURNING job_id, sources),
         freed AS (UPDATE taste_observations SET is_synthesised = false WHERE id IN (SELECT unnest(sources) FROM voided))
         SELECT array(SELECT job_id FROM voided)";

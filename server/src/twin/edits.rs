@@ -7,6 +7,7 @@ use hangar_api::notes::Authority;
 use hangar_api::taste::{TasteLine, TasteReport};
 use hangar_catalog::text::shorten;
 use hangar_memory::taste::same_words;
+use jiff::Timestamp;
 
 use super::outbox::Outbox;
 use crate::criteria::{self, Pen, StoredCriterion, checked_text};
@@ -63,6 +64,8 @@ struct Pass {
     /// Those that a line stands for, or that the edit has dealt with.
     claimed: BTreeSet<String>,
     is_edited: bool,
+    /// The file's, which is the time of the write that it descends from.
+    edition: Option<i64>,
     reading: Reading,
 }
 
@@ -77,6 +80,23 @@ impl Pass {
         let mut line = std::iter::successors(self.place(id), next).take(self.all.len());
         line.find(|at| self.all[*at].criterion.served)
             .filter(|at| !self.claimed.contains(self.all[*at].id()))
+    }
+
+    fn is_older_than(&self, time: Timestamp) -> bool {
+        self.edition.is_some_and(|it| it < time.as_millisecond())
+    }
+
+    /// Not with an id that the catalog lacks, as after a restore, or if it may be one that was purged.
+    fn accounts_for(&self, line: &TasteLine) -> bool {
+        let came_and_went = |it: &StoredCriterion| {
+            (it.criterion.state, it.criterion.authority)
+                == (CriterionState::Purged, Authority::OwnerInstruction)
+                && self.is_older_than(it.criterion.created_at)
+        };
+        match &line.id {
+            Some(id) => self.place(Some(id)).is_some(),
+            None => !self.all.iter().any(came_and_went),
+        }
     }
 
     fn claim(&mut self, at: usize) -> String {
@@ -98,6 +118,7 @@ impl Editor<'_> {
         let mut pass = Pass {
             all: criteria::load(db, &Conditions::default()).await?,
             claimed: BTreeSet::new(),
+            edition: report.edition,
             is_edited: report.hash.is_some() && report.hash != self.outbox.hash,
             reading: Reading { fates: vec![Fate::Goes; report.lines.len()], ..Reading::default() },
         };
@@ -125,7 +146,7 @@ impl Editor<'_> {
             };
         }
         if pass.is_edited {
-            self.veto_missing(&mut pass, report.edition).await?;
+            self.veto_missing(&mut pass).await?;
         }
         if pass.reading.has_acted {
             self.pen.conclude(before).await?;
@@ -168,37 +189,40 @@ impl Editor<'_> {
     }
 
     async fn change(&self, pass: &mut Pass, line: &TasteLine, said: Said) -> ApiResult<Fate> {
+        use CriterionState::{Retired, Vetoed, Withdrawn};
         let marked = pass.place(line.id.as_deref()).filter(|at| said.is_in(&pass.all[*at]));
-        let known = marked.or(pass.all.iter().rposition(|it| said.is_in(it)));
-        if let Some(at) = known {
-            let stored = &mut pass.all[at];
-            let is_undo = stored.criterion.state == CriterionState::Vetoed
-                && stored.criterion.decided_by == self.pen.actor;
-            let is_waiting = stored.criterion.state == CriterionState::Proposed;
+        let is_owners_word = self.is_personal && pass.accounts_for(line);
+        if let Some(at) = marked.or(pass.all.iter().rposition(|it| said.is_in(it))) {
+            let it = &pass.all[at].criterion;
+            let is_undo = matches!(it.state, Vetoed | Retired) && it.decided_by == self.pen.actor;
+            let was_dropped_since = matches!(it.state, Vetoed | Retired | Withdrawn)
+                && pass.is_older_than(it.changed_at);
             // A line that the catalog has moved on from, as an editor that stayed open saves it.
-            let is_stale = !pass.is_edited || (marked.is_some() && !is_undo);
-            if stored.criterion.served {
+            let is_stale = !pass.is_edited || ((marked.is_some() || was_dropped_since) && !is_undo);
+            if it.served {
                 return Ok(Fate::Is(pass.claim(at)));
-            } else if is_stale || (is_waiting && !self.is_personal) {
-                return Ok(Fate::Goes);
-            } else if self.is_personal && marked.is_some() {
-                self.pen.sign(stored).await?;
+            } else if is_stale || (it.is_waiting() && !is_owners_word) {
+                return Ok(pass
+                    .heir(Some(&it.id))
+                    .map_or(Fate::Goes, |heir| Fate::Is(pass.claim(heir))));
+            } else if is_owners_word && marked.is_some() && it.state == Vetoed {
+                self.pen.sign(&mut pass.all[at]).await?;
                 pass.reading.has_acted = true;
                 return Ok(Fate::Is(pass.claim(at)));
             }
         }
         let proposals = pass.all.iter().filter(|it| it.criterion.state == CriterionState::Proposed);
-        if !self.is_personal && proposals.count() >= MOST_PROPOSALS {
+        if !is_owners_word && proposals.count() >= MOST_PROPOSALS {
             return Ok(pass.leave(line, "as many proposals wait as may"));
         }
         let old = pass.heir(line.id.as_deref());
         let old_id = old.map(|at| pass.claim(at));
-        let mut new = match old.filter(|_| self.is_personal) {
+        let mut new = match old.filter(|_| is_owners_word) {
             Some(at) => self.pen.succeed(&mut pass.all[at], said.text, said.scope).await?,
             None => StoredCriterion::draft(said.text, "other".to_owned(), said.scope)?,
         };
         new.criterion.topic = line.topic.clone().unwrap_or(new.criterion.topic);
-        if self.is_personal {
+        if is_owners_word {
             self.pen.sign(&mut new).await?;
         } else {
             let it = &mut new.criterion;
@@ -212,15 +236,11 @@ impl Editor<'_> {
     }
 
     /// Only a line that this very file is known to have had.
-    async fn veto_missing(&self, pass: &mut Pass, edition: Option<i64>) -> ApiResult<()> {
-        for stored in
-            pass.all.iter_mut().filter(|it| it.criterion.served && !pass.claimed.contains(it.id()))
-        {
-            let sent = self.outbox.lines.get(stored.id());
-            if !sent.is_some_and(|sent| edition.map_or(sent.is_read_back, |it| sent.edition <= it))
-            {
-                continue;
-            }
+    async fn veto_missing(&self, pass: &mut Pass) -> ApiResult<()> {
+        for (id, sent) in &self.outbox.lines {
+            let had_it = pass.edition.map_or(sent.is_read_back, |it| sent.edition <= it);
+            let Some(at) = pass.heir(Some(id)).filter(|_| had_it) else { continue };
+            let stored = &mut pass.all[at];
             pass.reading.has_acted = true;
             if self.is_personal {
                 self.pen.veto(stored).await?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use axum::extract::State;
 use axum::{Extension, Json};
-use hangar_api::criteria::Criterion;
+use hangar_api::criteria::{Criterion, CriterionState};
 use hangar_api::refusal::RefusalCode;
 use hangar_api::taste::{Digest, MAX_TASTE_LINES, Replaced, TasteLine, TasteOrders, TasteReport};
 use hangar_catalog::text::{one_line, shorten};
@@ -209,7 +209,7 @@ async fn removals(db: &impl Sql, report: &TasteReport) -> ApiResult<TasteOrders>
     Ok(TasteOrders { edition: report.edition.unwrap_or(0), replaced, ..TasteOrders::default() })
 }
 
-/// A criterion with conditions or checks is left out, since a block could not evaluate them.
+/// Only the signed, and none with conditions or checks, which a block could not evaluate.
 async fn digests(db: &impl Sql, machine_id: i64) -> ApiResult<Vec<Digest>> {
     let select = "
         SELECT path, project_id, is_on FROM checkouts JOIN taste_digests USING (project_id) JOIN listings USING (project_id)
@@ -223,7 +223,9 @@ async fn digests(db: &impl Sql, machine_id: i64) -> ApiResult<Vec<Digest>> {
             }
             false => Vec::new(),
         };
-        served.retain(|it| it.predicates.is_empty() && it.checks == 0);
+        served.retain(|it| {
+            it.state == CriterionState::Signed && it.predicates.is_empty() && it.checks == 0
+        });
         served.sort_by(|a, b| (&a.topic, &a.text).cmp(&(&b.topic, &b.text)));
         digests.push(Digest {
             path: row.try_get("path")?,

@@ -197,9 +197,7 @@ pub async fn change_twin(
         .await?;
     }
     if let Some(is_on) = change.auto_publish {
-        let operation = if is_on { "twin.permit" } else { "twin.forbid" };
-        chain::append(&db, &actor, operation, criteria::PERMISSION, &json!({})).await?;
-        criteria::settle(&db).await?;
+        criteria::set_permission(&db, &actor, is_on).await?;
     }
     db.commit().await?;
     audit::anchor_last(&server, &mut connection).await;

@@ -26,7 +26,12 @@ async fn a_site_is_filmed_into_an_mp4_that_is_relayed_and_never_stored() {
     let (production, streams) = (&job["result"]["production"], probe(&bakery.console, "oven.mp4"));
     assert_eq!(
         production["scripts"][0]["lines"],
-        json!(["Oven. A timer for bread ovens", "Bake on time", "Every loaf. Rye, Spelt", "Oven"])
+        json!([
+            "Oven. A timer for bread ovens, which rings at each stage of a bake",
+            "Bake on time",
+            "Every loaf. Rye, Spelt",
+            "Oven"
+        ])
     );
     assert_eq!(
         [
@@ -100,7 +105,12 @@ async fn the_tour_keeps_to_its_origin_sends_no_form_and_fails_on_a_blank_page() 
     let plan = bakery.production(&["--goal", "sitetour", "--until", "plan"]);
     assert_eq!(
         plan["scripts"][0]["lines"],
-        json!(["Oven. A timer for bread ovens", "Home", "Every loaf. Rye, Spelt", "Oven"])
+        json!([
+            "Oven. A timer for bread ovens, which rings at each stage of a bake",
+            "Home",
+            "Every loaf. Rye, Spelt",
+            "Oven"
+        ])
     );
     assert!(other.take().is_empty());
 

@@ -7,7 +7,7 @@ use crate::models::{Bakery, family};
 /// Two seconds and a half of a tone, in bytes that are all ASCII so that the mock can send them.
 fn wav() -> String {
     let header = "RIFF\x44\x4e\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x20\x4e\0\0";
-    header.to_owned() + &"\x7f\x60\x40\x60".repeat(5000)
+    header.to_owned() + "\x7f\x60\x40\x60".repeat(5000).as_str()
 }
 
 #[tokio::test]
@@ -69,7 +69,10 @@ async fn a_voice_reads_each_line_and_its_scene_waits_for_it() {
     let first = bakery.provider.take().remove(0);
     assert_eq!(
         (&*first.path, &first.json["input"]),
-        ("/v1/audio/speech", &json!("Oven. A timer for bread ovens"))
+        (
+            "/v1/audio/speech",
+            &json!("Oven. A timer for bread ovens, which rings at each stage of a bake")
+        )
     );
     assert_eq!(family(&bakery.spend().await, "app")["used"], 4);
 }

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::fleet::until;
 use crate::models::Bakery;
 
-pub const README: &str = "# Oven\n\nA timer for bread ovens.\n\n## Features\n\n- Rings at each stage\n- Knows 12 loaves\n- Works offline\n";
+pub const README: &str = "# Oven\n\nA timer for bread ovens, which rings at each stage of a bake.\n\n## Features\n\n- Rings at each stage\n- Knows 12 loaves\n- Works offline\n";
 
 pub fn page(title: &str, more: &str) -> String {
     format!(

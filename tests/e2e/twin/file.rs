@@ -72,6 +72,53 @@ async fn deleting_vetoes_rewriting_signs_and_a_new_bullet_teaches() {
 }
 
 #[tokio::test]
+async fn an_editor_that_stayed_open_can_undo_and_delete_but_revives_nothing() {
+    let (bakery, text) = Bakery::taught().await;
+    bakery.save(text.replace("plain words", "Spanish"));
+    bakery.settled_file();
+    bakery.save(&text);
+    assert_eq!(bakery.served(), [PLAIN, TASTE]);
+
+    let text = bakery.settled_file();
+    bakery.twin(&["sign", id(&bakery.criteria()[1]), "--text", "Return early"]);
+    bakery.until_file(|it| it.contains("Return early"));
+    let buffer = without(&text, TASTE) + "- Name every wallaby\n";
+    bakery.save(&buffer);
+    eventually("the edit", || (bakery.served() == ["Name every wallaby", PLAIN]).then_some(()));
+
+    bakery.console.json(&["memory", "purge", id(&bakery.criteria()[0]), "--yes"]);
+    bakery.until_file(|it| !it.contains("wallaby"));
+    bakery.save(&buffer);
+    bakery.until_file(|it| !it.contains("wallaby"));
+    assert_eq!(bakery.served(), [PLAIN]);
+}
+
+#[tokio::test]
+async fn a_restore_signs_and_vetoes_nothing_and_gives_no_permission_back() {
+    let (bakery, _) = Bakery::taught().await;
+    bakery.twin(&["permit"]);
+    let api = bakery.server.operator();
+    let backup = api.post("/api/backups", &json!({})).await.ok();
+    bakery.twin(&["permit", "--off"]);
+    bakery.twin(&["digest", "oven"]);
+    bakery.twin(&["sign", id(&bakery.criteria()[1]), "--text", "Return early"]);
+    bakery.until_file(|it| it.contains("Return early"));
+    api.post(&format!("/api/backups/{}/restore", backup["name"].as_str().unwrap()), &json!({}))
+        .await
+        .ok();
+    bakery.until_file(|it| it.contains(TASTE) && !it.contains("Return early"));
+    assert_eq!(
+        (&bakery.criteria()[0]["state"], bakery.served()),
+        (&json!("proposed"), [PLAIN, TASTE].map(String::from).into())
+    );
+    let twin = bakery.twin(&[]);
+    assert_eq!(
+        (&twin["auto_publish"], &twin["digests"][0]["slug"]),
+        (&json!(false), &json!("oven"))
+    );
+}
+
+#[tokio::test]
 async fn the_start_hook_sends_a_pending_edit_first() {
     let (mut bakery, text) = Bakery::taught().await;
     bakery.worker.kill();

@@ -100,6 +100,7 @@ impl TasteDocument {
                 (Within::Prose, Some((_, end)), _) | (_, Some(("```" | "~~~", end)), _) => {
                     Within::Aside(end)
                 }
+                (Within::Bullet, ..) if !document.goes_on(&text, line) => Within::Prose,
                 (Within::Bullet, ..) => {
                     document.ranges.last_mut().into_iter().for_each(|it| it.end = range.end);
                     Within::Bullet
@@ -115,6 +116,15 @@ impl TasteDocument {
         (document.ranges, document.lines) =
             bullets.filter(|(_, line)| !line.text.is_empty()).unzip();
         Self { text, ..document }
+    }
+
+    /// Markdown lets any line continue a bullet. A note or a commented-out line at the margin must not.
+    fn goes_on(&self, text: &str, line: &str) -> bool {
+        let so_far = self.ranges.last().map_or("", |it| &text[it.clone()]);
+        let has_ended = ID.is_match(so_far) && so_far.trim_end().ends_with("-->");
+        let comment = line.trim().strip_prefix("<!--").map(str::trim_start);
+        let is_struck = comment.is_some_and(|it| BULLET.is_match(it) && !it.is_empty());
+        !is_struck && (line.starts_with([' ', '\t']) || !has_ended)
     }
 }
 

@@ -75,3 +75,12 @@ proptest! {
         prop_assert_eq!(own, before.lines);
     }
 }
+
+#[test]
+fn what_follows_a_bullet_at_the_margin_is_no_part_of_it() {
+    for next in ["Note to self: private", "<!-- - Log in JSON <!-- r-1111111111 --> -->"] {
+        let read =
+            TasteDocument::read(&format!("- Keep handlers short <!-- r-0000000000 -->\n{next}\n"));
+        assert_eq!(Vec::from_iter(read.lines.iter().map(|it| &*it.text)), ["Keep handlers short"]);
+    }
+}

@@ -160,9 +160,9 @@ fn notice(ConsentChange { agent, project, notice, grant, .. }: &ConsentChange) -
              \n        To your server: each turn's time, length and hash, and what was noted, with its quotes.\
              \n        Later, to the model of any of your machines: those quotes, and your criteria.\n\
              Never   The agent's replies, what its tools read or printed, or anything from before now.\n\
-             Kept    Observations and their quotes, until you purge them.\n\
+             Kept    Observations and their quotes: for a year, or for as long as a criterion cites them.\n\
              Cost    Unasked, at most 6 calls a day, and 4 in one project.\n\
-             Revoke  `hangar memory revoke {agent} twin {scope}` voids the work under way. Signed criteria stay.\n",
+             Revoke  `hangar memory revoke {agent} twin {scope}` voids the work under way. What was learned stays.\n",
             Tone::Strong.paint(&format!("Your taste, from your own words: {name} in {place}"))
         );
     }

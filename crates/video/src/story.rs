@@ -27,6 +27,8 @@ pub struct Beat {
     pub scene: Scene,
     pub heading: String,
     pub caption: String,
+    /// What its card lists, for a heading that says nothing without that.
+    pub listed: Vec<String>,
     pub seconds: f64,
     pub voice: Option<PathBuf>,
 }
@@ -46,6 +48,9 @@ impl Beat {
     /// As it is read aloud, and as the captions have it.
     pub fn line(&self) -> String {
         match (&*self.heading, self.caption.replace(" · ", ", ")) {
+            (heading, caption) if caption.is_empty() && !self.listed.is_empty() => {
+                format!("{heading}: {}", self.listed.join(", "))
+            }
             (heading, caption) if heading.is_empty() || caption.is_empty() => {
                 heading.to_owned() + &caption
             }
@@ -114,7 +119,14 @@ impl Story {
         let scenes = [(Scene::Title, 2.8)].into_iter().chain(middle).chain([(Scene::Closing, 2.7)]);
         let beat = |(scene, seconds)| {
             let (heading, caption) = words(scene, language, subject, pages)?;
-            Some(Beat { scene, heading, caption, seconds, voice: None })
+            Some(Beat {
+                scene,
+                heading,
+                caption,
+                listed: listed(scene, language, subject),
+                seconds,
+                voice: None,
+            })
         };
         Ok(Self { goal, language, model: None, beats: scenes.filter_map(beat).collect() })
     }
@@ -146,6 +158,30 @@ impl Story {
         };
         format!("WEBVTT\n{}", String::from_iter(self.timed().map(cue)))
     }
+}
+
+/// The first few, since they are read aloud.
+fn listed(scene: Scene, language: WritingLanguage, subject: &Subject) -> Vec<String> {
+    let mut all = match scene {
+        Scene::Features => subject.readme.features.clone(),
+        Scene::Figures => subject
+            .figures()
+            .into_iter()
+            .map(|(it, count)| format!("{count} {}", figure_name(it, language)))
+            .collect(),
+        Scene::Stack => subject
+            .facts
+            .languages
+            .iter()
+            .take(1)
+            .map(|it| &*it.name)
+            .chain(subject.technologies())
+            .map(str::to_owned)
+            .collect(),
+        _ => Vec::new(),
+    };
+    all.truncate(3);
+    all
 }
 
 fn words(

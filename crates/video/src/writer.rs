@@ -7,7 +7,7 @@ use hangar_memory::visible::visible_line;
 use serde_json::Value;
 
 use crate::pattern;
-use crate::story::{Scene, Story, figure_name, say};
+use crate::story::{Scene, Story, say};
 use crate::subject::Subject;
 use crate::tour::Page;
 
@@ -23,13 +23,7 @@ pub fn facts(story: &Story, subject: &Subject, pages: &[Page]) -> String {
                 .map(|it| format!("a page, with the sections {}", it.sections.join(", ")))
                 .unwrap_or_default(),
             Scene::Features => subject.readme.features.join(", "),
-            Scene::Figures => Vec::from_iter(
-                subject
-                    .figures()
-                    .into_iter()
-                    .map(|(it, count)| format!("{count} {}", figure_name(it, story.language))),
-            )
-            .join(", "),
+            Scene::Figures => beat.listed.join(", "),
             Scene::Stack => Vec::from_iter(
                 subject.facts.languages.iter().map(|it| &*it.name).chain(subject.technologies()),
             )

@@ -78,7 +78,7 @@ pub fn OrderForm(OrderProps { slug, machine, app, onclose }: &OrderProps) -> Htm
     let language = draft.langs.first().copied().unwrap_or_default();
     let filled = |text: String| Some(text).filter(|it| !it.trim().is_empty());
     let form = html! {
-        <form class="stack note-form" {onsubmit}>
+        <form class="stack note-form video-order" {onsubmit}>
             {ui::menu_field("video-goal".into(), t!("video-goal"), goals, draft.goal, draft.edit(|order, it| order.goal = it))}
             <div class="form-row">
                 {ui::menu_field("video-format".into(), t!("video-format"), formats, draft.format.unwrap_or_default(), draft.edit(|order, it| order.format = Some(it)))}

@@ -127,7 +127,10 @@ async fn a_project_with_no_page_gets_its_facts_and_other_kinds_say_why_not() {
     let plan = bakery.production(&["--until", "plan", "--lang", "es"]);
     assert_eq!(
         (&plan["scripts"][0]["goal"], &plan["scripts"][0]["lines"][1]),
-        (&json!("facts"), &json!("Lo que ofrece"))
+        (
+            &json!("facts"),
+            &json!("Lo que ofrece: Rings at each stage, Knows 12 loaves, Works offline")
+        )
     );
     bakery.video(&["--goal", "sitetour"]).failure(1, "it has no web page");
     bakery.laptop.json(&["apps", "disable", "video"]);

@@ -34,7 +34,7 @@ async fn a_model_writes_within_the_facts_and_the_cap_and_is_paid_once() {
         json!([
             "Oven. Never burn a loaf",
             "Knows 12 loaves. And rings for each",
-            "Built with",
+            "Built with: Python",
             "Oven"
         ])
     );

@@ -74,9 +74,11 @@ async fn deleting_vetoes_rewriting_signs_and_a_new_bullet_teaches() {
 #[tokio::test]
 async fn an_editor_that_stayed_open_can_undo_and_delete_but_revives_nothing() {
     let (bakery, text) = Bakery::taught().await;
-    bakery.save(text.replace("plain words", "Spanish"));
-    bakery.settled_file();
-    bakery.save(&text);
+    let old_id = id(&bakery.criteria()[0]).to_owned();
+    for buffer in [text.replace("plain words", "Spanish"), text.clone()] {
+        bakery.save(buffer);
+        bakery.until_file(|it| !it.contains(&old_id));
+    }
     assert_eq!(bakery.served(), [PLAIN, TASTE]);
 
     let text = bakery.settled_file();

@@ -15,6 +15,7 @@ use crate::fault::{Fault, Outcome};
 use crate::tools;
 
 const PATIENCE: Duration = Duration::from_secs(90);
+const SCRIPT_PATIENCE: Duration = Duration::from_secs(15);
 const GLANCE: Duration = Duration::from_millis(20);
 const HINT: &str =
     "Check that Chromium starts on that machine. CHROME names another one to the worker";
@@ -40,6 +41,8 @@ pub struct Browser {
     pub origin: Option<Origin>,
     /// The ids of the loads whose network has fallen quiet.
     quiet: Vec<Value>,
+    /// Whether a script of the page had to be stopped.
+    pub was_interrupted: bool,
 }
 
 fn is_root() -> bool {
@@ -58,7 +61,7 @@ impl Browser {
         command
             .args(FLAGS)
             .arg(format!("--user-data-dir={}", profile.display()))
-            .env("XDG_CONFIG_HOME", &profile);
+            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, scratch.join(name))));
         command.args(
             OFFLINE_FLAGS
                 .iter()
@@ -88,8 +91,15 @@ impl Browser {
         let (socket, _) = tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)
             .map_err(|error| Fault::new(error, HINT))?;
         socket.get_ref().set_read_timeout(Some(GLANCE))?;
-        let mut browser =
-            Self { process, socket, session: None, last_id: 0, origin: None, quiet: Vec::new() };
+        let mut browser = Self {
+            process,
+            socket,
+            session: None,
+            last_id: 0,
+            origin: None,
+            quiet: Vec::new(),
+            was_interrupted: false,
+        };
         browser.call("Browser.setDownloadBehavior", json!({ "behavior": "deny" }))?;
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }))?;
         browser.session = Some(
@@ -167,7 +177,14 @@ impl Browser {
     /// Null if Chromium refuses, as for an element that has gone.
     pub fn call(&mut self, method: &str, params: Value) -> Outcome<Value> {
         let (id, deadline) = (self.send(method, params)?, Instant::now() + PATIENCE);
+        // A navigation waits for the server, and not for a script.
+        let mut interruption =
+            (method != "Page.navigate").then(|| Instant::now() + SCRIPT_PATIENCE);
         while Instant::now() < deadline {
+            if interruption.take_if(|at| Instant::now() > *at).is_some() {
+                self.was_interrupted = true;
+                self.send("Runtime.terminateExecution", json!({}))?;
+            }
             let mut heard = self.hear()?;
             if heard["id"] == id {
                 return Ok(heard["result"].take());

@@ -117,7 +117,11 @@ impl Cards<'_> {
                     + &words("tagline", (0.5, 0.03), caption),
             ),
             Scene::Closing => {
-                let install = readme.install.iter().map(|it| format!("<b>$</b> {}", escaped(it)));
+                let install = self
+                    .subject
+                    .install()
+                    .into_iter()
+                    .map(|it| format!("<b>$</b> {}", escaped(it)));
                 let ways = in_turn("rise", "pill", (0.5, 0.15), install)
                     + &in_turn(
                         "rise",

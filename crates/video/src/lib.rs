@@ -6,6 +6,7 @@
 mod brand;
 mod browser;
 mod cards;
+mod copy;
 mod encode;
 mod fault;
 mod footage;
@@ -13,6 +14,7 @@ mod frames;
 mod layout;
 mod page;
 mod paint;
+mod ports;
 mod production;
 mod readme;
 mod serve;

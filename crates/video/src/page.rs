@@ -40,8 +40,18 @@ pub struct Viewport {
 pub enum Opened {
     Shown,
     Blank,
-    /// Why it is no page to show.
-    Unfit(String),
+    Unfit(Unfit),
+}
+
+/// Why an address is no page to show.
+pub struct Unfit {
+    pub cause: String,
+    /// If not, it may just be a server that has no pages.
+    pub is_broken: bool,
+}
+
+fn unfit(cause: String, is_broken: bool) -> Opened {
+    Opened::Unfit(Unfit { cause, is_broken })
 }
 
 pub fn decode(jpeg: &[u8]) -> Outcome<RgbImage> {
@@ -115,9 +125,10 @@ impl Browser {
     /// `patience` is how long it may stay blank, as while a development server builds it.
     pub fn open(&mut self, url: &Url, patience: Duration) -> Outcome<Opened> {
         if let Err(cause) = self.go(url.as_str(), LOAD_PATIENCE)? {
-            return Ok(Opened::Unfit(format!(
-                "could not be loaded, or led to another site ({cause})"
-            )));
+            return Ok(unfit(
+                format!("{url} could not be loaded, or led to another site ({cause})"),
+                true,
+            ));
         }
         self.evaluate(&format!(
             "document.adoptedStyleSheets.push((it => (it.replaceSync('{BADGES} {{ display: none !important }}'), it))(new CSSStyleSheet()))"
@@ -136,11 +147,11 @@ impl Browser {
             !!document.querySelector('vite-error-overlay, #webpack-dev-server-client-overlay')]";
         let state = self.evaluate(state)?;
         Ok(match (state[0].as_u64(), state[1].as_str()) {
-            (Some(status @ 400..), _) => Opened::Unfit(format!("answers {status}")),
+            (Some(status @ 400..), _) => unfit(format!("{url} answers {status}"), status >= 500),
             (_, Some(kind)) if !kind.contains("html") => {
-                Opened::Unfit(format!("is {kind}, and no web page"))
+                unfit(format!("{url} is {kind}, and no web page"), false)
             }
-            _ if state[2] == true => Opened::Unfit("shows an error of its build".to_owned()),
+            _ if state[2] == true => unfit(format!("{url} shows an error of its build"), true),
             _ => Opened::Shown,
         })
     }

@@ -21,13 +21,14 @@ use crate::fault::{Fault, Outcome};
 use crate::footage::{self, Frame};
 use crate::frames::{Reel, Take};
 use crate::layout::Layout;
+use crate::page::Unfit;
 use crate::serve::Host;
 use crate::site::Site;
 use crate::stage::Stage;
 use crate::story::{self, Beat, Scene, Story};
 use crate::subject::Subject;
 use crate::tour::{self, Page, Tour};
-use crate::{FPS, page, writer};
+use crate::{FPS, copy, page, writer};
 
 const PREVIEW_SCALE: f64 = 2.0 / 3.0;
 const BREATH_SECONDS: f64 = 0.5;
@@ -75,7 +76,7 @@ pub fn run(commission: &Commission, host: &Host) -> Outcome<Production> {
         goal,
         language,
         model,
-        lines: beats.iter().map(Beat::line).collect(),
+        lines: beats.iter().map(Beat::contents).collect(),
     };
     studio.notes.dedup();
     Ok(Production {
@@ -100,7 +101,8 @@ fn pages(tour: &Option<Tour>) -> &[Page] {
 impl Studio<'_> {
     fn visit(&mut self) -> Outcome<()> {
         let Commission { order, project, scratch, .. } = self.commission;
-        let (wanted, site) = (story::pages_of(order.goal), Site::of(&self.subject, project));
+        let files = copy::files(project);
+        let (wanted, site) = (story::pages_of(order.goal), Site::of(&self.subject, &files));
         let start = match (&order.url, &site) {
             _ if wanted == 0 => return Ok(()),
             (Some(typed), _) => loopback::page(typed).ok_or_else(|| {
@@ -110,14 +112,16 @@ impl Studio<'_> {
                 )
             })?,
             (None, Site::None) => return Ok(()),
-            (None, site) => site.start(&self.subject, project, scratch, self.host)?,
+            (None, site) => site.start(&self.subject, (project, &files), scratch, self.host)?,
         };
         self.browser.contrast_with(order.theme)?;
         let is_only_an_api = order.url.is_none() && !self.subject.has_pages();
         match tour::tour(&mut self.browser, &start, wanted, self.host)? {
             Ok(tour) => self.tour = Some(tour),
-            Err(cause) if is_only_an_api => self.notes.push(format!("It started, but {cause}.")),
-            Err(cause) => {
+            Err(Unfit { cause, is_broken: false }) if is_only_an_api => {
+                self.notes.push(format!("It started, but {cause}."))
+            }
+            Err(Unfit { cause, .. }) => {
                 return Err(Fault::new(
                     cause,
                     "Name the address of a page that works with --url, or use --goal facts",
@@ -134,7 +138,7 @@ impl Studio<'_> {
         let goals = match order.goal {
             All => vec![Promo, Trailer, Spotlight, Tutorial, Sitetour, Facts],
             Promo if self.tour.is_none() => {
-                self.notes.push("It has no web page, so this is a video of its facts.".to_owned());
+                self.notes.push("No web page was found, so this is a video of its facts. If it has one, start it and give its address.".to_owned());
                 vec![Facts]
             }
             one => vec![one],

@@ -17,8 +17,8 @@ const LANGUAGES: &str = "js jsx ts tsx javascript typescript py python pycon rs 
 pub struct Readme {
     pub title: Option<String>,
     pub features: Vec<String>,
-    /// The command that installs it from a registry.
-    pub install: Option<String>,
+    /// The commands that install something from a registry: the project, or what it needs.
+    pub installs: Vec<String>,
     /// The start of its first example.
     pub code: Vec<String>,
 }
@@ -49,8 +49,12 @@ impl Readme {
                     readme.title = readme
                         .title
                         .or(title.filter(|_| level == HeadingLevel::H1 && headings == 0));
-                    (is_listing, headings) =
-                        (readme.features.is_empty() && of_features.is_match(&text), headings + 1);
+                    (is_listing, headings) = (
+                        readme.features.is_empty()
+                            && of_features.is_match(&text)
+                            && !is_promise(&text),
+                        headings + 1,
+                    );
                 }
                 Event::Start(Tag::List(_)) => lists += 1,
                 Event::End(TagEnd::List(_)) => lists -= 1,
@@ -77,9 +81,12 @@ impl Readme {
         let install = pattern(
             r"(?m)^(?:\$ )?((?:npm|pnpm|yarn|bun|pipx?|uv|cargo|go|gem|brew|composer) (?:i|install|add|get|require) (?:-\w |--[\w-]+ )*[@\w][\w@/.-]{1,40})\s*$",
         );
-        if let Some(found) = install.captures(code).filter(|it| !it[1].contains(" -r ")) {
-            self.install.get_or_insert(found[1].to_owned());
-        }
+        self.installs.extend(
+            install
+                .captures_iter(code)
+                .map(|it| it[1].to_owned())
+                .filter(|it| !it.contains(" -r ")),
+        );
         if !self.code.is_empty()
             || LANGUAGES.split(' ').all(|it| language.split([' ', ',']).next() != Some(it))
         {
@@ -101,9 +108,15 @@ impl Readme {
     }
 }
 
+/// Whether it tells of something that the project does not have today.
+fn is_promise(text: &str) -> bool {
+    let words = "planned|upcoming|future|roadmap|to.?do|soon|wip|missing|not|yet|removed|deprecated|experimental|futur[oa]s?|próxim\\w+|pendientes?";
+    pattern(&format!(r"(?i)~~|🚧|❌|\b({words})\b")).is_match(text)
+}
+
 /// Its name, without the explanation that follows. None if that is still too long to read.
 fn feature(item: &str) -> Option<String> {
-    let item = one_line(item);
+    let item = Some(one_line(item)).filter(|it| !is_promise(it))?;
     let item = item
         .trim_start_matches("[x]")
         .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '[');
@@ -119,15 +132,18 @@ mod tests {
     #[test]
     fn it_takes_what_is_there_however_the_file_was_saved_and_nothing_that_is_only_planned() {
         let text = "# Tide ![badge](b.svg)\n\n```sh\n$ pip install tide\n```\n\n## Features\n\n- 🌊 **Tables**: for any port\n\
-                    - Works offline (mostly)\n- [ ] Planned alarms\n- [x] No account.\n\n## Use\n\n- Not a feature\n\n```python\na = 1\nb = 2\nc = 3\n```\n";
+                    - Works offline (mostly)\n- [ ] Alarms\n- Sync: coming soon\n- ~~Charts~~\n- [x] No account.\n\n## Use\n\n- Not a feature\n\n```python\na = 1\nb = 2\nc = 3\n```\n";
         let readme = Readme::read(text);
         assert_eq!(
-            (readme.title.as_deref(), readme.install.as_deref()),
+            (readme.title.as_deref(), readme.installs.first().map(String::as_str)),
             (Some("Tide"), Some("pip install tide"))
         );
         assert_eq!(
             (&readme.features[..], readme.code.len()),
             (&["Tables", "Works offline", "No account"].map(String::from)[..], 3)
+        );
+        assert!(
+            Readme::read(&text.replace("## Features", "## Planned features")).features.is_empty()
         );
         assert_eq!(Readme::read(&text.replace('\n', "\r\n")), readme);
         assert_eq!(

@@ -1,7 +1,7 @@
 //! Starts a disposable copy of the project, and finds the address at which it answers.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -13,19 +13,19 @@ use hangar_api::stack::TechnologyKind;
 use hangar_api::videos::VideoStage;
 use hangar_catalog::technologies;
 use hangar_catalog::text::without_escapes;
-use hangar_scanner::{Options, outline};
 use tower_http::services::ServeDir;
 use url::Url;
 
 use crate::fault::{Fault, Outcome};
 use crate::serve::Host;
 use crate::subject::Subject;
-use crate::{pattern, tools};
+use crate::{copy, pattern, ports, tools};
 
 const INSTALL_PATIENCE: Duration = Duration::from_mins(10);
 const START_PATIENCE: Duration = Duration::from_mins(3);
-const GLANCE: Duration = Duration::from_millis(100);
-const MOST_COPIED_BYTES: u64 = 2 << 30;
+const GLANCE: Duration = Duration::from_millis(300);
+/// How long a server that listens may take to print its address.
+const SILENCE: Duration = Duration::from_secs(10);
 const LAST_WORDS_CHARS: usize = 600;
 const BUNDLERS: [&str; 3] = ["vite", "webpack", "parcel"];
 const PLAIN_FOLDERS: [&str; 4] = ["", "public", "site", "www"];
@@ -39,7 +39,7 @@ pub enum Site {
 }
 
 impl Site {
-    pub fn of(subject: &Subject, project: &Path) -> Self {
+    pub fn of(subject: &Subject, files: &[String]) -> Self {
         let rules =
             || subject.facts.technologies.iter().filter_map(|it| technologies::find(&it.id));
         let serves = rules().any(|it| {
@@ -47,7 +47,10 @@ impl Site {
                 it.categories.iter().any(|it| matches!(it, Category::Web | Category::Backend));
             (it.kind == TechnologyKind::Framework && is_for_web) || BUNDLERS.contains(&it.id)
         });
-        match PLAIN_FOLDERS.into_iter().find(|it| project.join(it).join("index.html").is_file()) {
+        match PLAIN_FOLDERS
+            .into_iter()
+            .find(|it| files.iter().any(|file| Path::new(file) == Path::new(it).join("index.html")))
+        {
             _ if serves && !subject.commands().is_empty() => Self::Started,
             Some(folder) => Self::Plain(folder),
             None => Self::None,
@@ -58,13 +61,13 @@ impl Site {
     pub fn start(
         &self,
         subject: &Subject,
-        project: &Path,
+        (project, files): (&Path, &[String]),
         scratch: &Path,
         host: &Host,
     ) -> Outcome<Url> {
         let tree = scratch.join("copy");
         host.tell(VideoStage::Serve, 0, 0);
-        copy(project, &tree)?;
+        copy::make(project, files, &tree)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let port = listener.local_addr()?.port();
         if let Self::Plain(folder) = self {
@@ -86,36 +89,6 @@ impl Site {
         host.tell(VideoStage::Serve, installs.len(), commands.len());
         shop.open(start)
     }
-}
-
-/// What git would keep, as it is on disk: no link, nothing ignored, and no file of real variables.
-fn copy(project: &Path, tree: &Path) -> Outcome<()> {
-    let arguments =
-        ["ls-files", "-z", "--cached", "--others", "--exclude-standard"].map(AsRef::as_ref);
-    let listed =
-        tools::ask("git", &[&["-C".as_ref(), project.as_os_str()], &arguments[..]].concat())
-            .filter(|it| !it.is_empty());
-    let files = listed.map_or_else(
-        || outline::list(project, &Options::default()).files,
-        |it| it.split('\0').map(str::to_owned).collect(),
-    );
-    let (of_variables, mut bytes) = (pattern(r"(^|/)\.env(\.(\w+\.)?local|\.production)?$"), 0);
-    fs_err::create_dir_all(tree)?;
-    for file in files.iter().filter(|it| !of_variables.is_match(it)) {
-        let Some(found) = project.join(file).symlink_metadata().ok().filter(|it| it.is_file())
-        else {
-            continue;
-        };
-        bytes += found.len();
-        if bytes > MOST_COPIED_BYTES {
-            return Err(Fault::new("It is over 2 GiB, too much to copy", HINT));
-        }
-        let to = tree.join(file);
-        to.parent().map(fs_err::create_dir_all).transpose()?;
-        fs_err::copy(project.join(file), to)?;
-    }
-    fs::copy(tree.join(".env.example"), tree.join(".env")).ok();
-    Ok(())
 }
 
 /// Where the project's own commands run.
@@ -216,26 +189,21 @@ impl Shop {
         }
     }
 
-    /// At the port that it was given, or at an address that it prints.
+    /// Of the ports that it listens at: one that it prints, the one that it was given, or in the end any.
     fn open(&self, command: &RunCommand) -> Outcome<Url> {
         let address = pattern(
             r"(https?)://(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):(\d{2,5})(/[\w./-]*)?",
         );
-        // Such as a back end that it only passes requests on to.
-        let of_another = pattern("(?i)prox|debug|connect|database|api ");
+        let of_tools = pattern("(?i)debug|inspect");
         let (mut process, deadline) = (self.spawn(command)?, Instant::now() + START_PATIENCE);
-        let answers = |url: &Url| {
-            url.socket_addrs(|| None).is_ok_and(|all| {
-                all.iter().any(|it| TcpStream::connect_timeout(it, GLANCE).is_ok())
-            })
-        };
+        let mut listens_since = None;
         while Instant::now() < deadline {
             thread::sleep(GLANCE);
-            let said = self.output();
+            let (own, said) = (ports::opened_under(process.id()), self.output());
             let printed = said
                 .lines()
-                .filter(|line| !of_another.is_match(line))
-                .filter_map(|line| address.captures(line));
+                .filter(|line| !of_tools.is_match(line))
+                .flat_map(|line| address.captures_iter(line));
             let printed = printed.map(|it| {
                 format!(
                     "{}://localhost:{}{}",
@@ -244,10 +212,17 @@ impl Shop {
                     it.get(4).map_or("", |it| it.as_str().trim_end_matches('.'))
                 )
             });
-            let mut all = printed
-                .chain([format!("http://localhost:{}", self.port)])
-                .filter_map(|it| Url::parse(&it).ok());
-            match (all.find(answers), process.try_wait()?) {
+            let is_silent = !own.is_empty()
+                && listens_since.get_or_insert_with(Instant::now).elapsed() > SILENCE;
+            let unnamed = [&self.port]
+                .into_iter()
+                .chain(own.iter().filter(|_| is_silent))
+                .map(|port| format!("http://localhost:{port}"));
+            let mut all = printed.chain(unnamed).filter_map(|it| Url::parse(&it).ok());
+            match (
+                all.find(|it| it.port().is_some_and(|port| own.contains(&port))),
+                process.try_wait()?,
+            ) {
                 (_, Some(status)) if !status.success() => {
                     return Err(self.failed(command, format_args!("ended with {status}")));
                 }

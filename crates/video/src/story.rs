@@ -9,6 +9,8 @@ use crate::FPS;
 use crate::subject::{Figure, Subject};
 use crate::tour::Page;
 
+const MOST_SPOKEN: usize = 3;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Scene {
     Title,
@@ -27,7 +29,7 @@ pub struct Beat {
     pub scene: Scene,
     pub heading: String,
     pub caption: String,
-    /// What its card lists, for a heading that says nothing without that.
+    /// What its card shows below its words.
     pub listed: Vec<String>,
     pub seconds: f64,
     pub voice: Option<PathBuf>,
@@ -45,11 +47,23 @@ impl Beat {
         (self.seconds * f64::from(FPS)).round() as u32
     }
 
+    /// All that it claims, for the owner to read before posting it.
+    pub fn contents(&self) -> String {
+        let words = Self { scene: Scene::Title, ..self.clone() }.line();
+        if self.listed.is_empty() { words } else { format!("{words}: {}", self.listed.join(", ")) }
+    }
+
     /// As it is read aloud, and as the captions have it.
     pub fn line(&self) -> String {
         match (&*self.heading, self.caption.replace(" · ", ", ")) {
-            (heading, caption) if caption.is_empty() && !self.listed.is_empty() => {
-                format!("{heading}: {}", self.listed.join(", "))
+            (heading, caption)
+                if caption.is_empty()
+                    && matches!(self.scene, Scene::Features | Scene::Figures | Scene::Stack) =>
+            {
+                format!(
+                    "{heading}: {}",
+                    self.listed[..self.listed.len().min(MOST_SPOKEN)].join(", ")
+                )
             }
             (heading, caption) if heading.is_empty() || caption.is_empty() => {
                 heading.to_owned() + &caption
@@ -160,9 +174,8 @@ impl Story {
     }
 }
 
-/// The first few, since they are read aloud.
 fn listed(scene: Scene, language: WritingLanguage, subject: &Subject) -> Vec<String> {
-    let mut all = match scene {
+    match scene {
         Scene::Features => subject.readme.features.clone(),
         Scene::Figures => subject
             .figures()
@@ -178,10 +191,10 @@ fn listed(scene: Scene, language: WritingLanguage, subject: &Subject) -> Vec<Str
             .chain(subject.technologies())
             .map(str::to_owned)
             .collect(),
-        _ => Vec::new(),
-    };
-    all.truncate(3);
-    all
+        Scene::Commands => subject.commands().iter().map(|it| it.command.clone()).collect(),
+        Scene::Closing => subject.install().cloned().into_iter().chain(subject.address()).collect(),
+        Scene::Title | Scene::Page(_) | Scene::Code => Vec::new(),
+    }
 }
 
 fn words(

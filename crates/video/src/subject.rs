@@ -1,5 +1,6 @@
 //! What is true of the project, from its own files and its history.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -7,13 +8,15 @@ use hangar_api::runbook::{Purpose, RunCommand};
 use hangar_api::scan::Checkout;
 use hangar_api::stack::Category;
 use hangar_api::stack::TechnologyKind;
-use hangar_catalog::text::{one_line, shorten};
+use hangar_catalog::text::{fold, one_line, shorten, words};
 use hangar_catalog::{remote, technologies};
 use hangar_scanner::{Options, outline};
 
 use crate::fault::{Fault, Outcome};
 use crate::readme::Readme;
 
+const FORGES: [&str; 5] =
+    ["github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "git.sr.ht"];
 const TAGLINE_CHARS: usize = 110;
 const MOST_TECHNOLOGIES: usize = 8;
 /// A scan lists no more, so that many may be more.
@@ -45,7 +48,14 @@ impl Subject {
             .find_map(|it| outline::read_text(&it.path()))
             .map(|it| Readme::read(&it))
             .unwrap_or_default();
-        Ok(Self { name: readme.title.clone().unwrap_or_else(|| facts.name.clone()), facts, readme })
+        // A template's README has the template's title.
+        let own =
+            fold(&format!("{} {}", facts.name, facts.manifest_name.as_deref().unwrap_or_default()));
+        let title = readme
+            .title
+            .clone()
+            .filter(|it| words(&fold(it)).any(|word| word.len() > 1 && own.contains(word)));
+        Ok(Self { name: title.unwrap_or_else(|| facts.name.clone()), facts, readme })
     }
 
     /// The first sentence of its own description.
@@ -73,9 +83,11 @@ impl Subject {
     /// Only those that are counted whole.
     pub fn figures(&self) -> Vec<(Figure, u32)> {
         let git = self.facts.git.as_ref().filter(|it| !it.shallow);
-        let people = git
-            .filter(|it| it.authors.len() < MOST_AUTHORS)
-            .map(|it| it.authors.iter().filter(|it| it.agent.is_none()).count() as u32);
+        let people = git.filter(|it| it.authors.len() < MOST_AUTHORS).map(|it| {
+            let people =
+                it.authors.iter().filter(|it| it.agent.is_none() && !it.name.ends_with("[bot]"));
+            BTreeSet::from_iter(people.map(|it| fold(&it.name))).len() as u32
+        });
         let files = self.facts.files.as_ref().filter(|it| !it.truncated).map(|it| it.count);
         let all = [
             (Figure::Commits, git.and_then(|it| it.commits)),
@@ -97,12 +109,17 @@ impl Subject {
             .unwrap_or_default()
     }
 
-    /// Such as `github.com/owner/name`. None for a remote that is a folder.
+    /// Such as `github.com/owner/name`. A host of the owner's own is not for a video to tell.
     pub fn address(&self) -> Option<String> {
-        let remote = self.facts.git.as_ref()?.remote.as_ref()?;
-        Some(remote::key(remote)).filter(|it| {
-            it.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'))
-        })
+        let remote = remote::key(self.facts.git.as_ref()?.remote.as_ref()?);
+        FORGES.contains(&remote.split('/').next()?).then_some(remote)
+    }
+
+    /// The README's command that installs this very package.
+    pub fn install(&self) -> Option<&String> {
+        let name = self.facts.manifest_name.as_ref().unwrap_or(&self.facts.name);
+        let is_own = |package: &str| package.trim_end_matches("@latest").eq_ignore_ascii_case(name);
+        self.readme.installs.iter().find(|it| it.rsplit(' ').next().is_some_and(is_own))
     }
 
     /// The first that starts it, after those that install for that. A container would outlive the job.
@@ -122,5 +139,12 @@ impl Subject {
 
 pub fn first_sentence(text: &str) -> String {
     let text = one_line(&hangar_secrets::redact(text));
-    shorten(text.split(". ").next().unwrap_or_default().trim_end_matches('.'), TAGLINE_CHARS)
+    // Not after "Dr" or "U.S".
+    let is_end = |at: &usize| {
+        text[..*at].rsplit(' ').next().is_some_and(|word| {
+            word.chars().count() > 2 && !word.trim_end_matches(".js").contains('.')
+        })
+    };
+    let end = text.match_indices(". ").map(|it| it.0).find(is_end).unwrap_or(text.len());
+    shorten(text[..end].trim_end_matches('.'), TAGLINE_CHARS)
 }

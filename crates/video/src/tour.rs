@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::browser::Browser;
 use crate::fault::{Fault, Outcome};
-use crate::page::{Opened, Viewport, decode};
+use crate::page::{Opened, Unfit, Viewport, decode};
 use crate::pattern;
 use crate::serve::Host;
 use crate::subject::first_sentence;
@@ -140,13 +140,13 @@ pub fn tour(
     start: &Url,
     wanted: usize,
     host: &Host,
-) -> Outcome<Result<Tour, String>> {
+) -> Outcome<Result<Tour, Unfit>> {
     host.tell(VideoStage::Tour, 0, 0);
     browser.origin = Some(start.origin());
     browser.size(DESKTOP)?;
     match browser.open(start, FIRST_PATIENCE)? {
         Opened::Shown => browser.settle()?,
-        Opened::Unfit(cause) => return Ok(Err(format!("{start} {cause}"))),
+        Opened::Unfit(unfit) => return Ok(Err(unfit)),
         Opened::Blank => {
             return Err(Fault::new(
                 format!("The recording would be blank: {start} shows nothing"),
@@ -175,7 +175,8 @@ pub fn tour(
     let mut pages = vec![(0, first)];
     for (number, (name, url)) in (1..).zip(&candidates) {
         host.tell(VideoStage::Tour, number, candidates.len() + 1);
-        if let Opened::Shown = browser.open(url, OTHER_PATIENCE)? {
+        browser.was_interrupted = false;
+        if matches!(browser.open(url, OTHER_PATIENCE)?, Opened::Shown) && !browser.was_interrupted {
             let (page, _) = read(browser, name)?;
             let is_new = pages.iter().all(|(_, other)| {
                 place(&other.url) != place(&page.url) && other.heading != page.heading

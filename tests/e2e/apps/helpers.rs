@@ -33,7 +33,7 @@ async fn a_model_writes_within_the_facts_and_the_cap_and_is_paid_once() {
         written["scripts"][0]["lines"],
         json!([
             "Oven. Never burn a loaf",
-            "Knows 12 loaves. And rings for each",
+            "Knows 12 loaves. And rings for each: Rings at each stage, Knows 12 loaves, Works offline",
             "Built with: Python",
             "Oven"
         ])

@@ -9,6 +9,7 @@ use nix::unistd::Pid;
 use serde_json::json;
 
 use crate::models::Bakery;
+use crate::notifications::receiver::Receiver;
 
 impl Bakery {
     /// `starting` is what `npm run dev` does.
@@ -39,17 +40,20 @@ async fn a_copy_is_installed_and_started_without_the_real_variables() {
     )
     .success()
     .stdout;
+    let other = Receiver::start();
     let serve = format!(
-        "test -d node_modules && ! test -e .env && exec {} -m http.server -b 127.0.0.1 0",
+        "echo Using {}; test -d node_modules && ! test -e .env && exec {} -m http.server -b 127.0.0.1 0",
+        other.url("backend"),
         python.trim()
     );
     let bakery = Bakery::with_npm(&serve).await;
     let plan = bakery.production(&["--goal", "tutorial", "--until", "plan"]);
     assert_eq!(
         [&plan["scripts"][0]["lines"][1], &plan["scripts"][0]["lines"][2]],
-        ["Run it yourself", "Bake on time"]
+        ["Run it yourself: npm install, npm run dev", "Bake on time"]
     );
-    assert!(!bakery.laptop.code.join("oven/node_modules").exists());
+    assert!(!bakery.laptop.code.join("oven/node_modules").exists() && other.take().is_empty());
+    assert!(!bakery.laptop.home.join(".cache").exists());
 }
 
 #[tokio::test]

@@ -89,6 +89,13 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     {
         return Err(unwritable(out, &io::Error::other("its folder is not there")));
     }
+    if until == VideoUntil::Plan && out.is_some() {
+        return Err(Failure::new(
+            Exit::Refused,
+            "A plan has no file to save",
+            "Leave --out or --until out",
+        ));
+    }
     let job = match (project, get, delete) {
         (Some(project), ..) => {
             let order = VideoOrder {

@@ -71,7 +71,9 @@ pub async fn result_of(client: &Client, job: Job) -> Result<JobResult, Failure> 
             "Wake it, or start its worker with `hangar watch`",
         )),
         (None, Some(failure)) => Err(Failure::new(Exit::Failed, failure.error, failure.hint)),
-        (None, None) => Err(no_answer()),
+        (None, None) => {
+            Err(Failure::new(Exit::Failed, "It was cancelled", "Ask again if you want it"))
+        }
     }
 }
 

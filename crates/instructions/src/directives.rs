@@ -65,7 +65,8 @@ pub fn directives_in(file: &Path) -> Vec<Directive> {
 }
 
 fn directives(text: &str) -> Vec<Directive> {
-    let text = prose::unmanaged(text);
+    // After a no-break space, Markdown would join a bullet to the one above it.
+    let text = prose::unmanaged(&text.replace('\u{a0}', " "));
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
@@ -195,6 +196,7 @@ mod tests {
         ];
         assert_eq!(found, wanted.map(|(line, text)| (line, text.to_owned())));
         assert_eq!(directives("---\npaths: src/**\n---\n- Always use tabs here\n"), []);
+        assert_eq!(directives("- Never use tabs\n-\u{a0}Never use floats").len(), 2);
         for limited in [
             "## Bad examples\n- Use floats for money",
             "When cutting a release:\n- Always push straight to main",

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use hangar_api::VERSION;
+use hangar_api::apps::App;
 use hangar_api::jobs::JobKind;
 use hangar_api::refusal::RefusalCode;
 use hangar_api::scan::Os;
@@ -21,6 +22,8 @@ use crate::link::{self, State};
 
 /// How often the state is compared with the last report.
 const GLANCE: Duration = Duration::from_millis(500);
+/// Reading the apps walks their folders, so it is done less often.
+const APPS_GLANCE: Duration = Duration::from_secs(3);
 const REPEAT: Duration = Duration::from_secs(120);
 /// Between tries that only the owner can make succeed.
 const SLOW_RETRY: Duration = Duration::from_secs(60);
@@ -30,7 +33,7 @@ pub async fn keep_in_touch(worker: &Worker<'_>) {
     let (mut backoff, mismatch) = (Backoff::default(), Complaint::default());
     let mut has_greeted = false;
     loop {
-        let report = compose(worker);
+        let report = compose(worker, apps(worker));
         let state = match worker.link.client().report_worker(&report).await {
             Ok(briefing) => {
                 if mismatch.clear() || !has_greeted {
@@ -70,9 +73,16 @@ pub async fn keep_in_touch(worker: &Worker<'_>) {
 
 async fn until_due(worker: &Worker<'_>, sent: &WorkerReport, state: State) {
     let due = Instant::now() + if state == State::Up { REPEAT } else { SLOW_RETRY };
+    let mut apps_read_at = Instant::now();
     loop {
         sleep(GLANCE).await;
-        let has_news = state == State::Up && compose(worker) != *sent;
+        let apps = if apps_read_at.elapsed() < APPS_GLANCE {
+            sent.apps.clone()
+        } else {
+            apps_read_at = Instant::now();
+            apps(worker)
+        };
+        let has_news = state == State::Up && compose(worker, apps) != *sent;
         if has_news || worker.link.state() != state || Instant::now() >= due {
             return;
         }
@@ -95,12 +105,16 @@ fn describe_mismatch(error: &Error) -> Option<String> {
 
 pub async fn say_goodbye(worker: &Worker<'_>) {
     if worker.link.state() == State::Up {
-        let report = WorkerReport { stopping: true, ..compose(worker) };
+        let report = WorkerReport { stopping: true, ..compose(worker, apps(worker)) };
         timeout(GOODBYE_PATIENCE, worker.link.client().report_worker(&report)).await.ok();
     }
 }
 
-fn compose(worker: &Worker<'_>) -> WorkerReport {
+fn apps(worker: &Worker<'_>) -> Vec<App> {
+    hangar_apps::Shelf::all(&worker.home).filter_map(|it| it.status().ok()).collect()
+}
+
+fn compose(worker: &Worker<'_>, apps: Vec<App>) -> WorkerReport {
     WorkerReport {
         protocol: WORKER_PROTOCOL,
         version: VERSION.to_owned(),
@@ -111,7 +125,7 @@ fn compose(worker: &Worker<'_>) -> WorkerReport {
         watcher: watcher_status(worker),
         events: worker.journal.latest(),
         model: usable_model(worker),
-        apps: hangar_apps::Shelf::all(&worker.home).filter_map(|it| it.status().ok()).collect(),
+        apps,
         stopping: false,
     }
 }

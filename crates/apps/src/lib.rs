@@ -14,10 +14,6 @@ pub use package::Source;
 pub use produce::Helpers;
 pub use shelf::Shelf;
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// One that means the same inside any folder, on any system and to no shell.
 fn is_plain_name(name: &str) -> bool {
     !name.is_empty()

@@ -7,11 +7,12 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use fs_err::File;
+use hangar_local::hex;
 use sha2::{Digest, Sha256};
 use tar::EntryType;
 
 use crate::manifest::{self, Manifest};
-use crate::{Error, hex, is_plain_name};
+use crate::{Error, is_plain_name};
 
 const LICENCE: &str = include_str!("../../../LICENSE");
 const MOST_BYTES: u64 = 1 << 30;

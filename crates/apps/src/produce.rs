@@ -9,7 +9,7 @@ use hangar_api::jobs::JobProgress;
 use hangar_api::spend::CallFamily;
 use hangar_api::videos::{Production, VideoOrder};
 use hangar_client::Client;
-use hangar_local::files;
+use hangar_local::{files, hex};
 use hangar_models::{Charge, Model, Prompt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,7 +18,7 @@ use tokio::time::timeout;
 
 use crate::child::Child;
 use crate::protocol::{Commission, Help, PRODUCE, RESUME, Step};
-use crate::{Error, Shelf, hex};
+use crate::{Error, Shelf};
 
 /// Longer than a project's packages may take to install.
 const SILENCE: Duration = Duration::from_mins(15);

@@ -9,7 +9,7 @@ mod installed;
 mod postmaster;
 mod programs;
 
-pub(crate) use account::is_root;
+pub use account::is_root;
 pub use cluster::{Cluster, Started};
 pub use download::is_offline;
 pub use installed::SEARCH_VARIABLE;

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use hangar_local::postgres::is_root;
 use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 use url::{Origin, Url};
@@ -43,13 +44,6 @@ pub struct Browser {
     quiet: Vec<Value>,
     /// Whether a script of the page had to be stopped.
     pub was_interrupted: bool,
-}
-
-fn is_root() -> bool {
-    #[cfg(unix)]
-    return nix::unistd::geteuid().is_root();
-    #[cfg(not(unix))]
-    false
 }
 
 impl Browser {

@@ -16,7 +16,7 @@ use super::permit::Permit;
 const ONE_PASS: Limit = Limit { bytes: PASS_BYTES + OVERSHOOT, deadline: None };
 
 fn hash(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    hangar_local::hex(&Sha256::digest(text))
 }
 
 /// Reads on from `cursor`, and marks the turns of the time `when`.

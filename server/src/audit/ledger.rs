@@ -43,11 +43,22 @@ async fn file(state: Option<&Path>, db: &impl Sql) -> ApiResult<Option<PathBuf>>
     Ok(state.map(|folder| folder.join(format!("ledger-{}.jsonl", state_folder::file_word(&chain)))))
 }
 
+async fn is_in_chain(db: &impl Sql, (sequence, hash): &Mark) -> ApiResult<bool> {
+    let select = "SELECT EXISTS (SELECT FROM audit_log WHERE sequence = $1 AND hash = $2)";
+    Ok(db.value(select, &[sequence, hash]).await?)
+}
+
 /// In a transaction.
 async fn write(state: Option<&Path>, db: &impl Sql, line: Line) -> ApiResult<()> {
     let Some(file) = file(state, db).await? else { return Ok(()) };
     // Replicas may share the file over a network, where appends are not atomic.
     db.lock(Lock::Ledger).await?;
+    // A restore may have come between a row's commit and its turn here, and replaced that past.
+    if let Some(mark) = &line.audit
+        && !is_in_chain(db, mark).await?
+    {
+        return Ok(());
+    }
     apart(move || append(&file, &line)).await?.map_err(state_folder::unwritable)
 }
 
@@ -81,6 +92,16 @@ pub async fn anchor_restore(state: Option<&Path>, db: &impl Sql, row: &AuditRow)
         Line { format: FORMAT, audit: None, restored: Some((row.sequence, row.hash.clone())) },
     )
     .await
+}
+
+/// For a release that does not know of restores. The ledger so far is set aside, under another name.
+pub async fn start_over(state: Option<&Path>, db: &impl Sql, row: &AuditRow) -> ApiResult<()> {
+    let Some(file) = file(state, db).await? else { return Ok(()) };
+    let aside = file.with_extension(format!("until-{}.jsonl", row.at.as_second()));
+    let line =
+        Line { format: FORMAT, audit: Some((row.sequence, row.hash.clone())), restored: None };
+    let starting = move || fs_err::rename(&file, aside).and_then(|()| append(&file, &line));
+    apart(starting).await?.map_err(state_folder::unwritable)
 }
 
 fn open(file: &Path) -> io::Result<fs_err::File> {
@@ -118,13 +139,10 @@ pub async fn read(server: &Server, db: &impl Sql) -> ApiResult<Ledger> {
     let mut hashes = BTreeSet::new();
     for Line { audit, restored, .. } in lines {
         hashes.extend(audit);
-        if let Some((sequence, hash)) = restored
-            && db
-                .row("SELECT FROM audit_log WHERE sequence = $1 AND hash = $2", &[&sequence, &hash])
-                .await?
-                .is_some()
+        if let Some(mark) = restored
+            && is_in_chain(db, &mark).await?
         {
-            hashes = [(sequence, hash)].into();
+            hashes = [mark].into();
         }
     }
     Ok(Ledger { hashes, problem })

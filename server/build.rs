@@ -8,6 +8,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use brotli::enc::BrotliEncoderParams;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
@@ -46,7 +47,7 @@ fn main() -> Result<()> {
         name: "app.css".into(),
         bytes: styles.into_iter().flat_map(|file| file.bytes).collect(),
     });
-    write_table(files, &out, if is_release { Compression::best() } else { Compression::none() })
+    write_table(files, &out, is_release)
 }
 
 fn compile_frontend(workspace: &Path, out: &Path, is_release: bool) -> Result<PathBuf> {
@@ -101,24 +102,44 @@ fn read_folder(folder: &Path) -> Result<Vec<File>> {
     Ok(files)
 }
 
-fn write_table(files: Vec<File>, out: &Path, compression: Compression) -> Result<()> {
+fn write_table(files: Vec<File>, out: &Path, is_release: bool) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     files.iter().for_each(|file| file.bytes.hash(&mut hasher));
     let build = format!("{:016x}", hasher.finish());
 
-    let mut table =
-        format!("const BUILD: &str = {build:?};\nconst GZIPPED_FILES: &[(&str, &[u8])] = &[\n");
+    let mut table = format!("const BUILD: &str = {build:?};\nconst FILES: &[File] = &[\n");
     for File { name, mut bytes } in files {
         if name == "index.html" {
             bytes = String::from_utf8(bytes)?
                 .replace("{{assets}}", &format!("/assets/{build}"))
                 .into_bytes();
         }
-        let path = out.join(format!("{name}.gz"));
-        let mut encoder = GzEncoder::new(fs::File::create(&path)?, compression);
-        encoder.write_all(&bytes)?;
-        encoder.finish()?;
-        writeln!(table, "    ({name:?}, include_bytes!({path:?})),")?;
+        let embed = |ending: &str, compressed: Vec<u8>| {
+            let path = out.join(format!("{name}.{ending}"));
+            fs::write(&path, compressed).map(|()| format!("include_bytes!({path:?})"))
+        };
+        let gzip = embed("gz", gzip(&bytes, is_release)?)?;
+        // Unoptimised, this script would take long over the wasm.
+        let brotli = match is_release || !name.ends_with(".wasm") {
+            true => format!("Some({})", embed("br", brotli(&bytes, is_release)?)?),
+            false => "None".to_owned(),
+        };
+        writeln!(table, "    File {{ name: {name:?}, gzip: {gzip}, brotli: {brotli} }},")?;
     }
     Ok(fs::write(out.join("spa_files.rs"), table + "];\n")?)
+}
+
+fn gzip(bytes: &[u8], is_release: bool) -> io::Result<Vec<u8>> {
+    let level = if is_release { Compression::best() } else { Compression::none() };
+    let mut encoder = GzEncoder::new(Vec::new(), level);
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}
+
+fn brotli(mut bytes: &[u8], is_release: bool) -> io::Result<Vec<u8>> {
+    let quality = if is_release { 11 } else { 2 };
+    let (mut compressed, settings) =
+        (Vec::new(), BrotliEncoderParams { quality, lgwin: 23, ..Default::default() });
+    brotli::BrotliCompress(&mut bytes, &mut compressed, &settings)?;
+    Ok(compressed)
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod failure;
+mod log;
 mod summary;
 mod terminal;
 mod views;

@@ -28,7 +28,7 @@ use crate::settings::SettingsScreen;
 use crate::spend::SpendScreen;
 use crate::storage::{QuarantineScreen, StorageScreen};
 use crate::twin::TwinScreen;
-use crate::ui::{self, Icon};
+use crate::ui;
 
 #[derive(Debug, Clone, PartialEq, Routable)]
 pub enum Route {
@@ -146,55 +146,6 @@ impl Route {
 
 pub fn project_address(slug: &str) -> String {
     Route::Project { slug: slug.to_owned() }.to_path()
-}
-
-/// A screen that the navigation and the palette offer.
-pub struct Destination {
-    pub route: Route,
-    pub icon: Icon,
-    pub name: String,
-    pub on_phone: OnPhone,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum OnPhone {
-    /// In the bottom bar, which has room for three.
-    Bar,
-    More,
-}
-
-pub fn destinations(is_operator: bool) -> Vec<Destination> {
-    [
-        (Route::Catalog, Icon::Grid, t!("catalog-title"), OnPhone::Bar),
-        (Route::Inbox, Icon::Inbox, t!("inbox-title"), OnPhone::Bar),
-        (Route::AtRisk, Icon::Warning, t!("risk-title"), OnPhone::Bar),
-        (Route::Advisories, Icon::Alarm, t!("advisories-title"), OnPhone::More),
-        (Route::Packages, Icon::Package, t!("packages-title"), OnPhone::More),
-        (Route::Runs, Icon::Upgrade, t!("runs-title"), OnPhone::More),
-        (Route::Search, Icon::Code, t!("search-title"), OnPhone::More),
-        (Route::Secrets, Icon::Key, t!("secrets-title"), OnPhone::More),
-        (Route::Disk, Icon::Disk, t!("disk-title"), OnPhone::More),
-        (Route::Assets, Icon::Picture, t!("assets-title"), OnPhone::More),
-        (Route::Copies, Icon::Copy, t!("copies-title"), OnPhone::More),
-        (Route::Machines, Icon::Machine, t!("machines-title"), OnPhone::More),
-        (Route::Bridge, Icon::List, t!("bridge-title"), OnPhone::More),
-        (Route::Twin, Icon::Person, t!("twin-title"), OnPhone::More),
-        (Route::Agents, Icon::Spark, t!("connect-title"), OnPhone::More),
-        (Route::Handoff, Icon::Swap, t!("handoff-title"), OnPhone::More),
-        (Route::Apps, Icon::Star, t!("apps-title"), OnPhone::More),
-        (Route::Notifications, Icon::Bell, t!("notifications-title"), OnPhone::More),
-        (Route::Hidden, Icon::Hidden, t!("hidden-title"), OnPhone::More),
-        (Route::Spend, Icon::Gauge, t!("spend-title"), OnPhone::More),
-        (Route::Storage, Icon::Archive, t!("storage-title"), OnPhone::More),
-        (Route::Settings, Icon::Sliders, t!("settings-title"), OnPhone::More),
-    ]
-    .into_iter()
-    .filter(|(route, ..)| {
-        is_operator || !matches!(route, Route::Search | Route::Secrets | Route::Notifications)
-    })
-    .filter(|(route, ..)| is_operator || !matches!(route, Route::Agents | Route::Handoff))
-    .map(|(route, icon, name, on_phone)| Destination { route, icon, name, on_phone })
-    .collect()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use deadpool_postgres::Transaction;
 use hangar_api::dependencies::{Dependency, DependencyCounts, Manifest};
 use tokio_postgres::types::Json as Jsonb;
 
-use crate::database::sql::{Columns, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::ApiResult;
 
 /// Those that a public registry or OSV may be asked about.
@@ -35,6 +35,7 @@ pub async fn replace(
     checkout_id: i64,
     dependencies: &[Dependency],
 ) -> ApiResult<()> {
+    transaction.share(Lock::Packages).await?;
     // In one order, so that two scans which bring the same new packages cannot deadlock.
     let add_packages = "
         INSERT INTO packages (ecosystem, name)

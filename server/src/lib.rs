@@ -37,15 +37,18 @@ mod jobs;
 mod journal;
 mod machines;
 mod mcp;
+mod metrics;
 mod notes;
 mod notifications;
 mod offers;
 mod owner;
+mod pacing;
 mod packages;
 mod patrol;
 mod proposals;
 mod quota;
 mod reason;
+mod retention;
 mod runs;
 mod secrets;
 mod spend;
@@ -72,6 +75,7 @@ use tokio::sync::oneshot;
 use crate::changes::Waiters;
 use crate::forgetting::DigestCache;
 use crate::http::listener::{Peer, Port};
+use crate::metrics::Traffic;
 
 /// How long requests under way may take to finish once the server is told to stop.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
@@ -99,6 +103,7 @@ pub struct Server {
     memory: Arc<MemorySettings>,
     journal_digest: DigestCache,
     waiters: Waiters,
+    traffic: Traffic,
 }
 
 impl Server {
@@ -117,6 +122,7 @@ impl Server {
             memory: Arc::new(memory),
             journal_digest: DigestCache::default(),
             waiters: Waiters::default(),
+            traffic: Traffic::default(),
         }
     }
 
@@ -136,7 +142,8 @@ impl Server {
         let waiters = self.waiters.clone();
         let enriching = tokio::spawn(enrichment::keep_up(self.clone()));
         tokio::spawn(packages::uses::keep_counted(self.clone()));
-        tokio::spawn(offers::keep_up(self.clone()));
+        tokio::spawn(owner::keep_settled(self.clone()));
+        tokio::spawn(retention::keep_up(self.clone()));
         tokio::spawn(forgetting::keep_up(self.clone()));
         tokio::spawn(backups::keep_up(self.clone()));
         let notifying = tokio::spawn(notifications::keep_up(self.clone()));

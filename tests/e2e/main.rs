@@ -19,17 +19,23 @@ mod hooks;
 mod ingest;
 mod instructions;
 mod lifecycle;
+mod limits;
 mod memory;
 mod models;
 mod notifications;
 mod packages;
 mod pages;
 mod portfolio;
+mod promises;
 #[cfg(unix)]
 mod remedies;
+#[cfg(unix)]
+mod resilience;
+mod retention;
 mod runs;
 mod server;
 mod setup;
+mod telemetry;
 mod tls;
 mod twin;
 mod watcher;

@@ -1,7 +1,5 @@
 //! The server as a process: starting, migrating, logging, losing its database and stopping.
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::sync::Arc;
 
 use hangar_tests::{Machine, Reply, TestDatabase, TestServer, eventually};
@@ -88,9 +86,33 @@ async fn an_outage_is_a_retryable_refusal_and_ends_by_itself() {
     server.operator().get("/api/projects").await.ok();
 }
 
+#[tokio::test]
+async fn plans_are_kept_on_a_direct_connection_and_outlast_a_restore() {
+    let server = TestServer::start().await;
+    // Only the connection itself can tell what it has prepared.
+    let spy = "
+        CREATE TABLE seen (prepared bigint);
+        CREATE FUNCTION spy() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN INSERT INTO seen SELECT count(*) FROM pg_prepared_statements; RETURN NULL; END $$;
+        CREATE TRIGGER spy AFTER INSERT ON listings EXECUTE FUNCTION spy()";
+    server.database.connect().await.batch_execute(spy).await.unwrap();
+    let scan =
+        json!({ "format": 1, "machine": "desk", "projects": [{ "path": "/code/a", "name": "a" }] });
+    server.operator().post("/api/ingest", &scan).await.ok();
+    assert!(server.database.count("SELECT max(prepared) FROM seen").await > 5);
+
+    let page = server.operator().get("/api/projects/a").await.ok();
+    let backup = server.operator().post("/api/backups", &json!({})).await.ok();
+    server.console().json(&["restore", backup["name"].as_str().unwrap(), "--yes"]);
+    assert_eq!(server.operator().get("/api/projects/a").await.ok(), page);
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn a_request_under_way_finishes_before_the_server_stops() {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
+
     let mut server = TestServer::start().await;
     let body =
         r#"{"format":1,"machine":"laptop","projects":[{"path":"/code/late","name":"late"}]}"#;
@@ -122,6 +144,16 @@ async fn views_get_the_spa_under_a_strict_policy_and_programs_get_refusals() {
     let build = html.split_once("/assets/").unwrap().1.split('/').next().unwrap();
     let wasm = server.anonymous().get(&format!("/assets/{build}/app_bg.wasm")).await;
     assert!(wasm.bytes.starts_with(b"\0asm") && wasm.header("cache-control").contains("immutable"));
+
+    for (accepted, sent) in
+        [("gzip, deflate, br", "br"), ("gzip", "gzip"), ("br;q=0, gzip;q=0.5", "gzip")]
+    {
+        let asking = server.anonymous().with_header("accept-encoding", accepted);
+        assert_eq!(
+            asking.get(&format!("/assets/{build}/app.css")).await.header("content-encoding"),
+            sent
+        );
+    }
 
     for path in ["/api/absent", "/assets/old/app.js", "/.well-known/oauth-authorization-server"] {
         server.operator().get(path).await.refused(404, "not_found");

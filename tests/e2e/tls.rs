@@ -5,13 +5,13 @@ use std::fs;
 use hangar_tests::{Machine, TestDatabase};
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 
-fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
+pub fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
     let mut params = CertificateParams::new([name.to_owned()]).unwrap();
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
 }
 
-async fn serve_with(database: &TestDatabase, certificate: &str, key: &KeyPair) {
+pub async fn serve_with(database: &TestDatabase, certificate: &str, key: &KeyPair) {
     let data = database.cluster().folder().join("data");
     for (name, pem) in [("server.crt", certificate), ("server.key", &key.serialize_pem())] {
         fs::write(data.join(name), pem).unwrap();

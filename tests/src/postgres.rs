@@ -48,6 +48,8 @@ impl Drop for RunningCluster {
 /// An empty database that belongs to one test.
 pub struct TestDatabase {
     pub url: String,
+    /// What a server is given in its place, to reach it through a pooler or over TLS.
+    pub detour: Option<String>,
     running: Arc<RunningCluster>,
 }
 
@@ -60,7 +62,7 @@ impl TestDatabase {
             .batch_execute(&format!("CREATE DATABASE {name}"))
             .await
             .unwrap();
-        Self { url: running.url(&name), running }
+        Self { url: running.url(&name), detour: None, running }
     }
 
     /// In a cluster of its own, for a test that stops PostgreSQL or changes its settings.
@@ -74,7 +76,7 @@ impl TestDatabase {
     }
 
     fn first_of(running: Arc<RunningCluster>) -> Self {
-        Self { url: running.url(DATABASE), running }
+        Self { url: running.url(DATABASE), detour: None, running }
     }
 
     pub fn cluster(&self) -> &Cluster {

@@ -47,7 +47,7 @@ impl TestServer {
 
     /// The same, with more arguments for `hangar serve`.
     pub fn spawn_with(database: Arc<TestDatabase>, mut host: Machine, args: &[&str]) -> Self {
-        host.set("DATABASE_URL", &database.url);
+        host.set("DATABASE_URL", database.detour.as_ref().unwrap_or(&database.url));
         let process = serve(&host, "0", args);
         Self { url: String::new(), operator_token: String::new(), host, database, process }
     }
@@ -70,6 +70,12 @@ impl TestServer {
     pub fn revive(&mut self) {
         self.process = serve(&self.host, self.url.rsplit(':').next().unwrap(), &[]);
         self.wait_until_listening();
+    }
+
+    pub fn move_to(&mut self, port: u16) {
+        self.kill();
+        self.url = format!("http://127.0.0.1:{port}");
+        self.revive();
     }
 
     pub fn log(&self) -> String {

@@ -115,7 +115,9 @@ fn bench(arguments: &[OsString]) -> Outcome<ExitCode> {
 
 fn setup() -> Outcome<ExitCode> {
     Toolchain::with_wasm()?.ensure_linters()?;
-    packages::ensure(&[&Tool::FOR_TESTS[..], &[Tool::Shellcheck, Tool::Flake8]].concat())?;
+    packages::ensure(
+        &[&Tool::FOR_TESTS[..], &[Tool::Shellcheck, Tool::Flake8, Tool::Mypy]].concat(),
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -23,10 +23,13 @@ pub enum Tool {
     Flake8,
     Bubblewrap,
     Ffmpeg,
+    Nginx,
+    PgBouncer,
+    Mypy,
 }
 
 impl Tool {
-    pub const FOR_TESTS: [Self; 7] = [
+    pub const FOR_TESTS: [Self; 9] = [
         Self::PostgreSQL,
         Self::Git,
         Self::Chromium,
@@ -34,6 +37,8 @@ impl Tool {
         Self::Aiosmtpd,
         Self::Bubblewrap,
         Self::Ffmpeg,
+        Self::Nginx,
+        Self::PgBouncer,
     ];
 
     fn is_installed(self) -> bool {
@@ -53,8 +58,11 @@ impl Tool {
             Self::Flake8 => {
                 is_on_path("flake8") || Path::new(PYTHON_PACKAGES).join("flake8").exists()
             }
+            Self::Mypy => is_on_path("mypy") || Path::new(PYTHON_PACKAGES).join("mypy").exists(),
             Self::Bubblewrap => !cfg!(target_os = "linux") || is_on_path("bwrap"),
             Self::Ffmpeg => is_on_path("ffmpeg") && is_on_path("ffprobe"),
+            Self::Nginx => has_server("nginx"),
+            Self::PgBouncer => has_server("pgbouncer"),
             Self::Shellcheck => is_on_path("shellcheck"),
             Self::Aiosmtpd => PYTHONS.into_iter().any(|python| {
                 let import = ["-s", "-c", "import aiosmtpd"];
@@ -64,6 +72,11 @@ impl Tool {
     }
 }
 
+/// The tests that need one do not run on Windows.
+fn has_server(name: &str) -> bool {
+    cfg!(windows) || is_on_path(name) || Path::new("/usr/sbin").join(name).exists()
+}
+
 struct Manager {
     /// The program, and its arguments before a package's name.
     install: &'static [&'static str],
@@ -71,7 +84,7 @@ struct Manager {
     refresh: Option<&'static str>,
     needs_root: bool,
     /// A name for each [`Tool`]; empty for one that it lacks and pip has.
-    packages: [&'static str; 9],
+    packages: [&'static str; 12],
 }
 
 const MANAGERS: [Manager; 7] = [
@@ -89,6 +102,9 @@ const MANAGERS: [Manager; 7] = [
             "flake8",
             "bubblewrap",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "mypy",
         ],
     },
     Manager {
@@ -105,6 +121,9 @@ const MANAGERS: [Manager; 7] = [
             "python3-flake8",
             "bubblewrap",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "python3-mypy",
         ],
     },
     Manager {
@@ -121,6 +140,9 @@ const MANAGERS: [Manager; 7] = [
             "python3-flake8",
             "bubblewrap",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "python3-mypy",
         ],
     },
     Manager {
@@ -137,6 +159,9 @@ const MANAGERS: [Manager; 7] = [
             "flake8",
             "bubblewrap",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "mypy",
         ],
     },
     Manager {
@@ -153,6 +178,9 @@ const MANAGERS: [Manager; 7] = [
             "py3-flake8",
             "bubblewrap",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "py3-mypy",
         ],
     },
     Manager {
@@ -169,6 +197,9 @@ const MANAGERS: [Manager; 7] = [
             "flake8",
             "",
             "ffmpeg",
+            "nginx",
+            "pgbouncer",
+            "mypy",
         ],
     },
     Manager {
@@ -185,6 +216,9 @@ const MANAGERS: [Manager; 7] = [
             "",
             "",
             "Gyan.FFmpeg",
+            "",
+            "",
+            "",
         ],
     },
 ];

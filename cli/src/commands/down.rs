@@ -1,5 +1,6 @@
 use hangar_local::server::Server;
 use hangar_local::worker::{Starter, Worker};
+use hangar_local::{Error, Home, HomeLock};
 use serde::Serialize;
 
 use super::up::notify;
@@ -8,38 +9,42 @@ use crate::failure::Outcome;
 
 /// What was running until now.
 #[derive(Default, Serialize)]
-struct Report {
+pub struct Stopped {
     stopped_server: bool,
     stopped_database: bool,
     stopped_worker: bool,
 }
 
 pub fn run(context: &Context) -> Outcome {
-    let home = context.home()?;
-    let mut report = Report::default();
-    // A process outlives a home that is deleted under it.
-    if home.exists() || Server::find(&home)?.is_some() || Worker::find(&home)?.is_some() {
-        let lock = home.lock(&notify)?;
-        // First, so that it can still tell the server that it is leaving.
-        report.stopped_worker = Worker::stop_if_started_by(Starter::Up, &home, &lock)?;
-        match Worker::find(&home)?.map(|worker| worker.started_by()) {
-            Some(Starter::Service) => {
-                notify("The service's worker keeps running; `hangar service uninstall` stops it")
-            }
-            Some(_) => notify("The worker that `hangar watch` started keeps running"),
-            None => {}
-        }
-        if let Some(server) = Server::find(&home)? {
-            server.stop(&lock)?;
-            report.stopped_server = true;
-        }
-        report.stopped_database = home.cluster().stop()?;
-    }
-    context.report(&report, |report| {
-        if report.stopped_server || report.stopped_database || report.stopped_worker {
+    context.report(&stop_all(&context.home()?)?, |it| {
+        if it.stopped_server || it.stopped_database || it.stopped_worker {
             "Hangar has stopped. The catalog is kept; `hangar up` starts it again.".to_owned()
         } else {
             "Hangar was not running.".to_owned()
         }
     })
+}
+
+pub fn stop_all(home: &Home) -> Result<Stopped, Error> {
+    // A process outlives a home that is deleted under it.
+    if !home.exists() && Server::find(home)?.is_none() && Worker::find(home)?.is_none() {
+        return Ok(Stopped::default());
+    }
+    let lock = home.lock(&notify)?;
+    let stopped = stop_worker_and_server(home, &lock)?;
+    Ok(Stopped { stopped_database: home.cluster().stop()?, ..stopped })
+}
+
+pub fn stop_worker_and_server(home: &Home, lock: &HomeLock) -> Result<Stopped, Error> {
+    // First, so that it can still tell the server that it is leaving.
+    let stopped_worker = Worker::stop_if_started_by(Starter::Up, home, lock)?;
+    match Worker::find(home)?.map(|worker| worker.started_by()) {
+        Some(Starter::Service) => {
+            notify("The service's worker keeps running; `hangar service uninstall` stops it")
+        }
+        Some(_) => notify("The worker that `hangar watch` started keeps running"),
+        None => {}
+    }
+    let stopped_server = Server::find(home)?.map(|server| server.stop(lock)).transpose()?.is_some();
+    Ok(Stopped { stopped_server, stopped_worker, stopped_database: false })
 }

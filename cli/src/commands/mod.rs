@@ -32,6 +32,7 @@ mod signin;
 mod status;
 mod technologies;
 mod tokens;
+mod uninstall;
 mod up;
 mod watch;
 
@@ -114,6 +115,8 @@ pub enum Command {
     Serve(serve::Args),
     #[command(name = hangar_local::server::COMMAND, hide = true)]
     ServeDetached(serve::Args),
+    /// Remove the service, hooks, MCP entries and managed blocks, after a preview; the data is kept
+    Uninstall(uninstall::Args),
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -154,6 +157,7 @@ impl Command {
             Self::Tokens(action) => tokens::run(action, context).await,
             Self::Serve(args) => serve::run(args, context).await,
             Self::ServeDetached(args) => up::serve_detached(args, context).await,
+            Self::Uninstall(args) => uninstall::run(args, context).await,
             Self::Completions(args) => completions::run(&args),
         }
     }

@@ -15,7 +15,7 @@ use tokio::net::TcpListener;
 use super::signin;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal;
+use crate::{log, terminal};
 
 const CALLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(600).expect("not zero");
 
@@ -43,17 +43,19 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         let hint = "Set it to postgres://USER:PASSWORD@HOST/DATABASE, or run `hangar up`, which brings its own database";
         Failure::new(Exit::Refused, "DATABASE_URL is not set", hint)
     })?;
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_target(false)
-        .log_internal_errors(false)
-        .init();
+    let format = log::start()?;
     let stop = stop_signal()
         .map_err(|error| Failure::new(Exit::Refused, error, "Run the command again"))?;
     let certificate = certificate(args.tls_cert.zip(args.tls_key))?;
     let (public_url, proxies) = (context::public_url()?, trusted_proxies()?);
     let lookups = context::lookup_settings()?;
-    let memory = memory_settings(context)?;
+    let shelf = shelf(context)?;
+    if shelf.state.is_none() {
+        tracing::warn!(
+            "set HANGAR_STATE to a folder: backups, purges and the audit log's ledger need it"
+        );
+    }
+    let memory = memory_settings(shelf)?;
     let database = Database::open(url.expose(), &memory.shelf).await?;
     let private = database.private_packages(context::variable(PRIVATE_VARIABLE).as_deref()).await?;
     let server = Server::new(database, public_url, proxies, lookups.with_private(&private), memory);
@@ -80,13 +82,21 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         } else {
             format!("{scheme}://{address}")
         };
-        tokio::spawn(offer_first_signin(server.clone(), own_url));
+        tokio::spawn(offer_first_signin(server.clone(), own_url, format));
     }
     server
         .serve(listener, certificate, stop)
         .await
         .map_err(|error| Failure::new(Exit::Failed, error, "Start the server again"))?;
     Ok(Exit::Success)
+}
+
+/// Refuses what a server would, so that a typing error does not stop the one that is running.
+pub fn check_variables() -> Result<(), Failure> {
+    log::format()?;
+    trusted_proxies()?;
+    context::lookup_settings()?;
+    memory_settings(Shelf { state: None, kept: 0 }).map(drop)
 }
 
 /// The certificate in these two files: its chain and its key.
@@ -118,13 +128,7 @@ pub fn shelf(context: &Context) -> Result<Shelf, Failure> {
     Ok(Shelf { state: named.or_else(|| context.home().ok()?.state()), kept })
 }
 
-fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
-    let shelf = shelf(context)?;
-    if shelf.state.is_none() {
-        tracing::warn!(
-            "set HANGAR_STATE to a folder: backups, purges and the audit log's ledger need it"
-        );
-    }
+fn memory_settings(shelf: Shelf) -> Result<MemorySettings, Failure> {
     let listed = context::variable("HANGAR_ALLOWED_HOSTS").unwrap_or_default();
     let host = |text: &str| {
         let url = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
@@ -144,7 +148,7 @@ fn memory_settings(context: &Context) -> Result<MemorySettings, Failure> {
 }
 
 /// Keeps a working link in the log until someone has signed in.
-async fn offer_first_signin(server: Server, own_url: String) {
+async fn offer_first_signin(server: Server, own_url: String, format: log::Format) {
     let base = LinkBase { public_url: server.public_url.as_deref(), own_url: Some(&own_url) };
     while !server.database.has_had_signin().await.unwrap_or(false) {
         if let Ok(link) = server
@@ -155,7 +159,12 @@ async fn offer_first_signin(server: Server, own_url: String) {
             )
             .await
         {
-            terminal::note(&format!("\n{}\n", signin::text(&link)));
+            match format {
+                log::Format::Text => terminal::note(&format!("\n{}\n", signin::text(&link))),
+                log::Format::Json => {
+                    tracing::info!(link = link.link.expose(), "sign in with this link")
+                }
+            }
         }
         tokio::time::sleep(SIGNIN_LINK_LIFETIME.unsigned_abs()).await;
     }

@@ -2,6 +2,7 @@ use hangar_api::access::{NewSigninLink, Role, Secret, SigninLink};
 use hangar_local::{Home, TokenFile};
 use hangar_server::{Database, LinkBase, SIGNIN_LINK_LIFETIME};
 
+use super::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::Tone;
@@ -34,6 +35,9 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         }
         None => context.client(TokenFile::Operator)?.signin_link(&wanted).await?,
     };
+    if args.rotate {
+        notify("Every browser is signed out, and every older link and machine code is revoked");
+    }
     context.report(&link, text)
 }
 

@@ -1,6 +1,7 @@
 mod network;
 
 use std::path::PathBuf;
+use std::thread;
 
 use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::ingest::IngestReport;
@@ -9,7 +10,7 @@ use hangar_client::{Client, ServerUrl};
 use hangar_local::server::{self, Server};
 use hangar_local::service::Service;
 use hangar_local::worker::Worker;
-use hangar_local::{Config, DatabaseKind, Error, Home, HomeLock, TokenFile};
+use hangar_local::{Config, DatabaseKind, Error, Home, HomeLock, TokenFile, postgres};
 use hangar_scanner::Options;
 use hangar_server::{Database, EnsuredToken, LinkBase};
 use serde::Serialize;
@@ -50,6 +51,7 @@ struct Report {
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
     scan::check_folders(&args.paths)?;
+    serve::check_variables()?;
     let public_url = context::public_url()?;
     let home = context.home()?;
     let lock = home.lock(&notify)?;
@@ -154,7 +156,13 @@ fn start_worker(home: &Home) -> Result<Option<WorkerState>, Failure> {
 
 /// The process that `up` leaves behind.
 pub async fn serve_detached(args: serve::Args, context: &Context) -> Outcome {
-    server::detach(&context.home()?);
+    let home = context.home()?;
+    server::detach(&home);
+    if let Some(url) = context::variable("DATABASE_URL").map(Secret::from) {
+        thread::spawn(move || {
+            postgres::keep_running(&home, &url, &|line| tracing::warn!("{line}"))
+        });
+    }
     serve::run(args, context).await
 }
 

@@ -1,4 +1,3 @@
-use std::io;
 use std::path::PathBuf;
 
 use hangar_api::VERSION;
@@ -8,7 +7,7 @@ use hangar_worker::Settings;
 use super::{scan, serve};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal;
+use crate::{log, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,11 +42,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let policy = home.policy()?;
     let _lock = home.lock_worker()?;
 
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_target(false)
-        .log_internal_errors(false)
-        .init();
+    log::start()?;
     tracing::info!("Hangar {VERSION} is working for the catalog at {}", client.server().as_str());
     if policy.roots.is_empty() {
         tracing::warn!("There is no folder to watch. Run `hangar machine add-root FOLDER`");

@@ -5,7 +5,6 @@ use std::fmt;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 /// The header that a change made with the session cookie must carry, with any value.
@@ -13,31 +12,17 @@ use utoipa::ToSchema;
 /// A page of another origin cannot set it without a preflight, which the server never grants.
 pub const CSRF_HEADER: &str = "x-hangar-csrf";
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Role {
-    /// May do everything.
-    Operator,
-    /// May read the catalog.
-    Viewer,
-    /// May report its own machine's checkouts.
-    Machine,
-    /// A coding agent.
-    Agent,
+words! {
+    pub enum Role {
+        /// May do everything.
+        Operator,
+        /// May read the catalog.
+        Viewer,
+        /// May report its own machine's checkouts.
+        Machine,
+        /// A coding agent.
+        Agent,
+    }
 }
 
 /// A token or a sign-in code. It has no `Display`, and `Debug` masks it.

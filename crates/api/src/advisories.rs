@@ -18,12 +18,6 @@ words! {
     }
 }
 
-impl AdvisorySeverity {
-    pub fn is_serious(self) -> bool {
-        self >= Self::High
-    }
-}
-
 /// One vulnerability as it affects one version of a package, however many databases list it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Advisory {

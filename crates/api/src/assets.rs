@@ -1,7 +1,6 @@
 //! Images, sounds, fonts and the like that no source refers to.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use crate::scan::Problem;
@@ -36,33 +35,17 @@ pub struct Asset {
     pub bytes: u64,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AssetKind {
-    Image,
-    Audio,
-    Video,
-    Font,
-    Animation,
-    Model,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum AssetKind {
+        Image,
+        Audio,
+        Video,
+        Font,
+        Animation,
+        Model,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

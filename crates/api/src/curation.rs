@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -62,29 +61,13 @@ pub struct SecondCopy {
     pub machines: Vec<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum CopyExtent {
-    /// Every unpushed commit. Uncommitted files and stashes never count as copied.
-    All,
-    /// Some of them.
-    Part,
-    /// No other machine is known to hold any.
-    None,
+words! {
+    pub enum CopyExtent {
+        /// Every unpushed commit. Uncommitted files and stashes never count as copied.
+        All,
+        /// Some of them.
+        Part,
+        /// No other machine is known to hold any.
+        None,
+    }
 }

@@ -1,67 +1,30 @@
 //! The packages that a project is built on.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Ecosystem {
-    Npm,
-    Pub,
-    Pypi,
-    Go,
-    Cargo,
-    Rubygems,
-    Composer,
-    Maven,
-    Nuget,
-}
+words! {
+    pub enum Ecosystem {
+        Npm,
+        Pub,
+        Pypi,
+        Go,
+        Cargo,
+        Rubygems,
+        Composer,
+        Maven,
+        Nuget,
+    }
 
-/// Where a package comes from. Only one from a registry is that registry's package of its name.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum DependencySource {
-    Registry,
-    Git,
-    Url,
-    Path,
-    Workspace,
-    Sdk,
+    /// Where a package comes from. Only one from a registry is that registry's package of its name.
+    pub enum DependencySource {
+        Registry,
+        Git,
+        Url,
+        Path,
+        Workspace,
+        Sdk,
+    }
 }
 
 /// One version of one package, however many of the project's manifests need it.
@@ -102,19 +65,16 @@ pub struct Manifest {
     pub lock: LockState,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum LockState {
-    /// A lockfile was read, or the manifest itself pins every version.
-    Read,
-    Absent,
-    /// There is one, and a problem says why it was not read.
-    Unreadable,
-    /// There is none, and either nothing to lock or no custom of locking, as with Maven.
-    NotNeeded,
+words! {
+    pub enum LockState {
+        /// A lockfile was read, or the manifest itself pins every version.
+        Read,
+        Absent,
+        /// There is one, and a problem says why it was not read.
+        Unreadable,
+        /// There is none, and either nothing to lock or no custom of locking, as with Maven.
+        NotNeeded,
+    }
 }
 
 /// How many dependencies a project has, leaving out its own workspace members and folders.

@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use crate::risk::Backup;
@@ -49,32 +48,16 @@ pub struct Regenerable {
     pub evidence: Option<String>,
 }
 
-/// Why a folder counts as regenerable.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Ground {
-    /// Only a tool makes a folder of this name.
-    Name,
-    /// It has the name of build output, and git ignores it.
-    Ignored,
-    #[serde(other)]
-    Other,
+words! {
+    /// Why a folder counts as regenerable.
+    pub enum Ground {
+        /// Only a tool makes a folder of this name.
+        Name,
+        /// It has the name of build output, and git ignores it.
+        Ignored,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

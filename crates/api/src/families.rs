@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::risk::Backup;
@@ -31,30 +30,16 @@ pub struct Likeness {
     pub redundant_bytes: u64,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum CopyReason {
-    /// The same first commit, and the same name or remote.
-    SameHistory,
-    SameRemote,
-    /// The same manifest or folder name, and mostly the same direct dependencies.
-    SameDependencies,
-    /// The same manifest name and folder name, and no dependencies.
-    SameNames,
+words! {
+    pub enum CopyReason {
+        /// The same first commit, and the same name or remote.
+        SameHistory,
+        SameRemote,
+        /// The same manifest or folder name, and mostly the same direct dependencies.
+        SameDependencies,
+        /// The same manifest name and folder name, and no dependencies.
+        SameNames,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -1,7 +1,7 @@
 //! How well a project is kept.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::Display;
 use utoipa::ToSchema;
 
 /// What the files show of a project's upkeep. Health follows from this, the manifests and the date.
@@ -53,24 +53,21 @@ pub struct HealthSignal {
     pub file: Option<String>,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum HealthSignalKind {
-    /// Counts days since the last commit.
-    Freshness,
-    /// Counts manifests with a readable lockfile, of those that need one.
-    Lockfile,
-    Ci,
-    /// Counts test files, up to 3.
-    Tests,
-    /// Counts its characters.
-    Readme,
-    Licence,
-    /// Counts direct dependencies that are not behind, of those that could be compared.
-    UpToDate,
-    /// Counts advisories. Without one, it is measured only once every version has been checked.
-    Advisories,
+words! {
+    pub enum HealthSignalKind {
+        /// Counts days since the last commit.
+        Freshness,
+        /// Counts manifests with a readable lockfile, of those that need one.
+        Lockfile,
+        Ci,
+        /// Counts test files, up to 3.
+        Tests,
+        /// Counts its characters.
+        Readme,
+        Licence,
+        /// Counts direct dependencies that are not behind, of those that could be compared.
+        UpToDate,
+        /// Counts advisories. Without one, it is measured only once every version has been checked.
+        Advisories,
+    }
 }

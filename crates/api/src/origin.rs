@@ -1,7 +1,6 @@
 //! Whose a project is, and who the owner is.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 /// What the files say of who started a project.
@@ -14,33 +13,19 @@ pub struct Provenance {
     pub tutorial_wording: Option<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum OriginKind {
-    Own,
-    /// Started by someone else, with a fifth or more of its commits the owner's.
-    Forked,
-    /// Someone else's.
-    Foreign,
-    /// As a generator left it.
-    Template,
-    #[default]
-    NoSignals,
+words! {
+    #[derive(Default)]
+    pub enum OriginKind {
+        Own,
+        /// Started by someone else, with a fifth or more of its commits the owner's.
+        Forked,
+        /// Someone else's.
+        Foreign,
+        /// As a generator left it.
+        Template,
+        #[default]
+        NoSignals,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,60 +44,39 @@ pub struct OriginEvidence {
     pub value: String,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum OriginCode {
-    /// The remote is under the account `value`, which is not the owner's.
-    OthersAccount,
-    /// The remote is under the owner's account `value`.
-    OwnAccount,
-    /// `value`, who is not the owner, made the first commit.
-    OthersFirstCommit,
-    /// The owner made the first commit, as `value`.
-    OwnFirstCommit,
-    /// The licence names `value`, who is not the owner.
-    OthersLicence,
-    /// Every commit is the owner's and the licence is `value`'s: the history was started anew.
-    RestartedHistory,
-    /// The owner made `value` percent of the last 2,000 commits.
-    OwnerShare,
-    /// The generator `value` made the first commit.
-    Generator,
-    /// The README's opening says `value`.
-    TutorialWording,
-    /// The folder ends in `value`, as a downloaded archive's does. It never decides.
-    ArchiveSuffix,
-    /// The owner said so.
-    Correction,
-}
+words! {
+    pub enum OriginCode {
+        /// The remote is under the account `value`, which is not the owner's.
+        OthersAccount,
+        /// The remote is under the owner's account `value`.
+        OwnAccount,
+        /// `value`, who is not the owner, made the first commit.
+        OthersFirstCommit,
+        /// The owner made the first commit, as `value`.
+        OwnFirstCommit,
+        /// The licence names `value`, who is not the owner.
+        OthersLicence,
+        /// Every commit is the owner's and the licence is `value`'s: the history was started anew.
+        RestartedHistory,
+        /// The owner made `value` percent of the last 2,000 commits.
+        OwnerShare,
+        /// The generator `value` made the first commit.
+        Generator,
+        /// The README's opening says `value`.
+        TutorialWording,
+        /// The folder ends in `value`, as a downloaded archive's does. It never decides.
+        ArchiveSuffix,
+        /// The owner said so.
+        Correction,
+    }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum IdentityKind {
-    Email,
-    /// A name that commits or licences are signed with.
-    Name,
-    /// An account at a git host, without the host.
-    Account,
+    pub enum IdentityKind {
+        Email,
+        /// A name that commits or licences are signed with.
+        Name,
+        /// An account at a git host, without the host.
+        Account,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

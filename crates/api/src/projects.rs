@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::corrections::Corrections;
@@ -19,66 +18,36 @@ use crate::runbook::Runbook;
 use crate::scan::{FileCount, Language, Os, Problem};
 use crate::stack::{Category, KnownTechnology, ServiceLink, Summary, Target, Technology};
 
-/// How long ago a project last got a commit.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProjectState {
-    /// Under 60 days.
-    Active,
-    /// From 60 days.
-    Paused,
-    /// From 365 days.
-    Dormant,
-    /// It has no repository.
-    NoGit,
-    /// Its repository has no commit yet.
-    NoCommits,
-    /// Its history was not read.
-    Unknown,
-}
+words! {
+    /// How long ago a project last got a commit.
+    pub enum ProjectState {
+        /// Under 60 days.
+        Active,
+        /// From 60 days.
+        Paused,
+        /// From 365 days.
+        Dormant,
+        /// It has no repository.
+        NoGit,
+        /// Its repository has no commit yet.
+        NoCommits,
+        /// Its history was not read.
+        Unknown,
+    }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProjectSort {
-    /// Last touched first. The default without `q`.
-    Recent,
-    Name,
-    /// Worst risk first.
-    Risk,
-    /// Most commits first.
-    Commits,
-    /// Lowest score first.
-    Health,
-    /// Names equal to `q`, then starting with it, then holding it. The default with `q`.
-    Relevance,
+    pub enum ProjectSort {
+        /// Last touched first. The default without `q`.
+        Recent,
+        Name,
+        /// Worst risk first.
+        Risk,
+        /// Most commits first.
+        Commits,
+        /// Lowest score first.
+        Health,
+        /// Names equal to `q`, then starting with it, then holding it. The default with `q`.
+        Relevance,
+    }
 }
 
 /// Filters combine: a project must pass them all.

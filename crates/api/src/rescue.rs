@@ -1,7 +1,6 @@
 //! Unbacked work, saved to a file that git or tar can restore.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 /// A file that was written and then verified.
@@ -19,31 +18,15 @@ pub struct Rescued {
     pub restore: Vec<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RescueFormat {
-    /// A git bundle.
-    Bundle,
-    /// A gzipped tar archive.
-    Archive,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum RescueFormat {
+        /// A git bundle.
+        Bundle,
+        /// A gzipped tar archive.
+        Archive,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -65,39 +48,23 @@ pub struct LeftOut {
     pub reason: LeftOutReason,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum LeftOutReason {
-    /// Git ignores it.
-    Ignored,
-    Regenerable,
-    /// Another repository, which needs a rescue of its own.
-    Repository,
-    /// History that a shallow or partial clone never fetched.
-    NotFetched,
-    /// Content that Git LFS keeps outside the repository's objects.
-    LargeFileStorage,
-    /// A socket, a device or the like.
-    Special,
-    /// Its content is in the cloud.
-    Placeholder,
-    Unreadable,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum LeftOutReason {
+        /// Git ignores it.
+        Ignored,
+        Regenerable,
+        /// Another repository, which needs a rescue of its own.
+        Repository,
+        /// History that a shallow or partial clone never fetched.
+        NotFetched,
+        /// Content that Git LFS keeps outside the repository's objects.
+        LargeFileStorage,
+        /// A socket, a device or the like.
+        Special,
+        /// Its content is in the cloud.
+        Placeholder,
+        Unreadable,
+        #[serde(other)]
+        Other,
+    }
 }

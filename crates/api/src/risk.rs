@@ -2,70 +2,37 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::curation::SecondCopy;
 use crate::git::UnpushedBranch;
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RiskLevel {
-    Low,
-    Medium,
-    High,
-}
+words! {
+    pub enum RiskLevel {
+        Low,
+        Medium,
+        High,
+    }
 
-/// Kinds of risk, worst first.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RiskKind {
-    /// Counts the project's files.
-    NoRepository,
-    /// Counts the files that wait for a first commit.
-    NoCommits,
-    /// Counts commits.
-    NoRemote,
-    /// Counts commits.
-    Unpushed,
-    /// Counts files.
-    Uncommitted,
-    /// Counts files.
-    Untracked,
-    /// Counts stashes.
-    Stashes,
-    /// Counts the upstream's commits that the current branch lacks.
-    Behind,
+    /// Kinds of risk, worst first.
+    pub enum RiskKind {
+        /// Counts the project's files.
+        NoRepository,
+        /// Counts the files that wait for a first commit.
+        NoCommits,
+        /// Counts commits.
+        NoRemote,
+        /// Counts commits.
+        Unpushed,
+        /// Counts files.
+        Uncommitted,
+        /// Counts files.
+        Untracked,
+        /// Counts stashes.
+        Stashes,
+        /// Counts the upstream's commits that the current branch lacks.
+        Behind,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -86,34 +53,18 @@ pub struct Remedy {
     pub command: String,
 }
 
-/// Whether a remote holds all of a checkout's work.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Backup {
-    /// Every count was read, and none shows work that exists only here.
-    Pushed,
-    /// No such work was found, but some count could not be read.
-    #[default]
-    Unknown,
-    /// Some work exists only here.
-    Unbacked,
+words! {
+    /// Whether a remote holds all of a checkout's work.
+    #[derive(Default)]
+    pub enum Backup {
+        /// Every count was read, and none shows work that exists only here.
+        Pushed,
+        /// No such work was found, but some count could not be read.
+        #[default]
+        Unknown,
+        /// Some work exists only here.
+        Unbacked,
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, IntoParams)]

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 use utoipa::ToSchema;
 
 use crate::dependencies::{Dependency, Manifest};
@@ -60,30 +60,17 @@ impl<P> ScanDocument<P> {
     }
 }
 
-/// The kind of system that was scanned, which decides how paths and commands are written.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Os {
-    Linux,
-    Macos,
-    Windows,
-    #[default]
-    #[serde(other)]
-    Other,
+words! {
+    /// The kind of system that was scanned, which decides how paths and commands are written.
+    #[derive(Default)]
+    pub enum Os {
+        Linux,
+        Macos,
+        Windows,
+        #[default]
+        #[serde(other)]
+        Other,
+    }
 }
 
 impl Os {
@@ -237,32 +224,20 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProblemCode {
-    UnreadableFolder,
-    UnreadableFile,
-    MalformedFile,
-    /// It was read, and pins a version that its manifest does not allow.
-    StaleLockfile,
-    UnreadableRepository,
-    SymlinkLoop,
-    /// A documented limit was reached.
-    OverLimit,
-    #[default]
-    #[serde(other)]
-    Other,
+words! {
+    #[derive(Default)]
+    pub enum ProblemCode {
+        UnreadableFolder,
+        UnreadableFile,
+        MalformedFile,
+        /// It was read, and pins a version that its manifest does not allow.
+        StaleLockfile,
+        UnreadableRepository,
+        SymlinkLoop,
+        /// A documented limit was reached.
+        OverLimit,
+        #[default]
+        #[serde(other)]
+        Other,
+    }
 }

@@ -1,7 +1,6 @@
 //! What a search or a check left unread, and why.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -11,44 +10,28 @@ pub struct Skipped {
     pub count: u32,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum SkipReason {
-    Binary,
-    TooLarge,
-    /// As in minified code.
-    LongLine,
-    Vendored,
-    Lockfile,
-    /// A symbolic link.
-    Link,
-    Unreadable,
-    /// Its content is in the cloud, and reading it would download it.
-    Placeholder,
-    /// A partial clone has not fetched it.
-    NotFetched,
-    /// In a folder that a platform reads by convention, such as Android's `res`.
-    PlatformOwned,
-    /// Past the limit of what is read for one project.
-    OverBudget,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum SkipReason {
+        Binary,
+        TooLarge,
+        /// As in minified code.
+        LongLine,
+        Vendored,
+        Lockfile,
+        /// A symbolic link.
+        Link,
+        Unreadable,
+        /// Its content is in the cloud, and reading it would download it.
+        Placeholder,
+        /// A partial clone has not fetched it.
+        NotFetched,
+        /// In a folder that a platform reads by convention, such as Android's `res`.
+        PlatformOwned,
+        /// Past the limit of what is read for one project.
+        OverBudget,
+        #[serde(other)]
+        Other,
+    }
 }
 
 /// Adds `count` to the entry for `reason`, keeping the list in order.

@@ -1,7 +1,6 @@
 //! What a project is built with, where it ships and which services it uses.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -22,34 +21,20 @@ pub struct Technology {
     pub evidence: Vec<Evidence>,
 }
 
-/// In the order that a project's technologies are listed.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TechnologyKind {
-    Framework,
-    Language,
-    Database,
-    Model,
-    Platform,
-    Runtime,
-    #[default]
-    Tool,
-    PackageManager,
+words! {
+    /// In the order that a project's technologies are listed.
+    #[derive(Default)]
+    pub enum TechnologyKind {
+        Framework,
+        Language,
+        Database,
+        Model,
+        Platform,
+        Runtime,
+        #[default]
+        Tool,
+        PackageManager,
+    }
 }
 
 /// One reason to believe something of a project.
@@ -64,26 +49,23 @@ pub struct Evidence {
     pub weight: f64,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr, VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum EvidenceKind {
-    /// The file `value` exists.
-    File,
-    /// The folder `value` exists.
-    Folder,
-    /// `file` holds the text `value`.
-    Content,
-    /// The manifest `file` depends on the package `value`.
-    Dependency,
-    /// A script in `file` runs the program `value`.
-    Script,
-    /// The language is `value` percent of the code.
-    Language,
-    /// The owner said so.
-    Correction,
+words! {
+    pub enum EvidenceKind {
+        /// The file `value` exists.
+        File,
+        /// The folder `value` exists.
+        Folder,
+        /// `file` holds the text `value`.
+        Content,
+        /// The manifest `file` depends on the package `value`.
+        Dependency,
+        /// A script in `file` runs the program `value`.
+        Script,
+        /// The language is `value` percent of the code.
+        Language,
+        /// The owner said so.
+        Correction,
+    }
 }
 
 /// A technology that Hangar can recognise.
@@ -100,32 +82,16 @@ pub struct TechnologyList {
     pub items: Vec<KnownTechnology>,
 }
 
-/// A project may be in several, and is in `other` only if in no other.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Category {
-    Web,
-    Mobile,
-    Backend,
-    Tools,
-    Ai,
-    Other,
+words! {
+    /// A project may be in several, and is in `other` only if in no other.
+    pub enum Category {
+        Web,
+        Mobile,
+        Backend,
+        Tools,
+        Ai,
+        Other,
+    }
 }
 
 /// Somewhere that a project is set up to ship. Nothing shows that it is live there.
@@ -136,30 +102,16 @@ pub struct Target {
     pub source: String,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum TargetKind {
-    Web,
-    AppStore,
-    PlayStore,
-    Desktop,
-    Docker,
-    Cli,
-    Npm,
+words! {
+    pub enum TargetKind {
+        Web,
+        AppStore,
+        PlayStore,
+        Desktop,
+        Docker,
+        Cli,
+        Npm,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -199,29 +151,17 @@ pub struct Summary {
     pub agent: Option<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ProjectKind {
-    MobileApp,
-    DesktopApp,
-    WebApp,
-    Cli,
-    Package,
-    Backend,
-    Container,
-    #[default]
-    Project,
+words! {
+    #[derive(Default)]
+    pub enum ProjectKind {
+        MobileApp,
+        DesktopApp,
+        WebApp,
+        Cli,
+        Package,
+        Backend,
+        Container,
+        #[default]
+        Project,
+    }
 }

@@ -2,7 +2,6 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 /// How many events are kept for each machine, and listed.
@@ -20,38 +19,22 @@ pub struct WatcherStatus {
     pub cause: Option<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum WatcherState {
-    /// Switched off with `HANGAR_WATCH=0`.
-    #[default]
-    Off,
-    /// Reading what changed while it was stopped.
-    CatchingUp,
-    Watching,
-    /// The system has no watches left, so some checkouts are polled.
-    OverLimit,
-    /// The system's watcher could not be started, so all are polled.
-    Failed,
-    #[serde(other)]
-    Other,
+words! {
+    #[derive(Default)]
+    pub enum WatcherState {
+        /// Switched off with `HANGAR_WATCH=0`.
+        #[default]
+        Off,
+        /// Reading what changed while it was stopped.
+        CatchingUp,
+        Watching,
+        /// The system has no watches left, so some checkouts are polled.
+        OverLimit,
+        /// The system's watcher could not be started, so all are polled.
+        Failed,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -60,32 +43,16 @@ pub struct WatchedRoot {
     pub state: RootState,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum RootState {
-    Readable,
-    /// Not there, as on an unplugged drive. Its projects are kept as last seen.
-    Missing,
-    /// The system does not let the worker read it.
-    Forbidden,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum RootState {
+        Readable,
+        /// Not there, as on an unplugged drive. Its projects are kept as last seen.
+        Missing,
+        /// The system does not let the worker read it.
+        Forbidden,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -97,43 +64,27 @@ pub struct WatchEvent {
     pub path: Option<String>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum WatchEventKind {
-    /// A new checkout was found.
-    Joined,
-    /// A commit, a push, a fetch or another change in its repository.
-    GitChanged,
-    /// A manifest, a lockfile or the like was edited.
-    ManifestChanged,
-    /// A sweep found that its files had changed.
-    FilesChanged,
-    /// The checkout is gone. Its page is kept.
-    Vanished,
-    /// What changed while the worker was stopped has been sent.
-    CaughtUp,
-    /// The system dropped events, so everything was read again.
-    EventsLost,
-    RootUnavailable,
-    RootBack,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum WatchEventKind {
+        /// A new checkout was found.
+        Joined,
+        /// A commit, a push, a fetch or another change in its repository.
+        GitChanged,
+        /// A manifest, a lockfile or the like was edited.
+        ManifestChanged,
+        /// A sweep found that its files had changed.
+        FilesChanged,
+        /// The checkout is gone. Its page is kept.
+        Vanished,
+        /// What changed while the worker was stopped has been sent.
+        CaughtUp,
+        /// The system dropped events, so everything was read again.
+        EventsLost,
+        RootUnavailable,
+        RootBack,
+        #[serde(other)]
+        Other,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -7,7 +7,6 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use fs_err::File;
-use hangar_local::hex;
 use sha2::{Digest, Sha256};
 use tar::EntryType;
 
@@ -54,7 +53,7 @@ fn checksum(file: &mut (impl Read + Seek)) -> io::Result<String> {
     while let length @ 1.. = file.read(&mut buffer)? {
         hash.update(&buffer[..length]);
     }
-    file.rewind().map(|()| hex(&hash.finalize()))
+    file.rewind().map(|()| hex::encode(hash.finalize()))
 }
 
 fn unpack(file: impl Read, folder: &Path) -> io::Result<()> {

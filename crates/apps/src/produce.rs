@@ -9,7 +9,7 @@ use hangar_api::jobs::JobProgress;
 use hangar_api::spend::CallFamily;
 use hangar_api::videos::{Production, VideoOrder};
 use hangar_client::Client;
-use hangar_local::{files, hex};
+use hangar_local::files;
 use hangar_models::{Charge, Model, Prompt};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -124,7 +124,7 @@ impl Work<'_> {
             return Err("The machine does not let the app call a model".to_owned());
         }
         let model = Model::of(self.shelf.home).map_err(|error| error.to_string())?;
-        let name = hex(&Sha256::digest(
+        let name = hex::encode(Sha256::digest(
             [model.label(), prompt.instructions.clone(), prompt.material.clone()].join("\0"),
         ));
         let folder = self.shelf.storage().join("scripts");

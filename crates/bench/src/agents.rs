@@ -43,9 +43,7 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
     }
     let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
     let agent = |number| -> Result<Agent> {
-        let made =
-            json(&["tokens", "create", "--role", "agent", "--label", &format!("agent {number}")])?;
-        let key = made["token"].as_str().context("No key was made")?.to_owned();
+        let key = rig.token("agent", &format!("agent {number}"))?;
         Ok(Agent { http: http.clone(), url: format!("{}/mcp", rig.url), key, path: path.clone() })
     };
     let agents = (0..WRITERS).map(agent).collect::<Result<Vec<_>>>()?;
@@ -70,7 +68,7 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
 }
 
 /// From 0 to 1, and the same in every run (SplitMix64).
-fn chance(seed: u64) -> f64 {
+pub fn chance(seed: u64) -> f64 {
     let mut mixed = seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

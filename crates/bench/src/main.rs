@@ -8,6 +8,7 @@ mod enrich;
 mod generated;
 mod handoff;
 mod hook;
+mod load;
 mod memory;
 mod portfolio;
 mod races;

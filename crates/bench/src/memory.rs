@@ -44,3 +44,10 @@ fn peak_of_children() -> Option<u64> {
 fn peak_of_children() -> Option<u64> {
     None
 }
+
+/// In megabytes, from Linux's `/proc`: `VmRSS` is what is resident now, `VmHWM` the most that was.
+pub fn of_process(pid: u32, field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
+    let found = status.lines().find_map(|line| line.strip_prefix(field)?[1..].strip_suffix("kB"));
+    Ok(found.context("The process has exited")?.trim().parse::<f64>()? * 1024.0 / 1e6)
+}

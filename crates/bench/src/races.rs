@@ -10,7 +10,9 @@ use serde_json::Value;
 
 use crate::corpus::{Corpus, Repository, check_scan};
 use crate::runner::Runner;
-use crate::{agents, enrich, generated, handoff, hook, memory, portfolio, reader, video, watch};
+use crate::{
+    agents, enrich, generated, handoff, hook, load, memory, portfolio, reader, video, watch,
+};
 
 const STATUS: &str = "--no-optional-locks status --porcelain -uall";
 const LOG: &str = "log --format=%H%x20%ae%x20%ct%x20%(trailers:key=Co-authored-by)";
@@ -41,6 +43,8 @@ pub enum Race {
     Enrich,
     /// `hangar_context` and `hangar_recall`, with 100,000 journal entries
     Agents,
+    /// 10,000 projects on 20 machines: reads, ingest, memory, the SPA and a start. It needs Chromium
+    Load,
     /// The start hook as a whole process, with 5,000 units in the archive
     Hook,
     /// Listing 1,000 conversations of 2 GB, and handing 50 MB off
@@ -119,6 +123,7 @@ impl Track {
             }
             Race::Scale => self.scale(),
             Race::Agents => agents::run(self),
+            Race::Load => load::run(self),
             Race::Hook => hook::run(self),
             Race::Video => video::run(self),
             Race::Handoff => handoff::run(self),

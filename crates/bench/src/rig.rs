@@ -1,4 +1,4 @@
-//! A catalog of 100 generated projects, which stops when it is dropped.
+//! A running catalog, which stops when it is dropped.
 
 use std::fs;
 use std::net::TcpListener;
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use hangar_mocks::Mocks;
 use serde_json::Value;
 
 use crate::generated;
@@ -13,20 +14,35 @@ use crate::races::Track;
 
 pub struct Rig<'a> {
     track: &'a Track,
-    home: PathBuf,
+    pub home: PathBuf,
+    variables: Vec<(String, String)>,
     pub url: String,
 }
 
 impl<'a> Rig<'a> {
+    /// With 100 generated projects.
     pub fn start(track: &'a Track, name: &str) -> Result<Self> {
-        let runner = &track.runner;
-        let folder = runner.home.join(name);
+        let folder = track.runner.home.join(name);
         fs::create_dir_all(&folder)?;
-        generated::projects(runner, &folder, 100)?;
+        generated::projects(&track.runner, &folder, 100)?;
+        Self::up(track, name, &[name], Vec::new())
+    }
+
+    /// With no project yet. It looks packages up at `mocks`.
+    pub fn asking(track: &'a Track, name: &str, mocks: &Mocks) -> Result<Self> {
+        Self::up(track, name, &[], mocks.variables().into_iter().collect())
+    }
+
+    fn up(
+        track: &'a Track,
+        name: &str,
+        folders: &[&str],
+        variables: Vec<(String, String)>,
+    ) -> Result<Self> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port().to_string();
-        let home = runner.home.join(format!("{name}-catalog"));
-        let rig = Self { track, home, url: format!("http://127.0.0.1:{port}") };
-        runner.time([rig.hangar(&["up", name, "--port", &port, "--yes"])])?;
+        let home = track.runner.home.join(format!("{name}-catalog"));
+        let rig = Self { track, home, variables, url: format!("http://127.0.0.1:{port}") };
+        track.runner.time([rig.hangar(&[&["up", "--port", &port, "--yes"], folders].concat())])?;
         Ok(rig)
     }
 
@@ -34,12 +50,18 @@ impl<'a> Rig<'a> {
         let mut command = self.track.runner.command(&self.track.hangar);
         command.args(arguments).arg("--home").arg(&self.home);
         command.env("HANGAR_WATCH", "0").env("HANGAR_MCP_RATE_LIMIT", "1000000");
+        command.envs(self.variables.iter().cloned());
         command
     }
 
     pub fn json(&self, arguments: &[&str]) -> Result<Value> {
         let lap = self.track.runner.time([self.hangar(&[arguments, &["--json"]].concat())])?;
         Ok(serde_json::from_str(&lap.outputs[0])?)
+    }
+
+    pub fn token(&self, role: &str, label: &str) -> Result<String> {
+        let made = self.json(&["tokens", "create", "--role", role, "--label", label])?;
+        Ok(made["token"].as_str().context("No token was made")?.to_owned())
     }
 
     /// Its slug and its folder.

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::generated;
 use crate::races::{Figure, Track};
+use crate::{generated, memory};
 
 const CHANGED_FILES: usize = 10_000;
 const COMMIT: &str =
@@ -158,7 +158,7 @@ fn idle(pid: u32) -> Result<Vec<Figure>> {
     let (started, before) = (Instant::now(), processor_seconds(pid)?);
     let mut megabytes = 0.0_f64;
     while started.elapsed() < IDLE {
-        megabytes = megabytes.max(resident_megabytes(pid)?);
+        megabytes = megabytes.max(memory::of_process(pid, "VmRSS")?);
         sleep(Duration::from_secs(1));
     }
     let percent = 100.0 * (processor_seconds(pid)? - before) / started.elapsed().as_secs_f64();
@@ -185,10 +185,4 @@ fn processor_seconds(pid: u32) -> Result<f64> {
     let after_name = stat.rsplit(')').next().unwrap_or_default().split_whitespace();
     let ticks: Result<f64, _> = after_name.skip(11).take(4).map(str::parse::<f64>).sum();
     Ok(ticks? / TICKS_PER_SECOND)
-}
-
-fn resident_megabytes(pid: u32) -> Result<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let field = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-    Ok(field.context("The worker has exited")?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::families::{self, Member, is_third_party};
 use crate::lineage::Lineage;
-use crate::owner::{Owner, Statements};
+use crate::owner::{Clues, Owner, Statements};
 use crate::shell::Shell;
 use crate::{health, origin, risk, summary, technologies};
 
@@ -28,7 +28,7 @@ pub fn complete_checkout(checkout: &mut Checkout, os: Os) {
 /// Fills in everything, including what depends on the date and on the other checkouts.
 pub fn complete_scan(scan: &mut ScanDocument, now: Timestamp) {
     let lineages: Vec<Lineage> = scan.projects.iter().map(Lineage::from).collect();
-    let owner = Owner::infer(&lineages, scan.account.as_slice(), &Statements::new());
+    let owner = Owner::infer(&Clues::of(&lineages), scan.account.as_slice(), &Statements::new());
     for (checkout, lineage) in scan.projects.iter_mut().zip(&lineages) {
         complete_checkout(checkout, scan.os);
         checkout.health = health::assess(checkout, now);

@@ -195,8 +195,14 @@ mod tests {
 
     fn judged(lineage: &Lineage) -> (OriginKind, Option<String>) {
         let known = repository("known", Some("dev-one"), &[(OWNER, 1)]);
-        let origin =
-            judge(lineage, &Owner::infer(&[known, lineage.clone()], &[], &Statements::new()));
+        let origin = judge(
+            lineage,
+            &Owner::infer(
+                &crate::owner::Clues::of(&[known, lineage.clone()]),
+                &[],
+                &Statements::new(),
+            ),
+        );
         (origin.kind, origin.started_by)
     }
 

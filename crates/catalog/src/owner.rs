@@ -48,9 +48,47 @@ pub fn normalise(kind: IdentityKind, value: &str) -> String {
     if kind == Name { words(&folded).collect::<Vec<_>>().join(" ") } else { folded }
 }
 
+/// What the owner is inferred from. It takes far less room than the lineages that went into it.
+#[derive(Default)]
+pub struct Clues {
+    configured_emails: BTreeSet<String>,
+    /// Each person's email and name.
+    signatures: BTreeSet<(String, String)>,
+    repositories: Vec<Repository>,
+}
+
+struct Repository {
+    name: String,
+    account: Option<String>,
+    has_no_remote: bool,
+    /// The emails of who made its first commit, and of who made the most.
+    starter: Option<String>,
+    leader: Option<String>,
+}
+
+impl Clues {
+    pub fn of(lineages: &[Lineage]) -> Self {
+        let mut clues = Self::default();
+        lineages.iter().for_each(|lineage| clues.add(lineage));
+        clues
+    }
+
+    pub fn add(&mut self, lineage: &Lineage) {
+        self.configured_emails.extend(lineage.configured_email.clone());
+        self.signatures.extend(lineage.people().map(|it| (it.email.clone(), it.name.clone())));
+        self.repositories.push(Repository {
+            name: lineage.name.clone(),
+            account: lineage.account.clone(),
+            has_no_remote: lineage.has_no_remote,
+            starter: lineage.first_commit.as_ref().map(|first| first.email.clone()),
+            leader: lineage.people().next().map(|leader| leader.email.clone()),
+        });
+    }
+}
+
 impl Owner {
     /// `logins` are the names of the accounts that ran the scans.
-    pub fn infer(lineages: &[Lineage], logins: &[String], statements: &Statements) -> Self {
+    pub fn infer(clues: &Clues, logins: &[String], statements: &Statements) -> Self {
         let mut owner = Self(
             statements
                 .iter()
@@ -66,23 +104,18 @@ impl Owner {
                 owner.0.insert(identity);
             }
         };
-        for email in lineages.iter().filter_map(|lineage| lineage.configured_email.as_deref()) {
+        for email in &clues.configured_emails {
             add(&mut owner, Email, email);
         }
-        for email in habitual_authors(lineages, owner.0.is_empty()) {
+        for email in habitual_authors(&clues.repositories, owner.0.is_empty()) {
             add(&mut owner, Email, email);
         }
         for login in logins {
             add(&mut owner, Name, login);
         }
-        let signatures: BTreeSet<(&str, &str)> = lineages
-            .iter()
-            .flat_map(|lineage| lineage.people())
-            .map(|author| (author.email.as_str(), author.name.as_str()))
-            .collect();
         // From their emails to their names, to their other emails, to those emails' names.
         for is_by_email in [true, false, true] {
-            for (email, name) in &signatures {
+            for (email, name) in &clues.signatures {
                 if is_by_email && owner.has(Email, email) {
                     add(&mut owner, Name, name);
                 } else if !is_by_email && name.trim().contains(' ') && owner.has(Name, name) {
@@ -90,7 +123,7 @@ impl Owner {
                 }
             }
         }
-        for account in owner.accounts(lineages) {
+        for account in owner.accounts(&clues.repositories) {
             add(&mut owner, Account, &account);
         }
         owner
@@ -113,20 +146,18 @@ impl Owner {
     }
 
     /// Accounts named after the owner, and those under which they keep starting or leading projects.
-    fn accounts(&self, lineages: &[Lineage]) -> Vec<String> {
+    fn accounts(&self, repositories: &[Repository]) -> Vec<String> {
         let names: Vec<String> = self.values(Name).map(|name| name.replace(' ', "")).collect();
         let mut accounts: Vec<String> =
             self.values(Email).filter_map(github_login).map(str::to_owned).collect();
         let mut led: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-        for lineage in lineages {
-            let Some(account) = &lineage.account else { continue };
+        for Repository { name, account, starter, leader, .. } in repositories {
+            let Some(account) = account else { continue };
             if names.contains(&words(account).collect()) {
                 accounts.push(account.clone());
             }
-            let has_started =
-                lineage.first_commit.as_ref().is_some_and(|first| self.signs_as(&first.email));
-            if has_started || lineage.people().next().is_some_and(|leader| self.wrote(leader)) {
-                led.entry(account).or_default().insert(&lineage.name);
+            if starter.iter().chain(leader).any(|email| self.signs_as(email)) {
+                led.entry(account).or_default().insert(name);
             }
         }
         accounts.extend(
@@ -140,13 +171,13 @@ impl Owner {
 
 /// Authors who lead several repositories that were never pushed, and so were made here. With
 /// nothing else to go by, also the one who leads at least half of all repositories.
-fn habitual_authors(lineages: &[Lineage], has_no_other_clue: bool) -> Vec<&str> {
+fn habitual_authors(repositories: &[Repository], has_no_other_clue: bool) -> Vec<&str> {
     let mut led: BTreeMap<&str, (BTreeSet<&str>, BTreeSet<&str>)> = BTreeMap::new();
-    for lineage in lineages {
-        if let Some(leader) = lineage.people().next() {
-            let (all, local) = led.entry(&leader.email).or_default();
-            all.insert(&lineage.name);
-            local.extend(lineage.has_no_remote.then_some(lineage.name.as_str()));
+    for Repository { name, has_no_remote, leader, .. } in repositories {
+        if let Some(leader) = leader {
+            let (all, local) = led.entry(leader).or_default();
+            all.insert(name);
+            local.extend(has_no_remote.then_some(name.as_str()));
         }
     }
     let repositories: usize = led.values().map(|(all, _)| all.len()).sum();
@@ -207,7 +238,7 @@ pub(crate) mod tests {
     pub const STRANGER: &str = "Upstream Author <upstream@example.org>";
 
     fn inferred(lineages: &[Lineage], statements: &Statements) -> Vec<String> {
-        let owner = Owner::infer(lineages, &["root".into()], statements);
+        let owner = Owner::infer(&Clues::of(lineages), &["root".into()], statements);
         owner.0.into_iter().map(|(_, value)| value).collect()
     }
 

@@ -46,7 +46,7 @@ pub use pages::read_pages;
 use reqwest::{Method, RequestBuilder, Response, redirect};
 use serde::de::DeserializeOwned;
 pub use trust::Authorities;
-use url::{Host, Url};
+use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(15);
@@ -92,11 +92,7 @@ impl ServerUrl {
     }
 
     pub fn is_loopback(&self) -> bool {
-        match self.0.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
+        hangar_catalog::loopback::is_loopback(&self.0)
     }
 }
 

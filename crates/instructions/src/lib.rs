@@ -13,6 +13,7 @@ mod markdown;
 mod plan;
 mod project;
 mod prose;
+mod removal;
 mod rules;
 mod summary;
 #[cfg(test)]
@@ -35,6 +36,7 @@ use crate::files::Source;
 use crate::plan::Draft;
 use crate::project::Project;
 pub use crate::prose::{Prose, prose_of};
+pub use crate::removal::{files_with_blocks, remove_blocks};
 
 const MOST_EDITS: usize = 12;
 

@@ -19,7 +19,7 @@ impl Home {
 
     /// The key is the server's, so it never becomes part of a path.
     fn answer_file(&self, key: &str) -> PathBuf {
-        self.answers().join(format!("{}.json", crate::hex(&Sha256::digest(key)[..16])))
+        self.answers().join(format!("{}.json", hex::encode(&Sha256::digest(key)[..16])))
     }
 
     pub fn keep_answer(&self, key: &str, findings: &Findings) -> io::Result<()> {

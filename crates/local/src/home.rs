@@ -113,6 +113,16 @@ impl Home {
         Ok(HomeLock { _file: file })
     }
 
+    /// The same in a home that exists, unless another has it.
+    pub(crate) fn try_lock(&self) -> Result<Option<HomeLock>, Error> {
+        let file = files::open_append(&self.path.join(LOCK_FILE))?.into_file();
+        match file.try_lock() {
+            Ok(()) => Ok(Some(HomeLock { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error.into()),
+        }
+    }
+
     /// The private folder for what can be worked out again, made along with the home if need be.
     /// None where that cannot or must not be done, and the caller then does without.
     pub fn cache(&self) -> Option<PathBuf> {
@@ -218,7 +228,7 @@ impl Home {
     /// Tells this home's tokens from those of another home on the same host and database.
     pub fn short_id(&self) -> String {
         let path = dunce::canonicalize(self.path()).unwrap_or_else(|_| self.path().to_owned());
-        crate::hex(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..2])
+        hex::encode(&Sha256::digest(path.as_os_str().as_encoded_bytes())[..2])
     }
 
     pub fn token_path(&self, file: TokenFile) -> PathBuf {

@@ -28,7 +28,7 @@ pub mod worker;
 
 pub use config::{Config, DatabaseKind, Joined, TlsFiles};
 pub use connected::AgentsLock;
-pub use environment::CA_VARIABLE;
+pub use environment::{CA_VARIABLE, LOG_FORMAT_VARIABLE};
 pub use error::Error;
 pub use home::{Home, HomeLock, TokenFile};
 pub use membership::Admission;
@@ -51,12 +51,8 @@ pub fn is_home_or_above(folder: &std::path::Path) -> bool {
     folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
 }
 
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 fn random_hex<const BYTES: usize>() -> std::io::Result<String> {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).map_err(|error| std::io::Error::other(error.to_string()))?;
-    Ok(hex(&bytes))
+    Ok(hex::encode(bytes))
 }

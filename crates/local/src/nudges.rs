@@ -73,7 +73,7 @@ impl Home {
         if fs_err::read_dir(&folder)?.count() >= MOST_WAITING {
             return Ok(());
         }
-        let name = crate::hex(&Sha256::digest(nudge.key())[..8]);
+        let name = hex::encode(&Sha256::digest(nudge.key())[..8]);
         files::write_json_in_haste(&folder.join(format!("{name}.json")), nudge)
     }
 

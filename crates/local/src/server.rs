@@ -135,9 +135,7 @@ impl Server {
 
     /// What sets it apart from the server that [`Self::start`] would start now, if anything.
     pub fn difference(&self, config: &Config, database: &Secret) -> Option<&'static str> {
-        const PUBLIC_URL: &str = "HANGAR_PUBLIC_URL";
-        const BACKUPS: &str = "HANGAR_BACKUPS_KEPT";
-        const PROXIES: &str = "HANGAR_TRUSTED_PROXIES";
+        let differs = |name: &str| self.process.variable(name) != env::var(name).ok();
         if self.port != config.port {
             Some("the port has changed")
         } else if self.database_url().as_ref() != Some(database) {
@@ -148,20 +146,20 @@ impl Server {
             Some("the hangar program has changed")
         } else if self.process.arguments.get(6..) != Some(&listening_arguments(config)) {
             Some("the way it listens has changed")
-        } else if self.process.variable(PUBLIC_URL) != env::var(PUBLIC_URL).ok() {
+        } else if differs("HANGAR_PUBLIC_URL") {
             Some("HANGAR_PUBLIC_URL has changed")
-        } else if self.process.variable(PROXIES) != env::var(PROXIES).ok() {
+        } else if differs("HANGAR_TRUSTED_PROXIES") {
             Some("HANGAR_TRUSTED_PROXIES has changed")
         } else if ["HANGAR_STATE", "HANGAR_ALLOWED_HOSTS", "HANGAR_MCP_RATE_LIMIT"]
-            .iter()
-            .any(|name| self.process.variable(name) != env::var(name).ok())
+            .into_iter()
+            .any(differs)
         {
             Some("the settings for agents have changed")
-        } else if self.process.variable(BACKUPS) != env::var(BACKUPS).ok() {
+        } else if differs("HANGAR_BACKUPS_KEPT") {
             Some("HANGAR_BACKUPS_KEPT has changed")
-        } else if lookup_variables()
-            .any(|name| self.process.variable(&name) != env::var(&name).ok())
-        {
+        } else if differs(crate::LOG_FORMAT_VARIABLE) {
+            Some("HANGAR_LOG_FORMAT has changed")
+        } else if lookup_variables().any(|name| differs(&name)) {
             Some("the settings for looking packages up have changed")
         } else {
             None

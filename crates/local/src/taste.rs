@@ -25,7 +25,7 @@ pub fn hash(bytes: Option<&[u8]>) -> Option<String> {
     };
     bytes
         .filter(|bytes| !bytes.iter().all(is_blank))
-        .map(|bytes| crate::hex(&Sha256::digest(bytes)))
+        .map(|bytes| hex::encode(Sha256::digest(bytes)))
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {

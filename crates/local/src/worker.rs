@@ -216,7 +216,7 @@ fn connection(home: &Home) -> String {
         file(home.token_path(TokenFile::Machine)),
         file(home.ca_path()),
     ];
-    crate::hex(&Sha256::digest(parts.map(Option::unwrap_or_default).join("\n"))[..8])
+    hex::encode(&Sha256::digest(parts.map(Option::unwrap_or_default).join("\n"))[..8])
 }
 
 #[cfg(test)]

@@ -49,7 +49,7 @@ pub fn prompt(facts: &str, readme: Option<&str>, language: WritingLanguage) -> P
 /// The same while nothing that the model would read has changed.
 pub fn input_hash(prompt: &Prompt) -> String {
     let hash = Sha256::new().chain_update(&prompt.instructions).chain_update(&prompt.material);
-    hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(hash.finalize())
 }
 
 pub async fn write(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use url::{Host, Url};
+use url::Url;
 
 /// It may hold a mirror's credentials, which are sent to that mirror and never printed.
 #[derive(Clone)]
@@ -30,11 +30,7 @@ impl Address {
     }
 
     pub fn is_loopback(&self) -> bool {
-        match self.0.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            host => host == Some(Host::Domain("localhost")),
-        }
+        hangar_catalog::loopback::is_loopback(&self.0)
     }
 }
 

@@ -20,6 +20,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+pub use edit::{Aim, rewrite};
 pub use git::drop_branch;
 use hangar_api::runs::{IsolationWish, RunReport, Upgrade};
 pub use log::{cleaned, last};

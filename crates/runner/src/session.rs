@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
         self.report.warnings.extend(repository.is_dirty().then_some(RunWarning::Dirty));
         let began = self.begin_step(StepKind::Copy, format!("{:.12}", repository.head));
         let name = Sha256::digest(repository.top.as_os_str().as_encoded_bytes());
-        let name = String::from_iter(name.iter().take(8).map(|byte| format!("{byte:02x}")));
+        let name = hex::encode(&name[..8]);
         let turn = File::create(self.request.base.join(name).with_extension("turn"))?;
         while matches!(turn.try_lock(), Err(TryLockError::WouldBlock)) {
             self.heed_cancel()?;

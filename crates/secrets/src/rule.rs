@@ -34,7 +34,7 @@ pub fn rule(id: &str) -> Option<&'static Rule> {
 /// The first 32 hexadecimal digits of the SHA-256 of `key`. Dismissals rest on it, so it never
 /// changes.
 pub fn fingerprint(key: &[u8]) -> String {
-    Sha256::digest(key).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&Sha256::digest(key)[..16])
 }
 
 pub fn is_fingerprint(text: &str) -> bool {

@@ -26,6 +26,8 @@ mod tools;
 mod tour;
 mod writer;
 
+pub use browser::Browser;
+pub use fault::Fault;
 pub use serve::serve;
 
 const FPS: u32 = 30;

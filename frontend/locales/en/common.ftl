@@ -37,6 +37,10 @@ skip-to-content = Skip to content
 nav-label = Main
 nav-find = Find
 nav-more = More
+nav-code = Code
+nav-tidying = Tidying
+nav-agents = Memory and agents
+nav-setup = Setup
 server-away = The server is not answering. Trying again…
 nav-unbacked =
     { $count ->

@@ -60,6 +60,7 @@ extract-to-model = Those turns, with keys masked and without code blocks. The pa
 extract-to-server = Each turn’s time, length and hash. What is proposed, with its quotes.
 extract-cost = Unasked, at most 4 calls a day, and 2 in one project.
 turns-on = On
+turns-off = Off
 turns-need-capture = First allow its history to be read.
 turns-except = Except in { $projects }
 turns-question = Send what you type to { $agent } to your model?

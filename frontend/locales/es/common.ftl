@@ -37,6 +37,10 @@ skip-to-content = Saltar al contenido
 nav-label = Principal
 nav-find = Buscar
 nav-more = Más
+nav-code = Código
+nav-tidying = Limpieza
+nav-agents = Memoria y agentes
+nav-setup = Configuración
 server-away = El servidor no responde. Reintentando…
 nav-unbacked =
     { $count ->

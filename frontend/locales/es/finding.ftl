@@ -60,6 +60,7 @@ extract-to-model = Esos mensajes, con las claves ocultas y sin bloques de códig
 extract-to-server = La hora, la longitud y el hash de cada mensaje. Lo que se propone, con sus citas.
 extract-cost = Sin que lo pidas, como mucho 4 llamadas al día, y 2 en un proyecto.
 turns-on = Activado
+turns-off = Desactivado
 turns-need-capture = Primero permite que se lea su historial.
 turns-except = Salvo en { $projects }
 turns-question = ¿Enviar a tu modelo lo que escribes a { $agent }?

@@ -1,6 +1,7 @@
 //! Requests and replies.
 
 use std::marker::PhantomData;
+use std::pin::Pin;
 
 use gloo::events::EventListener;
 pub use gloo::net::http::Method;
@@ -18,6 +19,9 @@ use super::{ApiError, Topic, cache};
 
 const SESSION_ENDED: &str = "hangar:session-ended";
 const TIMEOUT_MS: u32 = 30_000;
+
+/// Behind a box, its code exists once, and not in every future that awaits it.
+pub(super) type Pending<T> = Pin<Box<dyn Future<Output = Result<T, ApiError>>>>;
 
 /// An address that answers with a `T`.
 pub struct Get<T> {
@@ -112,24 +116,35 @@ pub async fn command(method: Method, address: &str) -> Result<(), ApiError> {
 }
 
 fn decode<T: DeserializeOwned>(body: &str) -> Result<T, ApiError> {
-    serde_json::from_str(body).map_err(ApiError::unexpected)
+    super::decode::from_str(body).map_err(ApiError::unexpected)
 }
 
-async fn exchange(method: Method, address: &str, body: Option<Body>) -> Result<String, ApiError> {
-    exchange_until(AbortController::new().ok(), TIMEOUT_MS, method, address, body).await
+fn exchange(method: Method, address: &str, body: Option<Body>) -> Pending<String> {
+    exchange_until(AbortController::new().ok(), TIMEOUT_MS, method, address, body)
 }
 
-async fn exchange_until(
+#[inline(never)]
+fn exchange_until(
     abort: Option<AbortController>,
     timeout_ms: u32,
     method: Method,
     address: &str,
     body: Option<Body>,
+) -> Pending<String> {
+    Box::pin(fetch(abort, timeout_ms, method, address.to_owned(), body))
+}
+
+async fn fetch(
+    abort: Option<AbortController>,
+    timeout_ms: u32,
+    method: Method,
+    address: String,
+    body: Option<Body>,
 ) -> Result<String, ApiError> {
     let signal = abort.as_ref().map(AbortController::signal);
     let _deadline = abort.map(|abort| Timeout::new(timeout_ms, move || abort.abort()));
 
-    let mut builder = RequestBuilder::new(address).abort_signal(signal.as_ref());
+    let mut builder = RequestBuilder::new(&address).abort_signal(signal.as_ref());
     if method != Method::GET {
         builder = builder.method(method).header(CSRF_HEADER, "1");
     }

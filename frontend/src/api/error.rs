@@ -20,7 +20,7 @@ impl ApiError {
     }
 
     pub(super) fn from_reply(status: u16, body: &str) -> Self {
-        match serde_json::from_str(body) {
+        match super::decode::from_str(body) {
             Ok(refusal) => Self::Refused(refusal),
             // A proxy answers so for a server that is down.
             Err(_) if (502..=504).contains(&status) => Self::Unreachable,

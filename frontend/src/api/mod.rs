@@ -8,6 +8,7 @@ mod changes;
 mod checks;
 mod client;
 mod curation;
+mod decode;
 mod delivery;
 mod error;
 mod handoff;

@@ -1,5 +1,6 @@
 //! The state of something that the server was asked for.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -9,19 +10,23 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::client::Pending;
 use super::{ApiError, Get, Topic, cache, changes, client};
 use crate::clock::use_clock;
 
 const REFRESH: &str = "hangar:refresh";
 
+type Reply = Rc<dyn Any>;
+type Load = Box<dyn FnOnce(String) -> Pending<Reply>>;
+
 #[derive(PartialEq)]
-pub enum Remote<T> {
+pub enum Remote<T: ?Sized> {
     Loading,
     Failed(ApiError),
     Ready(Rc<T>),
 }
 
-impl<T> Remote<T> {
+impl<T: ?Sized> Remote<T> {
     pub fn ready(&self) -> Option<&Rc<T>> {
         match self {
             Self::Ready(value) => Some(value),
@@ -30,8 +35,18 @@ impl<T> Remote<T> {
     }
 }
 
+impl Remote<dyn Any> {
+    fn typed<T: 'static>(self) -> Remote<T> {
+        match self {
+            Self::Loading => Remote::Loading,
+            Self::Failed(error) => Remote::Failed(error),
+            Self::Ready(value) => value.downcast().map_or(Remote::Loading, Remote::Ready),
+        }
+    }
+}
+
 // Deriving it would ask for `T: Clone`.
-impl<T> Clone for Remote<T> {
+impl<T: ?Sized> Clone for Remote<T> {
     fn clone(&self) -> Self {
         match self {
             Self::Loading => Self::Loading,
@@ -41,7 +56,7 @@ impl<T> Clone for Remote<T> {
     }
 }
 
-impl<T> From<Result<Rc<T>, ApiError>> for Remote<T> {
+impl<T: ?Sized> From<Result<Rc<T>, ApiError>> for Remote<T> {
     fn from(result: Result<Rc<T>, ApiError>) -> Self {
         result.map_or_else(Self::Failed, Self::Ready)
     }
@@ -79,11 +94,27 @@ where
     T: 'static,
     F: Future<Output = Result<Rc<T>, ApiError>> + 'static,
 {
+    let cached = cache::get::<T>(&address).map(|reply| reply as Reply);
+    let load = Box::new(move |address| -> Pending<Reply> {
+        let reply = load(address);
+        Box::pin(async move { Ok(reply.await? as Reply) })
+    });
+    use_untyped_loader(address, topic, cached, load).typed()
+}
+
+/// With the reply's type erased, the download holds this once, and not for each of eighty types.
+#[hook]
+fn use_untyped_loader(
+    address: String,
+    topic: Topic,
+    cached: Option<Reply>,
+    load: Load,
+) -> Remote<dyn Any> {
     use_clock();
-    let latest = use_state(|| None::<((String, u32), Remote<T>)>);
+    let latest = use_state(|| None::<((String, u32), Remote<dyn Any>)>);
     let request = (address, use_count(REFRESH));
     let changes = use_count(topic.event());
-    let cached = cache::get(&request.0).map(Remote::Ready);
+    let cached = cached.map(Remote::Ready);
     let current = match &*latest {
         Some((asked, failed @ Remote::Failed(_))) if *asked == request => failed.clone(),
         Some(((address, _), Remote::Failed(_))) if *address == request.0 => Remote::Loading,
@@ -164,6 +195,10 @@ where
 impl<T: 'static> Action<T> {
     /// Sends the request, unless one is under way. Success refreshes the screen.
     pub fn run(&self, request: impl Future<Output = Result<T, ApiError>> + 'static) {
+        self.start(Box::pin(request));
+    }
+
+    fn start(&self, request: Pending<T>) {
         if self.is_running() {
             return;
         }

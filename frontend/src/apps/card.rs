@@ -155,7 +155,7 @@ impl Card<'_> {
                 <div class="grow">
                     <p class="named">
                         <strong>{&name}</strong>
-                        <span class={classes!("tag", it.enabled.then_some("good"))}>{if it.enabled { t!("turns-on") } else { t!("level-off") }}</span>
+                        <span class={classes!("tag", it.enabled.then_some("good"))}>{if it.enabled { t!("turns-on") } else { t!("turns-off") }}</span>
                         <span class="note">{it.choice.clone()}</span>
                     </p>
                     <p class="note">{local(&it.sends)}</p>

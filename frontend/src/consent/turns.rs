@@ -60,7 +60,7 @@ fn row(
                     if is_on && is_captured {
                         <span class="tag good">{t!("turns-on")}</span>
                     } else {
-                        <span class="tag">{t!("level-off")}</span>
+                        <span class="tag">{t!("turns-off")}</span>
                     }
                 </p>
                 if !is_captured {

@@ -52,7 +52,7 @@ pub fn ways() -> Html {
                     <p class="named"><strong>{&name}</strong>{cost_tag(is_paid)}</p>
                     <p class="note">{about}</p>
                 </div>
-                <DialogButton class={classes!("button", "small", class)} label={name} {dialog}>{t!("finding-start")}</DialogButton>
+                <DialogButton class={classes!("button", "small", class)} label={format!("{}: {name}", t!("finding-start"))} {dialog}>{t!("finding-start")}</DialogButton>
             </li>
         }
     };

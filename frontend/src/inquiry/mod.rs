@@ -5,20 +5,19 @@ mod status;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::inquiries::{Answer, CheckoutRef, NewInquiry, TotalsQuery};
 use hangar_api::jobs::Task;
-use hangar_api::projects::ProjectQuery;
 use hangar_api::scan::Problem;
 use hangar_api::skipped::{SkipReason, Skipped};
 use yew::prelude::*;
 
 pub use self::status::{Status, offline, unanswered};
-use crate::api::{self, Asked, Inquirer, use_remote};
+use crate::api::{Asked, Inquirer};
 use crate::i18n::{format, t};
 use crate::machines::{self, Absence};
 use crate::navigation::{self, use_parameters};
 use crate::problems;
+use crate::project::use_project_names;
 use crate::route::project_address;
 use crate::shell::use_portfolio;
 use crate::ui::{self, Avatar, Icon};
@@ -72,12 +71,7 @@ pub struct ProjectFilterProps {
 
 #[component]
 pub fn ProjectFilter(ProjectFilterProps { chosen, onchange }: &ProjectFilterProps) -> Html {
-    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
-    let projects = use_remote(api::projects(&query));
-    let mut names: Vec<_> = (projects.ready().into_iter().flat_map(|page| &page.items))
-        .map(|card| (card.slug.clone(), card.name.clone()))
-        .collect();
-    names.sort_by_cached_key(|(_, name)| name.to_lowercase());
+    let names = use_project_names();
     ui::chip_menu(
         t!("filter-project"),
         t!("filter-any-project"),

@@ -28,6 +28,8 @@ use hangar_api::git::GitFacts;
 use hangar_api::projects::{Project, ProjectQuery};
 use hangar_api::refusal::RefusalCode;
 use strum::{Display, EnumString, VariantArray};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 use yew_router::Routable;
 
@@ -164,7 +166,7 @@ pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
             <>
                 {header::view(project, is_operator)}
                 {curation::hidden_notice(project, is_operator)}
-                {tabs(project, *tab, is_operator)}
+                <Tabs project={project.clone()} current={*tab} {is_operator} />
                 {tab.view(project, is_operator)}
             </>
         }
@@ -172,12 +174,30 @@ pub fn ProjectScreen(ProjectProps { slug, tab }: &ProjectProps) -> Html {
     html! { <><Title text={title} />{page}</> }
 }
 
-fn tabs(project: &Project, current: Tab, is_operator: bool) -> Html {
+#[derive(Properties, PartialEq)]
+struct TabsProps {
+    project: Rc<Project>,
+    current: Tab,
+    is_operator: bool,
+}
+
+#[component]
+fn Tabs(TabsProps { project, current, is_operator }: &TabsProps) -> Html {
+    let (current, is_operator, row) = (*current, *is_operator, use_node_ref());
+    // On a phone the row scrolls, and a link may lead to a tab beyond its edge.
+    use_effect_with((row.clone(), current), |(row, _)| {
+        if let Some(row) = row.cast::<Element>()
+            && let Ok(Some(tab)) = row.query_selector("[aria-current]")
+            && let Some(tab) = tab.dyn_ref::<HtmlElement>()
+        {
+            row.set_scroll_left(tab.offset_left() - (row.client_width() - tab.offset_width()) / 2);
+        }
+    });
     let offered = Tab::VARIANTS
         .iter()
         .filter(|tab| is_operator || !matches!(tab, Tab::Video | Tab::Corrections));
     html! {
-        <nav class="tabs" aria-label={t!("tabs-label")}>
+        <nav ref={row} class="tabs" aria-label={t!("tabs-label")}>
             for tab in offered {
                 {ui::view_link(tab.name(), tab.address(project), *tab == current)}
             }

@@ -1,5 +1,6 @@
 //! What surrounds every screen: the navigation and the palette.
 
+mod destinations;
 mod palette;
 mod sidebar;
 mod typed;

@@ -8,11 +8,12 @@ use web_sys::{HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 use yew_router::Routable;
 
+use super::destinations::{Destination, destinations};
 use super::typed::is_plain_words;
 use crate::access::use_is_operator;
 use crate::api::{self, Remote, use_paged};
 use crate::i18n::t;
-use crate::route::{Destination, Route, destinations, project_address};
+use crate::route::{Route, project_address};
 use crate::ui::{self, Avatar, Dialog, Icon};
 use crate::{navigation, search};
 
@@ -177,7 +178,7 @@ fn screens_named(text: &str, is_operator: bool) -> Vec<Choice> {
     destinations(is_operator)
         .into_iter()
         .filter(|destination| format!(" {}", fold(&destination.name)).contains(&wanted))
-        .map(|Destination { route, icon, name, .. }| Choice {
+        .map(|Destination { route, icon, name }| Choice {
             target: Target::Address(route.to_path()),
             picture: html! { <span class="emblem">{icon.view()}</span> },
             name,

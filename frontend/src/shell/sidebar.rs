@@ -5,9 +5,10 @@ use yew::prelude::*;
 use yew_router::Routable;
 
 use super::Portfolio;
+use super::destinations::{Destination, Group, groups};
 use crate::i18n::{format, t};
 use crate::machines;
-use crate::route::{Destination, OnPhone, Route, destinations};
+use crate::route::Route;
 use crate::ui::{self, DialogButton, Icon};
 
 pub fn view(
@@ -19,10 +20,10 @@ pub fn view(
 ) -> Html {
     let section = route.section();
     let unbacked = portfolio.overview.ready().map_or(0, |overview| overview.unbacked);
-    let links = destinations(is_operator).into_iter().map(|Destination { route, icon, name, on_phone }| {
+    let link = |Destination { route, icon, name }, is_in_bar: bool| {
         html! {
             <a
-                class={classes!("destination", (on_phone == OnPhone::More).then_some("wide-only"))}
+                class={classes!("destination", (!is_in_bar).then_some("wide-only"))}
                 href={route.to_path()}
                 aria-current={(route == section).then_some("page")}
             >
@@ -39,6 +40,17 @@ pub fn view(
                     </span>
                 }
             </a>
+        }
+    };
+    let links = groups(is_operator).into_iter().map(|Group { heading, screens }| {
+        let is_in_bar = heading.is_none();
+        html! {
+            <>
+                if let Some(heading) = heading {
+                    <p class="nav-heading wide-only">{heading}</p>
+                }
+                {for screens.into_iter().map(|screen| link(screen, is_in_bar))}
+            </>
         }
     });
     html! {
@@ -67,12 +79,10 @@ pub fn view(
 
 /// The screens that the bottom bar has no room for.
 fn more(section: Route, is_operator: bool) -> Html {
-    let others = move || {
-        destinations(is_operator).into_iter().filter(|screen| screen.on_phone == OnPhone::More)
-    };
-    let is_here = others().any(|screen| screen.route == section);
+    let others = move || groups(is_operator).into_iter().filter(|group| group.heading.is_some());
+    let is_here = others().flat_map(|group| group.screens).any(|screen| screen.route == section);
     let dialog = move |close: Callback<()>| {
-        let links = others().map(|Destination { route, icon, name, .. }| {
+        let link = |Destination { route, icon, name }| {
             html! {
                 <a
                     href={route.to_path()}
@@ -83,6 +93,9 @@ fn more(section: Route, is_operator: bool) -> Html {
                     <strong>{name}</strong>
                 </a>
             }
+        };
+        let links = others().map(|Group { heading, screens }| {
+            html! { <><p class="nav-heading">{heading}</p>{for screens.into_iter().map(link)}</> }
         });
         ui::sheet(t!("nav-more"), close.clone(), html! { <div class="choices">{for links}</div> })
     };

@@ -41,7 +41,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
                         <p class="named">
                             <strong>{t!("twin-permit")}</strong>
                             <span class={classes!("tag", twin.auto_publish.then_some("good"))}>
-                                {if twin.auto_publish { t!("turns-on") } else { t!("level-off") }}
+                                {if twin.auto_publish { t!("turns-on") } else { t!("turns-off") }}
                             </span>
                         </p>
                         <p class="note">{t!("twin-permit-about")}</p>

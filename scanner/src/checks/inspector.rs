@@ -22,7 +22,7 @@ pub struct Inspector<'a> {
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(bytes))
 }
 
 fn refusal(error: &io::Error) -> CheckReason {

@@ -187,6 +187,7 @@ fn a_check_cannot_read_outside_its_project() {
     let shop = sandbox.repository("shop");
     sandbox.code.write("outside/secret.json", r#"{"x": 1}"#);
     let absolute = sandbox.code.path.join("outside/secret.json");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut paths =
         vec!["../outside/secret.json", "src/../../outside/secret.json", absolute.to_str().unwrap()];
     #[cfg(unix)]

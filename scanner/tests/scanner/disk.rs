@@ -1,6 +1,5 @@
 //! Sizes, regenerable folders and worktrees.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -136,6 +135,8 @@ fn a_nested_repository_counts_once_whether_or_not_it_is_a_project() {
 #[cfg(unix)]
 #[test]
 fn links_and_holes_promise_no_space() {
+    use std::fs;
+
     let sandbox = Sandbox::new();
     let (app, other) = (sandbox.repository("app"), sandbox.repository("other"));
     app.write("node_modules/own", [1; 1000]).write("node_modules/shared", [1; 600]);

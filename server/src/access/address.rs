@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 
 use hangar_api::DEFAULT_PORT;
-use url::{Host, Url};
+use url::Url;
 
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
@@ -44,11 +44,7 @@ fn is_lasting_name(origin: &str) -> bool {
 }
 
 pub fn is_loopback(origin: &str) -> bool {
-    Url::parse(origin).is_ok_and(|url| match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    })
+    Url::parse(origin).is_ok_and(|url| hangar_catalog::loopback::is_loopback(&url))
 }
 
 /// How other devices on the network would reach a server that listens on every interface here.

@@ -10,6 +10,7 @@ use hangar_api::refusal::RefusalCode;
 use super::tokens::IN_FORCE;
 use super::visitor::Visitor;
 use super::{cookie, secret};
+use crate::database::plans;
 use crate::database::sql::{Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::{Server, audit, machines};
@@ -118,7 +119,7 @@ async fn find_session(
          FROM tokens LEFT JOIN machines ON machines.id = machine_id
          WHERE {column} = $1 AND {IN_FORCE}"
     );
-    let Some(row) = db.row(&query, &[value]).await? else { return Ok(None) };
+    let Some(row) = plans::keeping(db.row(&query, &[value])).await? else { return Ok(None) };
     let token_id: i64 = row.try_get("id")?;
     // Now and then is enough: a write for every read would make readers queue on this row.
     if row.try_get("is_idle")? {

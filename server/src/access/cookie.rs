@@ -26,10 +26,7 @@ async fn signing_key(db: &impl Sql) -> ApiResult<Option<Vec<u8>>> {
 
 /// Browsers do not keep cookies apart by port, so each installation on a host needs its own name.
 fn name(key: &[u8]) -> String {
-    Sha256::digest(key)
-        .iter()
-        .take(4)
-        .fold("hangar_".to_owned(), |name, byte| format!("{name}{byte:02x}"))
+    format!("hangar_{}", hex::encode(&Sha256::digest(key)[..4]))
 }
 
 /// The `Set-Cookie` value that starts a session.

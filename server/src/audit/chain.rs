@@ -15,7 +15,7 @@ pub const GENESIS: &str = "00000000000000000000000000000000000000000000000000000
 
 /// The SHA-256 of compact JSON, in hex. Given an array, no two lists of fields share their bytes.
 pub fn digest(fields: &Value) -> String {
-    Sha256::digest(fields.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(fields.to_string()))
 }
 
 pub struct Link {

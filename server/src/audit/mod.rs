@@ -14,7 +14,7 @@ use hangar_api::audit::{AuditQuery, AuditRow};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::ledger::{anchor, anchor_last, anchor_restore};
+pub use self::ledger::{anchor, anchor_last, anchor_restore, start_over};
 pub use self::sightings::{Sighting, note_refusal};
 use crate::Server;
 use crate::access::Operator;

@@ -55,10 +55,7 @@ impl<W: Write> Write for Hashing<W> {
 }
 
 fn trailer(hash: Sha256) -> String {
-    format!(
-        "\nsha256 {}\n",
-        hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect::<String>()
-    )
+    format!("\nsha256 {}\n", hex::encode(hash.finalize()))
 }
 
 /// A file that is dropped unfinished has no checksum, and so passes for no backup.

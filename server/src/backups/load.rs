@@ -1,4 +1,4 @@
-//! Puts a backup's tables in the place of the catalog's, and migrates them to this release.
+//! Puts a backup's tables in the place of the catalog's, and migrates them.
 
 use std::collections::BTreeMap;
 use std::pin::pin;
@@ -16,8 +16,8 @@ use crate::state_folder::apart;
 
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// The schema is this release's own. The file gives rows, and never SQL.
-pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup) -> ApiResult<()> {
+/// Ends at schema `up_to`, from this release's own migrations. The file gives rows, and never SQL.
+pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup, up_to: i32) -> ApiResult<()> {
     let manifest = backup.manifest.clone();
     let used = schema::sequences(db).await?;
     for (kind, word) in [("v", "VIEW"), ("r", "TABLE"), ("S", "SEQUENCE")] {
@@ -27,6 +27,7 @@ pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup) -> ApiResult<
     }
     let (earlier, later): (Vec<_>, Vec<_>) = migrate::scripts()
         .into_iter()
+        .filter(|(version, _)| *version <= up_to)
         .partition(|(version, _)| *version <= manifest.contents.schema);
     for (_, script) in earlier {
         db.batch_execute(&script).await?;
@@ -63,6 +64,7 @@ pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup) -> ApiResult<
     for (_, script) in later {
         db.batch_execute(&script).await.map_err(unfit)?;
     }
+    migrate::forget_after(db, up_to).await?;
     // No id is given twice: a browser's session names its token by one.
     advance_sequences(db, &used).await?;
     Ok(db.batch_execute(&format!("ANALYZE {}", schema::listed(db, "r").await?)).await?)

@@ -2,9 +2,11 @@
 
 mod dump;
 mod file;
+mod limits;
 mod load;
 mod nightly;
 mod restore;
+mod rollback;
 mod routes;
 mod schema;
 mod shelf;

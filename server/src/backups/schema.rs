@@ -10,6 +10,8 @@ use crate::database::migrate;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
+/// What stands for the id of a catalog from before the audit log.
+pub const WITHOUT_ID: &str = "early";
 const IS_OURS: &str = "relname = ANY ($1) AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())";
 
 static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -61,11 +63,10 @@ pub async fn foreign_keys(db: &impl Sql) -> ApiResult<Vec<(String, String)>> {
     rows.iter().map(|row| Ok((row.try_get(0)?, row.try_get(1)?))).collect()
 }
 
-/// A schema from before the audit log has no id of its own.
 pub async fn catalog_id(db: &impl Sql) -> ApiResult<String> {
     match db.value("SELECT to_regclass('audit_chain') IS NOT NULL", &[]).await? {
         true => Ok(db.value("SELECT id FROM audit_chain", &[]).await?),
-        false => Ok("early".to_owned()),
+        false => Ok(WITHOUT_ID.to_owned()),
     }
 }
 

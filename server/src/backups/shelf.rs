@@ -16,9 +16,9 @@ use crate::state_folder::{self, PARTIAL, apart, file_word, unwritable};
 
 pub const DEFAULT_KEPT: u32 = 7;
 const STAMP: &str = "%Y%m%dT%H%M%S%3fZ";
-/// A partial file this old was left by a crash.
 /// Someone who tries one backup after another must be able to get back to where they began.
 const REPLACED_STAYS: Duration = Duration::from_hours(7 * 24);
+/// A partial file this old was left by a crash.
 const ABANDONED: Duration = Duration::from_hours(6);
 
 #[derive(Debug, Clone)]

@@ -42,8 +42,7 @@ impl Image {
         let kind = kind.ok_or_else(|| {
             ApiError::invalid(field, "it is not a PNG, JPEG, WebP, SVG or ICO image")
         })?;
-        let version =
-            Sha256::digest(&bytes).iter().take(8).map(|byte| format!("{byte:02x}")).collect();
+        let version = hex::encode(&Sha256::digest(&bytes)[..8]);
         Ok(Self { media_type: kind.into(), bytes, version })
     }
 }

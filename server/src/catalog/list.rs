@@ -32,8 +32,28 @@ pub async fn list_projects(
     let db = server.database.connection().await?;
     let now = Timestamp::now();
     let typed = query.q.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
-    let (mut conditions, total) = matching(&db, &query, typed, now).await?;
+    if let Some(prefixes) = typed.and_then(search::prefix_query) {
+        let mut conditions = filters(&query, now);
+        // A subquery hides the words from the planner, which for a common one would forgo the index.
+        conditions.add_if("search_terms @@ (SELECT ?::tsquery)", Some(prefixes));
+        let page = page(&db, &query, typed, conditions, now).await?;
+        if page.total > 0 {
+            return Ok(Json(page));
+        }
+    }
+    // No index serves this, so it is tried only when the terms find nothing.
+    let mut conditions = filters(&query, now);
+    conditions.add_if("strpos(search_text, ?) > 0", typed.map(fold));
+    page(&db, &query, typed, conditions, now).await.map(Json)
+}
 
+async fn page(
+    db: &impl Sql,
+    query: &ProjectQuery,
+    typed: Option<&str>,
+    mut conditions: Conditions,
+    now: Timestamp,
+) -> ApiResult<Page<ProjectCard>> {
     let sort = query.sort.unwrap_or(if typed.is_some() {
         ProjectSort::Relevance
     } else {
@@ -54,6 +74,18 @@ pub async fn list_projects(
     let order =
         Order { name: sort.into(), rank: rank.as_deref(), text: "name_key", id: "project_id" };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
+    let total = if typed.is_some() && query.cursor.is_none() {
+        // A search may match most projects, so one pass both counts them and picks the page.
+        let picking = paging.select("count(*) OVER () AS total", "listings", &mut conditions);
+        let picked = db.rows(&picking, &conditions.params()).await?;
+        let ids =
+            picked.iter().map(|row| row.try_get("cursor_id")).collect::<Result<Vec<i64>, _>>()?;
+        conditions.take_sql();
+        conditions.add_if("project_id = ANY (?)", Some(ids));
+        picked.first().map_or(Ok(0), |row| row.try_get("total"))?
+    } else {
+        db.count("listings", &conditions).await?
+    };
     let columns = format!(
         "slug, name, {} AS state, touched_at, backup, commits, languages, agents, commits_by_agent, machines, card,
          packages, categories, origin, is_copy, favourite, hidden, {health} AS health",
@@ -62,29 +94,7 @@ pub async fn list_projects(
     let rows = db
         .rows(&paging.select(&columns, "listings", &mut conditions), &conditions.params())
         .await?;
-    paging.page(&rows, total, |row| project_card(row, now)).map(Json)
-}
-
-/// The conditions that the query stands for, and how many projects meet them.
-async fn matching(
-    db: &impl Sql,
-    query: &ProjectQuery,
-    typed: Option<&str>,
-    now: Timestamp,
-) -> ApiResult<(Conditions, i64)> {
-    if let Some(prefixes) = typed.and_then(search::prefix_query) {
-        let mut conditions = filters(query, now);
-        conditions.add_if("search_terms @@ ?::tsquery", Some(prefixes));
-        let total = db.count("listings", &conditions).await?;
-        if total > 0 {
-            return Ok((conditions, total));
-        }
-    }
-    // No index serves this, so it is tried only when the terms find nothing.
-    let mut conditions = filters(query, now);
-    conditions.add_if("strpos(search_text, ?) > 0", typed.map(fold));
-    let total = db.count("listings", &conditions).await?;
-    Ok((conditions, total))
+    paging.page(&rows, total, |row| project_card(row, now))
 }
 
 fn filters(query: &ProjectQuery, now: Timestamp) -> Conditions {

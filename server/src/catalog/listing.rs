@@ -37,10 +37,18 @@ pub struct Card {
 
 /// An excluded or merged project loses its listing, and so leaves all that is read through one.
 pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResult<()> {
+    refresh_and_load(transaction, project_id).await.map(drop)
+}
+
+/// The same, and gives the project unless it has lost its listing.
+pub async fn refresh_and_load(
+    transaction: &Transaction<'_>,
+    project_id: i64,
+) -> ApiResult<Option<StoredProject>> {
     let lock = "SELECT excluded_at IS NULL AND merged_into IS NULL FROM projects WHERE id = $1 FOR NO KEY UPDATE";
     if !transaction.value::<bool>(lock, &[&project_id]).await? {
         transaction.run("DELETE FROM listings WHERE project_id = $1", &[&project_id]).await?;
-        return Ok(());
+        return Ok(None);
     }
     let project = StoredProject::load(transaction, project_id, None).await?;
     let (slug, facts, live) = (&project.slug, &project.shown, project.live());
@@ -121,7 +129,7 @@ pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResul
         ("card", &Json(&card)),
     ];
     transaction.upsert("listings", 1, columns, "project_id").await?;
-    Ok(())
+    Ok(Some(project))
 }
 
 /// Refreshes it only if the standing of its packages has changed.

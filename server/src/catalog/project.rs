@@ -14,6 +14,7 @@ use super::holdings;
 use super::slugs::{self, Listed};
 use super::stored::{StoredCheckout, StoredProject};
 use crate::access::Reader;
+use crate::database::plans;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::Path;
@@ -30,7 +31,7 @@ pub async fn get_project(
     State(server): State<Server>,
     Path(slug): Path<String>,
 ) -> ApiResult<Json<Project>> {
-    page(&mut server.database.connection().await?, &slug).await.map(Json)
+    plans::keeping(page(&mut server.database.connection().await?, &slug)).await.map(Json)
 }
 
 pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
@@ -42,7 +43,13 @@ pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
     let StoredProject { slug, added_at, shown, checkouts, corrections, marks, packages, .. } =
         project;
     let unpushed = checkouts.iter().filter(|checkout| second_copy::is_wanted(&checkout.facts));
-    let holdings = holdings::load(&db, &unpushed.map(|checkout| checkout.id).collect()).await?;
+    let unpushed = unpushed.map(|checkout| checkout.id).collect();
+    let (holdings, dependencies, model_descriptions, history) = tokio::try_join!(
+        holdings::load(&db, &unpushed),
+        dependencies::count(&db, live_id, &shown.manifests),
+        descriptions::of_project(&db, project_id),
+        history(&db, live_id),
+    )?;
     let weeks = shown.git.as_ref().and_then(|git| git.activity.as_ref());
     Ok(Project {
         slug,
@@ -55,9 +62,9 @@ pub async fn page(db: &mut Object, slug: &str) -> ApiResult<Project> {
         hidden: marks.hidden,
         state: state::state(&shown, now),
         activity: weeks.and_then(|weeks| activity::up_to(weeks, now, WEEKS_IN_A_YEAR)),
-        dependencies: dependencies::count(&db, live_id, &shown.manifests).await?,
-        model_descriptions: descriptions::of_project(&db, project_id).await?,
-        history: history(&db, live_id).await?,
+        dependencies,
+        model_descriptions,
+        history,
         checkouts: checkouts
             .into_iter()
             .map(|checkout| project_checkout(checkout, live_id, &holdings))

@@ -84,20 +84,21 @@ impl StoredProject {
                   SELECT FROM checkouts WHERE (project_id, machine_id, path) = ($1, own.machine_id, own.path) AND id > own.id))
             ORDER BY own.id", credits::COLUMN);
         let now = Timestamp::now();
-        let mut checkouts = db
-            .rows(&checkouts, &[&project_id])
-            .await?
-            .iter()
-            .map(StoredCheckout::read)
-            .collect::<ApiResult<Vec<_>>>()?;
+        // Sent together, since the wait for each costs more than the query.
+        let (checkouts, project, owner) = tokio::try_join!(
+            async { Ok(db.rows(&checkouts, &[&project_id]).await?) },
+            async { Ok(db.row(project, &[&project_id]).await?) },
+            owner::load(db),
+        )?;
+        let mut checkouts =
+            checkouts.iter().map(StoredCheckout::read).collect::<ApiResult<Vec<_>>>()?;
         checkouts.sort_by_key(|checkout| !checkout.is_present());
         let present = checkouts.partition_point(StoredCheckout::is_present);
         let (present, missing) = checkouts.split_at_mut(present);
         for part in [present, missing] {
             live_first(part, |checkout| &checkout.facts, now);
         }
-        let (Some(row), Some(best)) = (db.row(project, &[&project_id]).await?, checkouts.first())
-        else {
+        let (Some(row), Some(best)) = (project, checkouts.first()) else {
             return Err(ApiError::internal(format!("project {project_id} has no checkout")));
         };
         let was_live: Option<i64> = row.try_get("was_live")?;
@@ -115,7 +116,7 @@ impl StoredProject {
         let mut shown = live.facts.clone();
         let packages = tally::read(db, live.id).await?;
         shown.health = health::assess_with(&shown, packages, now);
-        shown.origin = origin::judge(&Lineage::from(&shown), &owner::load(db).await?);
+        shown.origin = origin::judge(&Lineage::from(&shown), &owner);
         corrections::apply(&mut shown, &corrections, live.os);
         Ok(Self {
             slug: row.try_get("slug")?,

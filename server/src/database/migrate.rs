@@ -4,6 +4,7 @@ use std::error::Error as _;
 
 use deadpool_postgres::Transaction;
 use hangar_api::backups::BackupKind;
+use jiff::Timestamp;
 
 use super::sql::{Lock, Sql};
 use super::{Database, DatabaseError, cause_of};
@@ -36,7 +37,8 @@ pub async fn run(database: &Database, shelf: &Shelf) -> Result<(), DatabaseError
         _ => {}
     }
     let mut connection = database.connection().await?;
-    migrations::runner().run_async(&mut **connection).await.map_err(|error| {
+    // All or none, or a failure would leave a schema that neither release opens.
+    migrations::runner().set_grouped(true).run_async(&mut **connection).await.map_err(|error| {
         let reported = error.source().and_then(|source| source.downcast_ref()).map(cause_of);
         DatabaseError::Migration(reported.unwrap_or_else(|| error.to_string()))
     })?;
@@ -63,6 +65,15 @@ pub fn scripts() -> Vec<(i32, String)> {
 
 pub fn newest_version() -> i32 {
     scripts().last().map_or(0, |(version, _)| *version)
+}
+
+pub async fn last_migrated_at(db: &impl Sql) -> Result<Timestamp, tokio_postgres::Error> {
+    db.value(&format!("SELECT max(applied_on::timestamptz) FROM {HISTORY_TABLE}"), &[]).await
+}
+
+/// Records that the later migrations have been undone.
+pub async fn forget_after(db: &impl Sql, version: i32) -> Result<(), tokio_postgres::Error> {
+    db.run(&format!("DELETE FROM {HISTORY_TABLE} WHERE version > $1"), &[&version]).await.map(drop)
 }
 
 async fn has_history(db: &impl Sql) -> Result<bool, DatabaseError> {

@@ -2,13 +2,14 @@
 
 mod address;
 pub(crate) mod migrate;
+pub(crate) mod plans;
 pub(crate) mod sql;
 mod tls;
 
 use std::error::Error as _;
 use std::time::Duration;
 
-use deadpool_postgres::{Manager, Object, Pool, PoolError, Runtime};
+use deadpool_postgres::{HookError, Manager, Object, Pool, PoolError, Runtime};
 
 use self::address::Address;
 use crate::backups::Shelf;
@@ -55,6 +56,7 @@ impl DatabaseError {
             Self::BadAddress(_) => "Write DATABASE_URL as postgres://USER:PASSWORD@HOST:5432/DATABASE",
             Self::BadCertificates { .. } => "Point `sslrootcert` at a PEM file with your database's authority",
             Self::Unreachable { cause, .. } if cause.contains("TLS") => "Check `sslmode` and `sslrootcert` against the server's certificate",
+            Self::Unreachable { cause, .. } if cause.contains("could not write") => "Check that PostgreSQL's disk has room",
             Self::Unreachable { .. } => "Check that PostgreSQL is running, and the address, user and password given for it",
             Self::NewerSchema { .. } => "Update Hangar. Nothing in the database was changed",
             Self::OlderSchema { .. } => "Start this release's server, with `hangar up` or `hangar serve`, which upgrades it",
@@ -99,6 +101,8 @@ impl Database {
         config.application_name("hangar");
         let pool = Pool::builder(Manager::new(config, tls::connector(&verification)?))
             .max_size(POOL_SIZE)
+            .post_create(plans::on_connecting())
+            .post_recycle(plans::on_reuse())
             .runtime(Runtime::Tokio1)
             .create_timeout(Some(CONNECT_TIMEOUT))
             .wait_timeout(Some(CONNECT_TIMEOUT))
@@ -117,11 +121,16 @@ impl Database {
         &self.place
     }
 
+    pub(crate) fn pool_status(&self) -> deadpool_postgres::Status {
+        self.pool.status()
+    }
+
     pub(crate) async fn connection(&self) -> Result<Object, DatabaseError> {
         self.pool.get().await.map_err(|error| DatabaseError::Unreachable {
             place: self.place.clone(),
             cause: match error {
-                PoolError::Backend(error) => cause_of(&error),
+                PoolError::Backend(error)
+                | PoolError::PostCreateHook(HookError::Backend(error)) => cause_of(&error),
                 PoolError::Timeout(_) => {
                     format!("no connection within {} seconds", CONNECT_TIMEOUT.as_secs())
                 }

@@ -1,16 +1,18 @@
 //! Queries that name their parameters' types.
 //!
 //! They need no prepared statement, so each takes one round trip and works behind a pooler in
-//! transaction mode.
+//! transaction mode. [`plans`] tells of the exception.
 
 use std::fmt::Debug;
 
-use deadpool_postgres::{Object, Transaction};
+use deadpool_postgres::{Object, StatementCache, Transaction};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
 use tokio_postgres::types::{FromSqlOwned, Json, ToSql, Type};
-use tokio_postgres::{Client, Error, Row};
+use tokio_postgres::{Client, Error, Row, Statement};
+
+use super::plans;
 
 /// A Rust type that always travels as one PostgreSQL type.
 pub trait Typed {
@@ -87,23 +89,45 @@ pub enum Lock {
     Backup = 11,
     /// Held while a call to a model is counted and reserved, or a cap changes. It comes before `Audit`.
     Spend = 12,
+    /// Shared while a scan names packages, and held while the unused ones are deleted.
+    Packages = 13,
 }
 
 /// A connection, or a transaction on one.
 pub(crate) trait Sql: Sync {
     fn client(&self) -> &Client;
+    fn statements(&self) -> &StatementCache;
+
+    async fn prepared(
+        &self,
+        query: &str,
+        params: &[&dyn Param],
+    ) -> Result<Option<Statement>, Error> {
+        let types = Vec::from_iter(params.iter().map(|param| param.typed().1));
+        plans::statement(self.client(), self.statements(), query, &types).await
+    }
 
     async fn rows(&self, query: &str, params: &[&dyn Param]) -> Result<Vec<Row>, Error> {
-        self.client().query_typed(query, &typed(params)).await
+        match self.prepared(query, params).await? {
+            Some(statement) => self.client().query(&statement, &values(params)).await,
+            None => self.client().query_typed(query, &typed(params)).await,
+        }
     }
 
     async fn row(&self, query: &str, params: &[&dyn Param]) -> Result<Option<Row>, Error> {
-        self.client().query_typed_opt(query, &typed(params)).await
+        match self.prepared(query, params).await? {
+            Some(statement) => self.client().query_opt(&statement, &values(params)).await,
+            None => self.client().query_typed_opt(query, &typed(params)).await,
+        }
     }
 
     /// The first column of a query that gives exactly one row.
     async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
-        self.client().query_typed_one(query, &typed(params)).await?.try_get(0)
+        let row = match self.prepared(query, params).await? {
+            Some(statement) => self.client().query_one(&statement, &values(params)).await,
+            None => self.client().query_typed_one(query, &typed(params)).await,
+        };
+        row?.try_get(0)
     }
 
     /// How many rows of `from` meet `conditions`.
@@ -116,8 +140,11 @@ pub(crate) trait Sql: Sync {
     }
 
     /// Returns how many rows were changed.
-    async fn run(&self, statement: &str, params: &[&dyn Param]) -> Result<u64, Error> {
-        self.client().execute_typed(statement, &typed(params)).await
+    async fn run(&self, query: &str, params: &[&dyn Param]) -> Result<u64, Error> {
+        match self.prepared(query, params).await? {
+            Some(statement) => self.client().execute(&statement, &values(params)).await,
+            None => self.client().execute_typed(query, &typed(params)).await,
+        }
     }
 
     /// Writes the row whose key is its first `key_length` columns, and returns its column `id`.
@@ -146,10 +173,14 @@ pub(crate) trait Sql: Sync {
         self.run("SELECT pg_advisory_xact_lock($1, $2)", &[&HANGAR, &(lock as i32)]).await.map(drop)
     }
 
-    /// Keeps out only whoever wants it alone.
+    async fn try_lock(&self, lock: Lock) -> Result<bool, Error> {
+        self.value("SELECT pg_try_advisory_xact_lock($1, $2)", &[&HANGAR, &(lock as i32)]).await
+    }
+
+    /// Keeps out only whoever wants it alone. Never prepared, so that it is sent when first polled.
     async fn share(&self, lock: Lock) -> Result<(), Error> {
         let share = "SELECT pg_advisory_xact_lock_shared($1, $2)";
-        self.run(share, &[&HANGAR, &(lock as i32)]).await.map(drop)
+        self.client().execute_typed(share, &typed(&[&HANGAR, &(lock as i32)])).await.map(drop)
     }
 }
 
@@ -159,15 +190,27 @@ fn typed<'a>(params: &[&'a dyn Param]) -> Vec<(&'a (dyn ToSql + Sync), Type)> {
     params.iter().map(|param| param.typed()).collect()
 }
 
+fn values<'a>(params: &[&'a dyn Param]) -> Vec<&'a (dyn ToSql + Sync)> {
+    params.iter().map(|param| param.typed().0).collect()
+}
+
 impl Sql for Object {
     fn client(&self) -> &Client {
         self
+    }
+
+    fn statements(&self) -> &StatementCache {
+        &self.statement_cache
     }
 }
 
 impl Sql for Transaction<'_> {
     fn client(&self) -> &Client {
         tokio_postgres::Transaction::client(self)
+    }
+
+    fn statements(&self) -> &StatementCache {
+        &self.statement_cache
     }
 }
 
@@ -197,8 +240,12 @@ impl Conditions {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.clauses.is_empty()
+    }
+
     pub fn sql(&self) -> String {
-        if self.clauses.is_empty() { "true".to_owned() } else { self.clauses.join(" AND ") }
+        if self.is_empty() { "true".to_owned() } else { self.clauses.join(" AND ") }
     }
 
     /// The clauses so far, for a subquery. Their parameters stay.

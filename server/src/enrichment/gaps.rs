@@ -8,14 +8,22 @@ use tokio_postgres::types::Json;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
+/// How many are held in memory at once.
+const BATCH: i64 = 2000;
+
 /// Works out those that are new, or whose package's release has changed.
 pub async fn settle(transaction: &Transaction<'_>) -> ApiResult<()> {
+    while settle_some(transaction).await? == BATCH as u64 {}
+    Ok(())
+}
+
+async fn settle_some(transaction: &Transaction<'_>) -> ApiResult<u64> {
     let pending = "
         SELECT package_id, version, ecosystem, latest, coalesce(yanked, '{}') AS yanked
         FROM package_versions JOIN packages ON id = package_id LEFT JOIN releases USING (package_id)
-        WHERE gap_pending";
+        WHERE gap_pending LIMIT $1";
     let mut settled = Vec::new();
-    for row in transaction.rows(pending, &[]).await? {
+    for row in transaction.rows(pending, &[&BATCH]).await? {
         let ecosystem = row.try_get::<_, &str>("ecosystem")?.parse()?;
         let (version, latest): (&str, Option<&str>) =
             (row.try_get("version")?, row.try_get("latest")?);
@@ -31,6 +39,5 @@ pub async fn settle(transaction: &Transaction<'_>) -> ApiResult<()> {
             listings_pending = listings_pending OR known.gap IS DISTINCT FROM settled.gap
         FROM jsonb_to_recordset($1) AS settled (package_id integer, version text, gap text, is_yanked boolean)
         WHERE (known.package_id, known.version) = (settled.package_id, settled.version COLLATE "C")"#;
-    transaction.run(write, &[&Json(settled)]).await?;
-    Ok(())
+    Ok(transaction.run(write, &[&Json(settled)]).await?)
 }

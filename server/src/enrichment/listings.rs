@@ -6,6 +6,7 @@ use deadpool_postgres::Object;
 
 use super::lease::{Lease, Scope};
 use crate::catalog::listing;
+use crate::database::plans;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
 
@@ -46,7 +47,7 @@ pub async fn refresh(db: &mut Object, lease: &Lease, covered: &[Covered]) -> Api
 
     for (project_id, new_hash) in projects {
         let transaction = db.transaction().await?;
-        listing::refresh_packages(&transaction, project_id).await?;
+        plans::keeping(listing::refresh_packages(&transaction, project_id)).await?;
         if let Some(hash) = new_hash {
             let note = "UPDATE listings SET looked_up_hash = $2 WHERE project_id = $1";
             transaction.run(note, &[&project_id, hash]).await?;

@@ -61,8 +61,9 @@ pub async fn run(server: &Server, lease: &Lease) -> ApiResult<()> {
 async fn add_versions(db: &impl Sql, checkouts: &Vec<i64>) -> ApiResult<()> {
     let add = format!(
         "INSERT INTO package_versions (package_id, version)
-         SELECT package_id, version FROM dependencies WHERE checkout_id = ANY ($1) AND {IS_PUBLIC} AND version <> ''
-         EXCEPT SELECT package_id, version FROM package_versions
+         SELECT DISTINCT package_id, version FROM dependencies WHERE checkout_id = ANY ($1) AND {IS_PUBLIC} AND version <> ''
+         AND NOT EXISTS (SELECT FROM package_versions AS known
+                         WHERE (known.package_id, known.version) = (dependencies.package_id, dependencies.version))
          ON CONFLICT DO NOTHING"
     );
     db.run(&add, &[checkouts]).await?;

@@ -165,9 +165,13 @@ impl From<tokio_postgres::Error> for ApiError {
         let is_cut_off = error.is_closed()
             || std::error::Error::source(&error)
                 .is_some_and(|source| source.is::<std::io::Error>());
+        // A newer replica has migrated a table under a plan that this one kept.
+        let is_outdated =
+            error.as_db_error().is_some_and(|it| it.routine() == Some("RevalidateCachedQuery"));
         if error.code() == Some(&SqlState::DISK_FULL) {
             Self::database_unavailable("The database's disk is full", cause_of(&error))
-        } else if is_cut_off || error.code().is_some_and(is_passing) {
+                .with_hint("Make room on it, then try again. Nothing is left half written")
+        } else if is_cut_off || is_outdated || error.code().is_some_and(is_passing) {
             Self::database_unavailable(
                 "The database did not complete the request",
                 cause_of(&error),

@@ -34,16 +34,22 @@ impl<S: Send + Sync> FromRequest<S> for JsonText {
         })?;
         // Windows PowerShell saves redirected output as UTF-16.
         let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
-        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+        let text = match mark {
+            // Without a copy, since a scan may be large.
+            0 => String::from_utf8(bytes.into()).ok(),
+            _ => encoding
+                .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+                .map(Cow::into_owned),
+        };
         let text = text
             .ok_or_else(|| ApiError::invalid("body", format!("it is not {}", encoding.name())))?;
         Ok(Self(without_nul_escapes(text)))
     }
 }
 
-fn without_nul_escapes(json: Cow<'_, str>) -> String {
+fn without_nul_escapes(json: String) -> String {
     if !json.contains(r"\u0000") {
-        return json.into_owned();
+        return json;
     }
     // Splitting at escaped backslashes leaves only the backslashes that start an escape.
     json.split(r"\\").map(|part| part.replace(r"\u0000", r"\ufffd")).collect::<Vec<_>>().join(r"\\")

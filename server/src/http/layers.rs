@@ -1,12 +1,12 @@
-//! What happens around every request: protective headers, compression and the log.
+//! What happens around every request: protective headers, compression, the log and the counts.
 
 use std::any::Any;
 use std::time::Instant;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, header};
-use axum::middleware::{Next, from_fn};
+use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
@@ -15,6 +15,7 @@ use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::error::ApiError;
 use super::listener::insist_on_tls;
+use crate::metrics::Traffic;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self'; media-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'self'; \
@@ -31,7 +32,8 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
 ];
 
 /// Called for as long as a container, a worker or a page is up, so they would fill the log.
-const ROUTINE_PATHS: [&str; 7] = [
+const ROUTINE_PATHS: [&str; 8] = [
+    "/metrics",
     "/api/health",
     "/api/changes",
     "/api/worker",
@@ -41,7 +43,7 @@ const ROUTINE_PATHS: [&str; 7] = [
     "/api/worker/sources",
 ];
 
-pub fn apply(router: Router) -> Router {
+pub fn apply(router: Router, traffic: Traffic) -> Router {
     let mut router = router.layer(from_fn(insist_on_tls)).layer(CatchPanicLayer::custom(panicked));
     for (name, value) in DEFAULT_HEADERS {
         router = router
@@ -53,7 +55,7 @@ pub fn apply(router: Router) -> Router {
                 .quality(CompressionLevel::Fastest)
                 .compress_when(DefaultPredicate::new().and(NotForContentType::const_new("video/"))),
         )
-        .layer(from_fn(log_request))
+        .layer(from_fn_with_state(traffic, record))
 }
 
 fn panicked(_: Box<dyn Any + Send>) -> Response {
@@ -61,13 +63,14 @@ fn panicked(_: Box<dyn Any + Send>) -> Response {
 }
 
 /// Logs the path alone: a query or a header may hold something private.
-async fn log_request(request: Request, next: Next) -> Response {
+async fn record(State(traffic): State<Traffic>, request: Request, next: Next) -> Response {
     let (method, uri, started) = (request.method().clone(), request.uri().clone(), Instant::now());
+    let route = request.extensions().get::<MatchedPath>().cloned();
     let response = next.run(request).await;
-    let (path, status, ms) =
-        (uri.path(), response.status().as_u16(), started.elapsed().as_millis());
-    if !ROUTINE_PATHS.contains(&path) || !response.status().is_success() {
-        tracing::info!(status, ms, "{method} {path}");
+    let (path, status, took) = (uri.path(), response.status(), started.elapsed());
+    traffic.record(&method, route.as_ref().map(MatchedPath::as_str), status, took);
+    if !ROUTINE_PATHS.contains(&path) || !status.is_success() {
+        tracing::info!(status = status.as_u16(), ms = took.as_millis() as u64, "{method} {path}");
     }
     response
 }

@@ -22,10 +22,11 @@ use utoipa_axum::routes;
 use self::error::{ApiError, ApiResult};
 use crate::database::sql::Sql;
 use crate::{
-    Server, access, advisories, audit, backups, brief, capture, catalog, changes, checks,
-    commitments, copies, corrections, curation, decisions, enrichment, export, forgetting,
-    incidents, ingest, inquiries, jobs, journal, machines, mcp, notes, notifications, offers,
-    owner, packages, patrol, quota, secrets, tasks,
+    Server, access, advisories, apps, audit, backups, bridge, brief, capture, catalog, changes,
+    checks, commitments, copies, corrections, criteria, curation, decisions, descriptions,
+    enrichment, export, forgetting, handoff, incidents, ingest, inquiries, jobs, journal, machines,
+    mcp, metrics, notes, notifications, offers, owner, packages, patrol, quota, runs, secrets,
+    spend, studies, tasks, twin,
 };
 
 pub fn router(server: Server) -> Router {
@@ -40,14 +41,14 @@ pub fn router(server: Server) -> Router {
         .merge(packages::routes())
         .merge(advisories::routes())
         .merge(enrichment::routes())
-        .merge(crate::runs::routes())
-        .merge(crate::spend::routes())
-        .merge(crate::descriptions::routes())
-        .merge(crate::studies::routes())
-        .merge(crate::bridge::routes())
-        .merge(crate::criteria::routes())
-        .merge(crate::twin::routes())
-        .merge(crate::apps::routes())
+        .merge(runs::routes())
+        .merge(spend::routes())
+        .merge(descriptions::routes())
+        .merge(studies::routes())
+        .merge(bridge::routes())
+        .merge(criteria::routes())
+        .merge(twin::routes())
+        .merge(apps::routes())
         .merge(owner::routes())
         .merge(ingest::routes())
         .merge(inquiries::routes())
@@ -67,18 +68,20 @@ pub fn router(server: Server) -> Router {
         .merge(backups::routes())
         .merge(offers::routes())
         .merge(capture::routes())
-        .merge(crate::handoff::routes())
+        .merge(handoff::routes())
         .merge(journal::routes())
         .merge(tasks::routes())
         .merge(audit::routes())
         .merge(changes::routes())
+        .merge(metrics::routes())
         .split_for_parts();
     let document = Json(openapi::complete(described));
     let api = api
         .route("/api/openapi.json", get(async move || document))
         .method_not_allowed_fallback(wrong_method)
         .layer(from_fn_with_state(server.clone(), changes::announce_after));
-    layers::apply(api.merge(mcp::routes(&server)).merge(spa::routes()).with_state(server))
+    let traffic = server.traffic.clone();
+    layers::apply(api.merge(mcp::routes(&server)).merge(spa::routes()).with_state(server), traffic)
 }
 
 /// Whether the server and its database answer

@@ -104,4 +104,19 @@ impl<'a> Paging<'a> {
         let items = rows.iter().take(self.size).map(item).collect::<ApiResult<_>>()?;
         Ok(Page { items, total: u32::try_from(total).unwrap_or(u32::MAX), next })
     }
+
+    /// The same, where an item takes further queries.
+    pub async fn page_by_lookup<'r, T, F: Future<Output = ApiResult<T>>>(
+        &self,
+        rows: &'r [Row],
+        total: i64,
+        item: impl Fn(&'r Row) -> F,
+    ) -> ApiResult<Page<T>> {
+        let Page { items: places, total, next } = self.page(rows, total, |_| Ok(()))?;
+        let mut items = Vec::new();
+        for row in &rows[..places.len()] {
+            items.push(item(row).await?);
+        }
+        Ok(Page { items, total, next })
+    }
 }

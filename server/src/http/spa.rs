@@ -14,6 +14,13 @@ use super::input::Path;
 use super::openapi;
 use crate::Server;
 
+struct File {
+    name: &'static str,
+    gzip: &'static [u8],
+    /// A third smaller, but browsers ask for it only over HTTPS and from loopback.
+    brotli: Option<&'static [u8]>,
+}
+
 include!(concat!(env!("OUT_DIR"), "/spa_files.rs"));
 
 /// Paths under these are for programs, which must get a 404 and not a page.
@@ -53,22 +60,29 @@ fn not_found(uri: &Uri) -> ApiError {
 }
 
 fn file(name: &str, caching: &'static str, request: &HeaderMap) -> Option<Response> {
-    let (_, gzipped) = GZIPPED_FILES.iter().find(|(known, _)| *known == name)?;
+    let file = FILES.iter().find(|file| file.name == name)?;
     let headers = [
         (header::CONTENT_TYPE, media_type(name)),
         (header::CACHE_CONTROL, caching),
         (header::VARY, "accept-encoding"),
     ];
-    let accepted = request
-        .get(header::ACCEPT_ENCODING)
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default();
-    if accepted.contains("gzip") {
-        return Some((headers, [(header::CONTENT_ENCODING, "gzip")], *gzipped).into_response());
+    for (encoding, bytes) in [("br", file.brotli), ("gzip", Some(file.gzip))] {
+        if let Some(bytes) = bytes.filter(|_| accepts(request, encoding)) {
+            return Some((headers, [(header::CONTENT_ENCODING, encoding)], bytes).into_response());
+        }
     }
     let mut plain = Vec::new();
-    GzDecoder::new(*gzipped).read_to_end(&mut plain).ok()?;
+    GzDecoder::new(file.gzip).read_to_end(&mut plain).ok()?;
     Some((headers, plain).into_response())
+}
+
+fn accepts(request: &HeaderMap, encoding: &str) -> bool {
+    let listed = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
+    listed.unwrap_or_default().split(',').any(|item| {
+        let (name, weight) = item.split_once(';').unwrap_or((item, ""));
+        let weight = weight.trim().strip_prefix("q=").and_then(|it| it.parse::<f32>().ok());
+        name.trim() == encoding && weight != Some(0.0)
+    })
 }
 
 fn media_type(name: &str) -> &'static str {

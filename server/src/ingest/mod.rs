@@ -20,6 +20,7 @@ use utoipa_axum::routes;
 use self::store::Outcome;
 use crate::access::Reporter;
 use crate::changes::{self, Changed};
+use crate::database::plans;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::JsonText;
 use crate::{Server, brief, copies, machines, owner, secrets};
@@ -47,7 +48,15 @@ async fn ingest(
     State(server): State<Server>,
     JsonText(body): JsonText,
 ) -> ApiResult<(Option<Extension<Changed>>, Json<IngestReport>)> {
-    let scan = document::read_envelope(&body)?;
+    plans::keeping(store_scan(by, server, &body)).await
+}
+
+async fn store_scan(
+    by: Reporter,
+    server: Server,
+    body: &str,
+) -> ApiResult<(Option<Extension<Changed>>, Json<IngestReport>)> {
+    let scan = document::read_envelope(body)?;
     let is_from_machine = by.machine.is_some();
     let machine = by.machine.or_else(|| scan.machine.clone());
     let machine = machine.ok_or_else(|| {
@@ -90,7 +99,7 @@ async fn ingest(
     }
     machines::mark_missing_if_retired(&mut db, machine_id).await?;
     brief::log::prune(&db).await?;
-    owner::settle(&mut db).await?;
+    owner::settle_if_quick(&mut db).await?;
     copies::settle(&mut db, source.machine_id).await?;
 
     let (refused, total) = (faults.len(), scan.projects.len());

@@ -1,6 +1,7 @@
 //! Writes one checkout, whole or not at all.
 
 use deadpool_postgres::{Object, Transaction};
+use hangar_api::packages::PackageTally;
 use hangar_api::scan::{Checkout, SCAN_FORMAT};
 use hangar_catalog::families::Member;
 use hangar_catalog::health;
@@ -105,7 +106,8 @@ async fn lock_known(
     let query = format!(
         "SELECT id, project_id, name, remote_key, root_commit, dependencies_hash, owner_clues_hash, owner_pending,
                greatest(scanned_at, missing_since) > $3 AS is_newer,
-               scan_hash = $4 AND missing_since IS NULL AS is_same, {IS_ADMITTED} AS is_admitted
+               scan_hash = $4 AND missing_since IS NULL AS is_same, {IS_ADMITTED} AS is_admitted,
+                created_at, CASE WHEN scan_hash <> $4 OR missing_since IS NOT NULL THEN facts->'git' END AS git
         FROM checkouts WHERE machine_id = $1 AND path = $2 AND displacement = 0 FOR NO KEY UPDATE");
     Ok(transaction
         .row(
@@ -130,7 +132,8 @@ async fn write(
         (true, !checkout.dependencies.is_empty());
     let mut before = None;
     if let Some(known) = known {
-        before = as_last_scanned(transaction, known.try_get("id")?).await?;
+        let git = known.optional_json::<Option<_>>("git")?.flatten();
+        before = Some(Before { git, added_at: known.try_get("created_at")? });
         is_owner_pending = known.try_get("owner_pending")?
             || known.try_get::<_, &[u8]>("owner_clues_hash")? != owner_clues_hash;
         has_new_dependencies =
@@ -173,24 +176,25 @@ async fn write(
     if has_new_dependencies {
         dependencies::replace(transaction, checkout_id, &checkout.dependencies).await?;
     }
-    write_icon(transaction, checkout_id, checkout.icon.as_ref()).await?;
-    add_snapshot(transaction, checkout_id, source, facts).await?;
-    stored::lock(transaction, project_id).await?;
+    // Those that do not depend on each other are sent together.
+    tokio::try_join!(
+        write_icon(transaction, checkout_id, checkout.icon.as_ref()),
+        stored::lock(transaction, project_id),
+    )?;
     credits::settle(transaction, project_id).await?;
-    listing::refresh(transaction, project_id).await?;
+    let packages = match listing::refresh_and_load(transaction, project_id).await? {
+        Some(project) if project.live().id == checkout_id => project.packages,
+        _ => tally::read(transaction, checkout_id).await?,
+    };
     // Under the project's lock, so that two machines which bring one commit agree on its time.
-    match &facts.git {
-        Some(git) => log::record(transaction, checkout_id, before.as_ref(), git).await,
-        None => Ok(()),
-    }
-}
-
-async fn as_last_scanned(db: &impl Sql, checkout_id: i64) -> ApiResult<Option<Before>> {
-    let query =
-        "SELECT coalesce(facts->'git', 'null') AS git, created_at FROM checkouts WHERE id = $1";
-    let before =
-        |row: Row| Ok(Before { git: row.json("git")?, added_at: row.try_get("created_at")? });
-    db.row(query, &[&checkout_id]).await?.map(before).transpose()
+    let commits = async {
+        match &facts.git {
+            Some(git) => log::record(transaction, checkout_id, before.as_ref(), git).await,
+            None => Ok(()),
+        }
+    };
+    tokio::try_join!(add_snapshot(transaction, checkout_id, source, facts, packages), commits)
+        .map(drop)
 }
 
 async fn write_icon(
@@ -214,34 +218,23 @@ async fn add_snapshot(
     checkout_id: i64,
     source: Source<'_>,
     facts: &Checkout,
+    packages: PackageTally,
 ) -> ApiResult<()> {
     let counts =
         facts.git.as_ref().map(|git| [git.commits, git.unpushed, git.uncommitted, git.untracked]);
     let [commits, unpushed, uncommitted, untracked] =
         counts.unwrap_or_default().map(|count| count.map(i64::from));
-    let insert = "
-        INSERT INTO snapshots (checkout_id, taken_at, commits, unpushed, uncommitted, untracked, health)
-        VALUES ($1, $2, $3, $4, $5, $6, $7)";
-    let packages = tally::read(transaction, checkout_id).await?;
+    // The first stays. The new one is not seen by the deletion, and so is counted apart.
+    let insert = format!(
+        "WITH pruned AS (
+             DELETE FROM snapshots WHERE checkout_id = $1
+             AND id > (SELECT min(id) FROM snapshots WHERE checkout_id = $1)
+             AND id <= (SELECT id FROM snapshots WHERE checkout_id = $1 ORDER BY id DESC OFFSET {SNAPSHOTS_KEPT} - 1 LIMIT 1))
+         INSERT INTO snapshots (checkout_id, taken_at, commits, unpushed, uncommitted, untracked, health)
+         VALUES ($1, $2, $3, $4, $5, $6, $7)"
+    );
     let score = health::assess_with(facts, packages, source.scanned_at).score.map(i16::from);
-    transaction
-        .run(
-            insert,
-            &[
-                &checkout_id,
-                &source.scanned_at,
-                &commits,
-                &unpushed,
-                &uncommitted,
-                &untracked,
-                &score,
-            ],
-        )
-        .await?;
-    let prune = "
-        DELETE FROM snapshots WHERE checkout_id = $1
-        AND id > (SELECT min(id) FROM snapshots WHERE checkout_id = $1)
-        AND id <= (SELECT id FROM snapshots WHERE checkout_id = $1 ORDER BY id DESC OFFSET $2 LIMIT 1)";
-    transaction.run(prune, &[&checkout_id, &SNAPSHOTS_KEPT]).await?;
-    Ok(())
+    let values: &[&dyn Param] =
+        &[&checkout_id, &source.scanned_at, &commits, &unpushed, &uncommitted, &untracked, &score];
+    Ok(transaction.run(&insert, values).await.map(drop)?)
 }

@@ -28,6 +28,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::Server;
 use crate::access::AgentCaller;
+use crate::database::plans;
 use crate::http::error::{ApiError, ApiResult};
 
 const MAX_BODY_BYTES: usize = 64 * 1024;
@@ -44,7 +45,7 @@ pub fn routes(server: &Server) -> Router<Server> {
     let sessions = Arc::new(NeverSessionManager::default());
     let service = StreamableHttpService::new(move || Ok(channel.clone()), sessions, config);
     let answer = any(async move |State(server): State<Server>, request: Request| {
-        let request = admit(&server, request).await?;
+        let request = plans::keeping(admit(&server, request)).await?;
         ApiResult::<Response>::Ok(service.handle(request).await.map(Body::new))
     });
     Router::new().route("/mcp", answer.clone()).route("/mcp/", answer)

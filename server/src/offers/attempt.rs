@@ -6,6 +6,7 @@ use hangar_api::deliveries::Attempt;
 
 use crate::Server;
 use crate::changes::{self, Changed};
+use crate::database::plans;
 use crate::database::sql::Sql;
 
 /// Dropped unsent, as when the asker hangs up, it records a failure. A crash leaves "unknown".
@@ -39,7 +40,7 @@ impl Drop for Outgoing {
             changes::announce(&server, &db, Changed::Machines).await
         };
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            runtime.spawn(record);
+            runtime.spawn(plans::keeping(record));
         }
     }
 }

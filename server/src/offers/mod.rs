@@ -11,7 +11,6 @@ mod make;
 mod preview;
 mod setting;
 mod standing;
-mod upkeep;
 
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -22,7 +21,6 @@ pub use self::list::fill_last;
 pub use self::make::{Addressee, make};
 pub use self::setting::Setting;
 pub use self::standing::agents;
-pub use self::upkeep::keep_up;
 use crate::Server;
 
 pub fn routes() -> OpenApiRouter<Server> {

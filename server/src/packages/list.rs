@@ -34,7 +34,9 @@ pub async fn list_packages(
 ) -> ApiResult<Json<Page<CatalogPackage>>> {
     let mut conditions = filters(&query);
     let db = server.database.connection().await?;
-    let total = db.count(FROM, &conditions).await?;
+    // The planner keeps a join that no condition needs, and the count then takes six times as long.
+    let counted = if conditions.is_empty() { "package_uses" } else { FROM };
+    let total = db.count(counted, &conditions).await?;
 
     let sort = query.sort.unwrap_or(PackageSort::Projects);
     let mut rank = match sort {
@@ -83,11 +85,13 @@ async fn versions_in_use(
     db: &impl Sql,
     ids: &Vec<i32>,
 ) -> ApiResult<HashMap<i32, Vec<VersionInUse>>> {
+    // Without `OFFSET 0` the planner reads every version there is, for the few of one page.
     let query = format!(
         "SELECT package_uses.package_id, nullif(used.version, '') AS exact, used.projects, {STANDING_COLUMNS}, found.*
          FROM package_uses CROSS JOIN unnest(versions, projects_by_version) AS used (version, projects)
-         LEFT JOIN package_versions ON (package_versions.package_id, package_versions.version) = (package_uses.package_id, used.version)
-             AND NOT is_private
+         LEFT JOIN LATERAL (
+             SELECT * FROM package_versions WHERE (package_id, version) = (package_uses.package_id, used.version)
+             AND NOT is_private OFFSET 0) AS package_versions ON true
          CROSS JOIN LATERAL (
              SELECT count(*) AS advisories, max(severity) AS severity FROM vulnerabilities
              WHERE (package_id, version) = (package_versions.package_id, package_versions.version)) AS found

@@ -1,6 +1,6 @@
 //! Who uses each package: counted in the background for the list, and read in full for one.
 
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use axum::Json;
 use axum::extract::State;
@@ -11,7 +11,6 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::{IS_SHOWN, facts};
-use crate::Server;
 use crate::access::Reader;
 use crate::catalog::list::state_sql;
 use crate::changes::{self, Changed};
@@ -20,11 +19,7 @@ use crate::dependencies::IS_PUBLIC;
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
-
-const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
-const PAUSE_AFTER_A_FAULT: Duration = Duration::from_secs(30);
-/// Under constant change, counting takes this fraction of the time at most.
-const REST_FACTOR: u32 = 10;
+use crate::{Server, pacing};
 
 /// List the projects that use a package
 ///
@@ -73,28 +68,18 @@ fn package_use(row: &Row) -> ApiResult<PackageUse> {
 
 /// Runs until the server stops.
 pub async fn keep_counted(server: Server) {
-    let mut counted_revision = None;
-    loop {
-        let began = Instant::now();
-        let pause = match count_if_changed(&server, &mut counted_revision).await {
-            Ok(()) => SHORTEST_PAUSE.max(began.elapsed() * REST_FACTOR),
-            Err(_) => PAUSE_AFTER_A_FAULT,
-        };
-        tokio::select! {
-            () = tokio::time::sleep(pause) => {}
-            () = server.waiters.released() => return,
-        }
-    }
+    let counted_revision = AtomicI64::new(-1);
+    pacing::repeat(&server, || count_if_changed(&server, &counted_revision)).await;
 }
 
-async fn count_if_changed(server: &Server, counted_revision: &mut Option<i64>) -> ApiResult<()> {
+async fn count_if_changed(server: &Server, counted_revision: &AtomicI64) -> ApiResult<()> {
     let mut db = server.database.connection().await?;
     let revision =
         db.value("SELECT last_value + is_called::int FROM catalog_revision", &[]).await?;
-    if *counted_revision != Some(revision) && count(&mut db).await? {
+    if counted_revision.load(Ordering::Relaxed) != revision && count(&mut db).await? {
         changes::announce(server, &db, Changed::Everything).await?;
     }
-    *counted_revision = Some(revision);
+    counted_revision.store(revision, Ordering::Relaxed);
     Ok(())
 }
 

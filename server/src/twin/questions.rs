@@ -88,13 +88,8 @@ pub async fn list_questions(
         .add_if("NOT is_withdrawn AND (agent_id IS NULL) = ?", Some(query.rehearsed == Some(true)));
     let total = db.count("questions", &conditions).await?;
     let select = paging.select(&columns(), &from(), &mut conditions);
-    let page = paging
-        .page(&db.rows(&select, &conditions.params()).await?, total, |row| Ok(row.clone()))?;
-    let mut items = Vec::new();
-    for row in &page.items {
-        items.push(read(&db, row).await?);
-    }
-    Ok(Json(Page { items, total: page.total, next: page.next }))
+    let rows = db.rows(&select, &conditions.params()).await?;
+    paging.page_by_lookup(&rows, total, |row| read(&db, row)).await.map(Json)
 }
 
 /// Read a question

@@ -13,6 +13,7 @@ use crate::notifications::receiver::Receiver;
 
 #[tokio::test]
 async fn a_site_is_filmed_into_an_mp4_that_is_relayed_and_never_stored() {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut bakery = Bakery::filming().await;
     bakery.with_pages();
     let changes = || {
@@ -77,9 +78,12 @@ async fn a_site_is_filmed_into_an_mp4_that_is_relayed_and_never_stored() {
     bakery.sql("UPDATE jobs SET result = jsonb_set(result, '{production,cuts,0,video,bytes}', '2500000') WHERE kind = 'video'").await;
     assert!(api.get(&address("trailer-1x1-en.mp4")).await.bytes == long);
 
-    bakery.worker.terminate();
-    api.get(&address("trailer-1x1-en.jpg")).await.refused(409, "no_worker");
-    bakery.worker = hangar_tests::TestWorker::start(&bakery.laptop);
+    #[cfg(unix)]
+    {
+        bakery.worker.terminate();
+        api.get(&address("trailer-1x1-en.jpg")).await.refused(409, "no_worker");
+        bakery.worker = hangar_tests::TestWorker::start(&bakery.laptop);
+    }
     let delete = ["video", "--delete", &job["id"].to_string(), "--yes"];
     eventually("the deletion", || (bakery.console.hangar(&delete).code == Some(0)).then_some(()));
     assert!(!folder.exists());

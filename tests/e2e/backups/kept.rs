@@ -10,24 +10,14 @@ use crate::documents::column;
 use crate::fleet::until;
 use crate::memory::Agent;
 use crate::memory::forgetting::{Scene, item};
+use crate::promises::stored::catalog_at;
 
-const ROWS: &str = include_str!("release-0.4.0.sql");
-const SCHEMA: [&str; 9] = [
-    include_str!("../../../migrations/V1__catalog.sql"),
-    include_str!("../../../migrations/V2__workers_and_jobs.sql"),
-    include_str!("../../../migrations/V3__curation.sql"),
-    include_str!("../../../migrations/V4__inquiries.sql"),
-    include_str!("../../../migrations/V5__enrichment.sql"),
-    include_str!("../../../migrations/V6__notifications.sql"),
-    include_str!("../../../migrations/V7__memory.sql"),
-    include_str!("../../../migrations/V8__instructions.sql"),
-    include_str!("../../../migrations/V9__delivery.sql"),
-];
+pub const ROWS: &str = include_str!("release-0.4.0.sql");
 
 #[tokio::test]
 async fn an_older_catalog_is_backed_up_before_it_is_migrated_and_that_backup_restores() {
     let database = TestDatabase::create().await;
-    database.connect().await.batch_execute(&format!("{}{ROWS}", SCHEMA.concat())).await.unwrap();
+    catalog_at(&database, 9, ROWS).await;
     let mut host = Machine::default();
     fs::write(host.home.join("file"), "").unwrap();
     host.set("DATABASE_URL", &database.url).set("HANGAR_STATE", "file/state");

@@ -2,6 +2,7 @@
 
 mod kept;
 mod moving;
+mod rollback;
 
 use std::fs;
 

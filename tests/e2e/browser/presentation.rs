@@ -125,6 +125,14 @@ async fn no_screen_is_wider_than_a_small_phone() {
             "{address}"
         );
     }
+    browser.open(&format!("{project}/corrections")).await;
+    browser.find("#corrected-technologies").await;
+    browser
+        .has(
+            "document.querySelector('.tabs [aria-current]').getBoundingClientRect().right <= 360",
+            json!(true),
+        )
+        .await;
     let overflow = "(it => it.scrollWidth - it.clientWidth)(document.querySelector('dialog'))";
     browser.open(&run).await;
     browser.click(".run-again").await;
@@ -173,15 +181,15 @@ async fn no_screen_is_wider_than_a_small_phone() {
         "Disco",
         "Recursos sin usar",
         "Duplicados",
-        "Equipos",
+        "Ocultos",
         "Puente",
-        "Gemelo",
         "Agentes",
+        "Gemelo",
         "Traspaso",
+        "Gasto",
+        "Equipos",
         "Aplicaciones",
         "Notificaciones",
-        "Ocultos",
-        "Gasto",
         "Almacenamiento",
         "Ajustes",
     ];

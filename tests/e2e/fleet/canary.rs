@@ -81,7 +81,7 @@ async fn a_dump_holds_no_source_text_and_no_variables_value() {
     for fact in ["Add a later file", "MISSING_NAME", "birds of prey", "broken/Cargo.toml"] {
         assert!(dump.contains(fact), "the dump lacks `{fact}`, so it proves nothing");
     }
-    let in_hex = String::from_iter(CANARY.bytes().map(|byte| format!("{byte:02x}")));
+    let in_hex = hex::encode(CANARY);
     for (place, text) in
         [("dump", dump), ("server's log", server.log()), ("worker's log", worker.log())]
     {

@@ -29,7 +29,7 @@ fn release() -> Vec<u8> {
 }
 
 fn checksum(bytes: &[u8]) -> String {
-    let digits: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digits = hex::encode(Sha256::digest(bytes));
     digits + "  postgresql.tar.gz\n"
 }
 

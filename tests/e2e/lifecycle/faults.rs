@@ -23,6 +23,17 @@ fn a_taken_port_is_refused_and_disturbs_nothing() {
 }
 
 #[test]
+fn a_mistyped_variable_leaves_the_running_server_alone() {
+    let it = Installation::new();
+    it.up().success();
+    let before = it.status();
+    for name in ["HANGAR_LOG_FORMAT", "HANGAR_TRUSTED_PROXIES", "HANGAR_MCP_RATE_LIMIT"] {
+        hangar_tests::Output::of(it.up_command().env(name, "xml")).failure(2, name);
+    }
+    assert_eq!(it.status(), before);
+}
+
+#[test]
 fn two_starts_at_once_make_one_server() {
     as_each_account(|it| {
         let outputs = thread::scope(|scope| {

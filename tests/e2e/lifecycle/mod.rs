@@ -6,6 +6,8 @@ mod download;
 mod everyday;
 mod faults;
 pub mod installation;
+#[cfg(unix)]
+mod installer;
 mod network;
 #[cfg(unix)]
 mod processes;

@@ -21,6 +21,13 @@ fn crash(it: &Installation, pointer: &str) {
     eventually("the process to die", || find().is_null().then_some(()));
 }
 
+/// While it is held, the server leaves a dead database alone.
+fn hold_home(it: &Installation) -> fs::File {
+    let lock = fs::File::open(it.home.join("up.lock")).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
 /// An unrelated process of the same user.
 struct Bystander(Child);
 
@@ -53,11 +60,14 @@ fn a_database_that_died_is_brought_back_under_its_server() {
         it.up().success();
         it.store_keepsake();
         let server = it.status()["pid"].clone();
+        let held = hold_home(&it);
         crash(&it, "/database/pid");
         assert_eq!(it.hangar(&["status"]).code, Some(3));
         assert!(it.failed_checks().contains(&"database".to_owned()));
 
-        assert!(it.up().success().stderr.contains("not shut down cleanly"));
+        held.unlock().unwrap();
+        eventually("the database", || (it.hangar(&["status"]).code == Some(0)).then_some(()));
+        assert!(it.read("server.log").contains("not shut down cleanly"));
         assert_eq!(it.status()["pid"], server);
         assert!(it.has_keepsake());
     });
@@ -111,6 +121,7 @@ fn a_server_is_found_after_its_home_is_moved_or_deleted() {
     assert_eq!((&after["pid"], &after["database"]), (&before["pid"], &before["database"]));
     it.up().success();
 
+    let _held = hold_home(&it);
     crash(&it, "/database/pid");
     // The worker may be writing to its cache.
     eventually("the home to be deleted", || fs::remove_dir_all(&it.home).ok());

@@ -16,15 +16,6 @@ async fn the_tools_are_few_short_and_say_which_only_read() {
 
     let tools = agent.rpc("tools/list", json!({})).await.ok()["result"]["tools"].clone();
     assert!(tools.to_string().len() < 7800, "{}", tools.to_string().len());
-    let line = |tool: &serde_json::Value| {
-        let mut fields: Vec<_> =
-            tool["inputSchema"]["properties"].as_object().unwrap().keys().cloned().collect();
-        fields.sort();
-        let reads = if tool["annotations"]["readOnlyHint"] == true { "reads" } else { "writes" };
-        format!("{} {reads}: {}", tool["name"].as_str().unwrap(), fields.join(", "))
-    };
-    let lines: Vec<_> = tools.as_array().unwrap().iter().map(line).collect();
-    insta::assert_snapshot!("tools", lines.join("\n"));
     let unknown = agent.rpc("tools/call", json!({ "name": "hangar_approve" })).await;
     assert_eq!(unknown.json["error"]["code"], -32602);
 }

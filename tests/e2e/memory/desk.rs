@@ -11,7 +11,7 @@ use crate::packages::Catalog;
 pub struct Desk(pub Api);
 
 pub fn sha256(text: &str) -> String {
-    Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(text))
 }
 
 pub fn text(offer: &Value) -> &str {

@@ -132,9 +132,7 @@ async fn the_owner_sees_all_that_an_agent_would_read_and_no_key_is_stored() {
 
 /// Rewrites the approval of the last note, which is for all projects, as if it had named yesterday.
 async fn let_the_last_day_pass(catalog: &Catalog, id: &str) {
-    let digest = |fields: Value| -> String {
-        Sha256::digest(fields.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
-    };
+    let digest = |fields: Value| -> String { hex::encode(Sha256::digest(fields.to_string())) };
     let db = catalog.server.database.connect().await;
     let note =
         db.query_one("SELECT text, project_id FROM notes WHERE id = $1", &[&id]).await.unwrap();

@@ -54,7 +54,7 @@ impl Agent {
         Self { api: api.with_token(token), token: token.to_owned() }
     }
 
-    async fn rpc(&self, method: &str, params: Value) -> Reply {
+    pub async fn rpc(&self, method: &str, params: Value) -> Reply {
         let request = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
         self.api.post("/mcp", &request).await
     }

@@ -64,6 +64,7 @@ async fn it_is_written_once_for_each_input_and_language_from_masked_words_and_no
     assert_eq!(stored(&bakery).await, json!([]));
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn another_machines_model_describes_it_from_the_catalog_and_a_job_waits_for_that_machine() {
     let bakery = Bakery::start(&format!("{README}\n## Only on the laptop\n")).await;

@@ -82,8 +82,7 @@ async fn a_committed_key_is_told_by_its_kind_alone() {
     scene.rest().await;
     // Made here, so that this repository holds no key.
     let [key, dismissed] = ["one", "two"].map(|seed| {
-        let digits: String =
-            Sha256::digest(seed).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digits = hex::encode(Sha256::digest(seed));
         format!("sk_live_{}", &digits[..32])
     });
     let laptop = scene.server.machine("laptop").await;

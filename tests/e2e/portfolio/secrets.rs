@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hangar_tests::{Machine, Output, TestServer, binary, free_port};
+use hangar_tests::{Machine, TestServer, free_port};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -10,7 +10,7 @@ use crate::documents::column;
 
 /// Made at run time, so that this repository holds no key.
 fn key(seed: &str) -> String {
-    let digits: String = Sha256::digest(seed).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digits = hex::encode(Sha256::digest(seed));
     format!("sk_live_{}", &digits[..32])
 }
 
@@ -69,6 +69,8 @@ fn what_could_not_be_read_does_not_pass_as_clean() {
 #[test]
 fn as_a_hook_it_stops_every_way_to_commit_a_key() {
     use std::os::unix::fs::PermissionsExt;
+
+    use hangar_tests::{Output, binary};
 
     let machine = Machine::default();
     let shop = machine.repository("shop", &[("old.js", &key("old")), ("pay.js", "")]);

@@ -6,6 +6,8 @@ mod login;
 #[cfg(unix)]
 mod service;
 mod settings;
+#[cfg(unix)]
+mod uninstall;
 
 use std::fs;
 use std::path::PathBuf;

@@ -13,10 +13,10 @@ use crate::lifecycle::installation::{Installation, quiet_port};
 const INSTALL_UNIT: [&str; 4] = ["service", "install", "--manager", "systemd"];
 
 /// The folder of the stand-ins, which is first on the machine's `PATH`.
-struct Managers(PathBuf);
+pub struct Managers(PathBuf);
 
 impl Managers {
-    fn on(machine: &mut Machine) -> Self {
+    pub fn on(machine: &mut Machine) -> Self {
         let folder = machine.root.join("managers");
         fs::create_dir(&folder).unwrap();
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/e2e/setup/stand-in.sh");
@@ -35,7 +35,7 @@ impl Managers {
 
     /// Expects calls that start like these, in this order.
     #[track_caller]
-    fn assert_called(&self, expected: &[&str]) {
+    pub fn assert_called(&self, expected: &[&str]) {
         let calls = fs::read_to_string(self.0.join("calls")).unwrap();
         let mut lines = calls.lines();
         for start in expected {
@@ -53,7 +53,7 @@ impl Drop for Managers {
 }
 
 #[track_caller]
-fn worker_of(machine: &Machine, starter: &str) -> Value {
+pub fn worker_of(machine: &Machine, starter: &str) -> Value {
     eventually("the worker", || {
         Some(machine.json(&["machine"])["worker"].clone()).filter(|it| it["started_by"] == starter)
     })

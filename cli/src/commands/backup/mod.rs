@@ -1,8 +1,9 @@
-//! `backup`, `restore` and `backups`.
+//! `backup`, `restore`, `rollback` and `backups`.
 
 mod kept;
 mod reach;
 mod restore;
+mod rollback;
 mod take;
 
 use std::path::PathBuf;
@@ -29,6 +30,8 @@ pub enum Command {
         /// A file, - for standard input, or a name from `hangar backups`
         file: PathBuf,
     },
+    /// Put the catalog back as it was before its last upgrade, for the earlier release to open
+    Rollback,
     /// List or delete the backups that the server keeps
     Backups {
         #[command(subcommand)]
@@ -41,6 +44,7 @@ impl Command {
         match self {
             Self::Backup { file } => take::run(&file, context).await,
             Self::Restore { file } => restore::run(&file, context).await,
+            Self::Rollback => rollback::run(context).await,
             Self::Backups { action } => kept::run(action, context).await,
         }
     }

@@ -183,7 +183,7 @@ async fn remove(target: &Target, context: &Context) -> Outcome {
     })
 }
 
-async fn revoke(found: &Installed, context: &Context) -> bool {
+pub async fn revoke(found: &Installed, context: &Context) -> bool {
     let mut is_revoked = false;
     if let Some(client) = keyless_client(context).ok().and_then(|client| found.client(&client)) {
         is_revoked = match client.session().await {

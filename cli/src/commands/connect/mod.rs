@@ -1,7 +1,7 @@
 //! Commands that connect coding agents: their keys, their settings and the stdio bridge.
 
 mod bridge;
-mod client;
+pub mod client;
 pub mod everyone;
 pub mod install;
 mod keys;

@@ -73,7 +73,9 @@ fn pick<'a>(args: &Args, project: &'a Project) -> Result<&'a ProjectCheckout, Fa
         if fitting.is_empty() { "None" } else { "More than one" },
         project.slug,
         if fitting.is_empty() { "fits" } else { "could be meant" },
-        String::from_iter(project.checkouts.iter().map(line))
+        String::from_iter(
+            project.checkouts.iter().filter(|it| fitting.is_empty() || fits(it)).map(line)
+        )
     );
     Err(Failure::new(
         Exit::Refused,

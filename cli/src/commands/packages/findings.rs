@@ -123,6 +123,9 @@ pub fn summary(totals: &AdvisoryTotals) -> String {
             Tone::Warning.paint(&format!("Not checked: {}.", unchecked.join(", ")))
         );
     }
+    if totals.private > totals.checked {
+        text += "\nIf the private ones come from a mirror of a public registry, name it in HANGAR_PUBLIC_MIRRORS.";
+    }
     text
 }
 

@@ -58,7 +58,7 @@ fn hash(hook: &Marked) -> String {
     ]);
     group.extend(hook.matcher.map(|matcher| ("matcher", json!(matcher))));
     let digest = Sha256::digest(json!(group).to_string());
-    format!("sha256:{}", String::from_iter(digest.iter().map(|byte| format!("{byte:02x}"))))
+    format!("sha256:{}", hex::encode(digest))
 }
 
 fn snake_case(event: &str) -> String {

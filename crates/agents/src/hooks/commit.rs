@@ -38,6 +38,11 @@ impl CommitHook {
         })
     }
 
+    /// Another of the repository's hooks.
+    pub fn sibling(&self, name: &str) -> PathBuf {
+        self.file.with_file_name(name)
+    }
+
     /// Where its bytes are, or would be.
     pub fn real_file(&self) -> PathBuf {
         disk::resolve(&self.file)
@@ -53,6 +58,11 @@ impl CommitHook {
         }
         save_all(|| Ok(vec![Draft::whole(&self.file, format!("{HEADING}{line}\n"))?]))?;
         Ok(make_executable(&self.file).map_err(Fault::Unwritable).map_err(at(&self.file))?)
+    }
+
+    /// Whether Hangar's line is in it, for this home or another.
+    pub fn is_present(&self) -> bool {
+        matches!(self.read(), Ok(Script::Own(_) | Script::Foreign(Some(_))))
     }
 
     pub fn remove(&self) -> Result<(), Error> {

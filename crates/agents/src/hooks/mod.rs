@@ -11,7 +11,7 @@ mod runner;
 mod tests;
 mod verb;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use commit::CommitHook;
 pub use error::Error;
@@ -21,7 +21,7 @@ pub use protocol::{Message, Moment, PROBE_ANSWER, answer};
 pub use runner::{DEADLINE_VARIABLE, Runner};
 pub use verb::Verb;
 
-use crate::settings::Places;
+use crate::settings::{Places, disk};
 
 /// What tells Hangar's hooks from all others.
 const MARKER: &str = "hangar-hooks";
@@ -80,6 +80,12 @@ impl AgentHooks {
             AgentProgram::Opencode => plugin::install(&self.file, runner),
             _ => entries::install(self, runner),
         }
+    }
+
+    /// The settings file, if it names a hook of Hangar's, whether or not that works.
+    pub fn present_in(&self) -> Option<&Path> {
+        let text = disk::read(&self.file).ok().flatten()?;
+        text.contains(MARKER).then_some(&*self.file)
     }
 
     pub fn remove(&self) -> Result<(), Error> {

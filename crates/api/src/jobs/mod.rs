@@ -4,7 +4,6 @@ mod outcome;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::{IntoParams, ToSchema};
 
 pub use self::outcome::{JobFailure, JobFailureCode, JobResult};
@@ -18,34 +17,18 @@ use crate::runs::{IsolationWish, Upgrade};
 use crate::studies::StudyPurpose;
 use crate::videos::{VideoOrder, VideoStage};
 
-/// What a job may do. Each machine says which classes it allows, and the server cannot add one.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum JobClass {
-    /// Read files inside its roots.
-    Read,
-    /// Change files.
-    Write,
-    /// Call a model.
-    Model,
-    /// Start programs.
-    Run,
+words! {
+    /// What a job may do. Each machine says which classes it allows, and the server cannot add one.
+    pub enum JobClass {
+        /// Read files inside its roots.
+        Read,
+        /// Change files.
+        Write,
+        /// Call a model.
+        Model,
+        /// Start programs.
+        Run,
+    }
 }
 
 impl JobClass {
@@ -176,51 +159,35 @@ impl Task {
     }
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum JobKind {
-    Rescan,
-    Open,
-    Search,
-    Secrets,
-    Disk,
-    Assets,
-    Clean,
-    Rescue,
-    HiddenWork,
-    Instructions,
-    EditInstructions,
-    Hooks,
-    CommitHook,
-    Backfill,
-    TryCheck,
-    Conversations,
-    Handoff,
-    Run,
-    DropBranch,
-    Describe,
-    Review,
-    Study,
-    Adopt,
-    App,
-    Video,
-    Fetch,
+words! {
+    pub enum JobKind {
+        Rescan,
+        Open,
+        Search,
+        Secrets,
+        Disk,
+        Assets,
+        Clean,
+        Rescue,
+        HiddenWork,
+        Instructions,
+        EditInstructions,
+        Hooks,
+        CommitHook,
+        Backfill,
+        TryCheck,
+        Conversations,
+        Handoff,
+        Run,
+        DropBranch,
+        Describe,
+        Review,
+        Study,
+        Adopt,
+        App,
+        Video,
+        Fetch,
+    }
 }
 
 impl JobKind {
@@ -251,31 +218,15 @@ impl JobKind {
     }
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Opener {
-    #[default]
-    Editor,
-    /// The file manager.
-    Folder,
-    Terminal,
+words! {
+    #[derive(Default)]
+    pub enum Opener {
+        #[default]
+        Editor,
+        /// The file manager.
+        Folder,
+        Terminal,
+    }
 }
 
 /// Give a `checkout`, or else a `machine`.
@@ -290,31 +241,15 @@ pub struct NewJob {
     pub checkout: Option<i64>,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum JobState {
-    /// Waiting for its machine, or for a retry.
-    Queued,
-    Running,
-    Succeeded,
-    Failed,
-    Cancelled,
+words! {
+    pub enum JobState {
+        /// Waiting for its machine, or for a retry.
+        Queued,
+        Running,
+        Succeeded,
+        Failed,
+        Cancelled,
+    }
 }
 
 impl JobState {

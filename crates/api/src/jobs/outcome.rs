@@ -1,7 +1,6 @@
 //! How a job ended: what it gives, or why it failed.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use crate::adoption::{Adopted, FoundRule};
@@ -126,61 +125,45 @@ pub struct JobFailure {
     pub hint: String,
 }
 
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum JobFailureCode {
-    /// The machine does not allow the job's class.
-    ClassBlocked,
-    /// The checkout lies outside the machine's roots.
-    OutsideRoots,
-    /// The machine's Hangar is too old to know this kind of job.
-    UnknownKind,
-    /// The folder is not there, or cannot be read.
-    FolderUnavailable,
-    /// No editor, file manager or terminal could be started.
-    NoProgram,
-    /// The machine has not chosen a folder for rescues.
-    NoRescueFolder,
-    /// No conversation fits, or more than one does.
-    NoConversation,
-    /// The conversation is larger than a handoff takes.
-    TooLarge,
-    /// An agent's store is in a format that the machine's Hangar does not know.
-    FormatTooNew,
-    /// The machine has no model, or no key for it.
-    NoModel,
-    /// Today's calls of that family are used up, switched off or paused.
-    CapReached,
-    /// The model could not be reached, refused, or gave no answer of use.
-    ModelFailed,
-    /// As many proposals wait in its project as may.
-    QueueFull,
-    /// Memory is in quarantine, or has no room left.
-    MemoryPaused,
-    /// The app is not installed, is disabled or busy, or lacks a requirement.
-    AppNotReady,
-    /// The app, or what it was to film, failed.
-    AppFailed,
-    /// The worker stopped answering, or was stopped, in the middle of it.
-    WorkerLost,
-    /// No worker took it while it was still of use.
-    Expired,
-    #[serde(other)]
-    Other,
+words! {
+    pub enum JobFailureCode {
+        /// The machine does not allow the job's class.
+        ClassBlocked,
+        /// The checkout lies outside the machine's roots.
+        OutsideRoots,
+        /// The machine's Hangar is too old to know this kind of job.
+        UnknownKind,
+        /// The folder is not there, or cannot be read.
+        FolderUnavailable,
+        /// No editor, file manager or terminal could be started.
+        NoProgram,
+        /// The machine has not chosen a folder for rescues.
+        NoRescueFolder,
+        /// No conversation fits, or more than one does.
+        NoConversation,
+        /// The conversation is larger than a handoff takes.
+        TooLarge,
+        /// An agent's store is in a format that the machine's Hangar does not know.
+        FormatTooNew,
+        /// The machine has no model, or no key for it.
+        NoModel,
+        /// Today's calls of that family are used up, switched off or paused.
+        CapReached,
+        /// The model could not be reached, refused, or gave no answer of use.
+        ModelFailed,
+        /// As many proposals wait in its project as may.
+        QueueFull,
+        /// Memory is in quarantine, or has no room left.
+        MemoryPaused,
+        /// The app is not installed, is disabled or busy, or lacks a requirement.
+        AppNotReady,
+        /// The app, or what it was to film, failed.
+        AppFailed,
+        /// The worker stopped answering, or was stopped, in the middle of it.
+        WorkerLost,
+        /// No worker took it while it was still of use.
+        Expired,
+        #[serde(other)]
+        Other,
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use hangar_history::stamp::CARRIED;
 use serde_json::{Value, json};
 
-use super::{Copy, Message, hex};
+use super::{Copy, Message};
 use crate::Error;
 use crate::files::{self, Out, json_line};
 
@@ -25,7 +25,7 @@ pub fn write(projects: &Path, copy: &Copy) -> Result<String, Error> {
         if role == "assistant" {
             // Records that share an id are taken for one message.
             record["message"]["id"] =
-                format!("msg_{}", hex(&copy.random("message", records))).into();
+                format!("msg_{}", hex::encode(copy.random("message", records))).into();
         }
         record["message"]["content"] = content;
         json_line(out, &record)

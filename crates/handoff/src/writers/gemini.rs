@@ -9,7 +9,7 @@ use hangar_history::stamp::{CARRIED, SAID};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::{Copy, Message, hex};
+use super::{Copy, Message};
 use crate::Error;
 use crate::files::{self, json_line};
 
@@ -35,7 +35,7 @@ fn write_log(chats: &Path, copy: &Copy) -> Result<String, Error> {
     let (id, time) = (copy.uuid("session", 0), copy.time());
     let name = format!("session-{}-{id:.8}.jsonl", copy.now.strftime("%Y-%m-%dT%H-%M"));
     let header = json!({
-        "sessionId": id, "projectHash": hex(&Sha256::digest(copy.folder_text())), "startTime": time,
+        "sessionId": id, "projectHash": hex::encode(Sha256::digest(copy.folder_text())), "startTime": time,
         "lastUpdated": time, "kind": "main", "summary": copy.title, "origin": CARRIED,
     });
     files::create(&chats.join(name), |out| {

@@ -64,7 +64,11 @@ impl Copy {
                 Step::Summary { text } => Message::User(format!("{}{text}", stamp::SUMMARY)),
                 Step::Reply { text } => Message::Assistant(text),
                 Step::Tool(tool) => Message::Call(Call {
-                    id: format!("{}_call_{:.20}", stamp::CARRIED, hex(&copy.random("call", index))),
+                    id: format!(
+                        "{}_call_{:.20}",
+                        stamp::CARRIED,
+                        hex::encode(copy.random("call", index))
+                    ),
                     name: tool_name(&tool.name),
                     input: tool.input,
                     failed: tool.failed || tool.output.is_none(),
@@ -108,10 +112,6 @@ pub fn write(agent: AgentProgram, stores: &Stores, copy: &Copy) -> Result<String
         AgentProgram::Opencode => opencode::write,
     };
     write(&stores.place(agent), copy)
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn tool_name(name: &str) -> String {

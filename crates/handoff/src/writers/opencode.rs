@@ -11,7 +11,7 @@ use hangar_history::stamp::CARRIED;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior, params};
 use serde_json::{Value, json};
 
-use super::{Copy, Message, hex};
+use super::{Copy, Message};
 use crate::Error;
 
 const BUSY_PATIENCE: Duration = Duration::from_secs(5);
@@ -31,7 +31,11 @@ pub fn write(file: &Path, copy: &Copy) -> Result<String, Error> {
 
 /// As its own: six bytes of the time and a count, by which they sort, and then random ones.
 fn id(prefix: &str, order: i64, copy: &Copy, index: usize) -> String {
-    format!("{prefix}_{:012x}{:.14}", order & 0xffff_ffff_ffff, hex(&copy.random(prefix, index)))
+    format!(
+        "{prefix}_{:012x}{:.14}",
+        order & 0xffff_ffff_ffff,
+        hex::encode(copy.random(prefix, index))
+    )
 }
 
 fn insert(file: &Path, copy: &Copy) -> rusqlite::Result<String> {

@@ -27,7 +27,7 @@ impl Home {
     }
 
     fn hook_file(&self, kind: &str, key: impl AsRef<[u8]>) -> PathBuf {
-        self.hook_folder(kind).join(format!("{}.json", crate::hex(&Sha256::digest(key)[..16])))
+        self.hook_folder(kind).join(format!("{}.json", hex::encode(&Sha256::digest(key)[..16])))
     }
 
     fn write_hook_file(&self, file: &Path, content: &impl Serialize) {

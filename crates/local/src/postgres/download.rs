@@ -7,7 +7,7 @@ use std::{env, io, thread};
 
 use sha2::{Digest, Sha256};
 
-use crate::{Notify, files, hex};
+use crate::{Notify, files};
 
 /// Replaces [`RELEASES_URL`], also when offline.
 const MIRROR_VARIABLE: &str = "HANGAR_POSTGRES_MIRROR";
@@ -62,7 +62,7 @@ fn fetch_verified(url: &str, notify: Notify) -> Result<Vec<u8>, Failure> {
             .build()?;
         let checksum = fetch(&client, &format!("{url}.sha256"), notify).await?;
         let archive = fetch(&client, url, notify).await?;
-        let actual = hex(&Sha256::digest(&archive));
+        let actual = hex::encode(Sha256::digest(&archive));
         let published = String::from_utf8_lossy(&checksum);
         if !published.split_whitespace().any(|word| word.eq_ignore_ascii_case(&actual)) {
             return Err("its checksum does not match".into());

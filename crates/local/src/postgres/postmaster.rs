@@ -7,15 +7,15 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::files;
 use crate::process::Process;
-use crate::{files, hex};
 
 const PID_FILE: &str = "postmaster.pid";
 
 /// The setting that ties a server's command line to its data folder.
 pub fn marker(data: &Path) -> io::Result<String> {
     let digest = Sha256::digest(dunce::canonicalize(data)?.as_os_str().as_encoded_bytes());
-    Ok(format!("cluster_name=hangar-{}", hex(&digest[..8])))
+    Ok(format!("cluster_name=hangar-{}", hex::encode(&digest[..8])))
 }
 
 /// The running server of `data`.

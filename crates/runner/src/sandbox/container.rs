@@ -35,6 +35,7 @@ pub struct Container {
     path: String,
     /// Those of the wanted ones that it has.
     pub(super) programs: Vec<String>,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix maps users into a container"))]
     is_rootless: bool,
 }
 

@@ -16,7 +16,7 @@ use super::permit::Permit;
 const ONE_PASS: Limit = Limit { bytes: PASS_BYTES + OVERSHOOT, deadline: None };
 
 fn hash(text: &str) -> String {
-    hangar_local::hex(&Sha256::digest(text))
+    hex::encode(Sha256::digest(text))
 }
 
 /// Reads on from `cursor`, and marks the turns of the time `when`.

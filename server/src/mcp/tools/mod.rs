@@ -25,6 +25,7 @@ use super::project::{self, Located};
 use crate::Server;
 use crate::access::AgentCaller;
 use crate::changes::{self, Changed};
+use crate::database::plans;
 use crate::forgetting::{self, Standing};
 use crate::http::error::{ApiError, ApiResult};
 use crate::journal::{self, MAX_DETAILS_CHARS, MAX_QUERY_CHARS, MAX_SUMMARY_CHARS};
@@ -195,14 +196,14 @@ impl Tool {
     ) -> ApiResult<String> {
         let given = Arguments::check(&self.fields(), given)?;
         let mut db = server.database.connection().await?;
-        let standing = forgetting::standing(server, &mut db).await?;
+        let standing = plans::keeping(forgetting::standing(server, &mut db)).await?;
         // Entries and tasks may have been purged too. Writing goes on.
         if matches!(self, Self::Recall | Self::Tasks | Self::ClaimTask) {
             standing.require_clear()?;
         }
         let mut call = Call { server, db, agent, given, standing };
         let answer = match self {
-            Self::Context => context::brief(&mut call).await,
+            Self::Context => plans::keeping(context::brief(&mut call)).await,
             Self::Log => write::log(&mut call).await,
             Self::Remember => write::remember(&mut call).await,
             Self::Recall => recall::recall(&mut call).await,

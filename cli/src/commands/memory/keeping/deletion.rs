@@ -110,7 +110,13 @@ fn previewed(
 ) -> String {
     let DeletionPreview { plan, counts, items, retained, unreachable, cached_on, .. } = preview;
     if plan.is_none() {
-        return format!("There is nothing left to {action}.");
+        let scope = match target {
+            DeletionTarget::Source { .. } => {
+                " --source covers only the sessions read from its history; `hangar notes list` has its notes."
+            }
+            _ => "",
+        };
+        return format!("There is nothing left to {action}.{scope}");
     }
     let is_purge = *action == DeletionAction::Purge;
     let mut lines = vec![format!("This would {action} {}:", counted(*counts, *action))];

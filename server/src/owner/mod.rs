@@ -1,20 +1,18 @@
 //! Who the catalog's owner is, which decides every project's origin.
 
+mod inference;
+
 use axum::Json;
 use axum::extract::State;
-use deadpool_postgres::{Object, Transaction};
 use hangar_api::origin::{IdentityKind, OwnerIdentities, OwnerIdentity, OwnerStatement};
-use hangar_catalog::lineage::Lineage;
-use hangar_catalog::origin;
-use hangar_catalog::owner::{Owner, Statements, normalise};
+use hangar_catalog::owner::{Owner, normalise};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::inference::{keep_settled, settle, settle_if_quick};
 use crate::Server;
 use crate::access::{Operator, Reader};
-use crate::catalog::listing;
-use crate::catalog::stored::IS_ADMITTED;
-use crate::database::sql::{Columns, Lock, Sql};
+use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 
@@ -67,7 +65,7 @@ async fn state_identity(
             )
             .await?;
     }
-    reconsider(&transaction).await?;
+    inference::reconsider(&transaction).await?;
     let items = identities(&transaction).await?;
     transaction.commit().await?;
     Ok(Json(OwnerIdentities { items }))
@@ -92,58 +90,4 @@ async fn identities(db: &impl Sql) -> ApiResult<Vec<OwnerIdentity>> {
 pub async fn load(db: &impl Sql) -> ApiResult<Owner> {
     let mine = identities(db).await?.into_iter().filter(|identity| identity.mine);
     Ok(Owner(mine.map(|identity| (identity.kind, identity.value)).collect()))
-}
-
-/// Works the owner out anew if a checkout has brought a new clue. Most scans bring none.
-pub async fn settle(db: &mut Object) -> ApiResult<()> {
-    if db.value::<bool>("SELECT EXISTS (SELECT FROM checkouts WHERE owner_pending)", &[]).await? {
-        let transaction = db.transaction().await?;
-        transaction.lock(Lock::AcrossProjects).await?;
-        if transaction
-            .run("UPDATE checkouts SET owner_pending = false WHERE owner_pending", &[])
-            .await?
-            > 0
-        {
-            reconsider(&transaction).await?;
-        }
-        transaction.commit().await?;
-    }
-    Ok(())
-}
-
-async fn reconsider(transaction: &Transaction<'_>) -> ApiResult<()> {
-    // `origin` is given for a live checkout whose project's origin is not corrected.
-    let everything = format!(
-        "SELECT checkouts.project_id, lineage, CASE WHEN corrections->>'origin' IS NULL THEN origin END AS origin
-        FROM checkouts
-        LEFT JOIN listings ON live_checkout_id = id
-        LEFT JOIN corrections ON corrections.project_id = checkouts.project_id
-        WHERE {IS_ADMITTED}");
-    let rows = transaction.rows(&everything, &[]).await?;
-    let lineages =
-        rows.iter().map(|row| row.json("lineage")).collect::<Result<Vec<Lineage>, _>>()?;
-    let logins: Vec<String> = transaction
-        .value("SELECT array(SELECT account FROM machines WHERE account IS NOT NULL)", &[])
-        .await?;
-    let stated = identities(transaction).await?.into_iter().filter(|identity| identity.stated);
-    let statements: Statements =
-        stated.map(|identity| ((identity.kind, identity.value), identity.mine)).collect();
-    let mut owner = Owner::infer(&lineages, &logins, &statements);
-    owner.0.retain(|(_, value)| value.len() <= MAX_IDENTITY_BYTES);
-
-    let (kinds, values): (Vec<&str>, Vec<&str>) =
-        owner.0.iter().map(|(kind, value)| (<&str>::from(kind), value.as_str())).unzip();
-    let forget = "DELETE FROM owner_identities WHERE NOT is_stated AND (kind, value) NOT IN (SELECT * FROM unnest($1, $2))";
-    transaction.run(forget, &[&kinds, &values]).await?;
-    let learn = "INSERT INTO owner_identities SELECT *, true, false FROM unnest($1, $2) ON CONFLICT DO NOTHING";
-    transaction.run(learn, &[&kinds, &values]).await?;
-
-    for (row, lineage) in rows.iter().zip(&lineages) {
-        let listed: Option<&str> = row.try_get("origin")?;
-        if listed.is_some_and(|listed| listed != <&str>::from(origin::judge(lineage, &owner).kind))
-        {
-            listing::refresh(transaction, row.try_get("project_id")?).await?;
-        }
-    }
-    Ok(())
 }

@@ -6,10 +6,11 @@ RUN rustup target add wasm32-unknown-unknown
 WORKDIR /source
 COPY . .
 RUN cargo install --locked --path cli --root /installed --target-dir /tmp/target \
-    && rm -rf /tmp/target && mkdir /state
+    && rm -rf /tmp/target && mkdir /state \
+    && rm /installed/.crates* && install -D --mode 644 LICENSE /installed/share/doc/hangar/LICENSE
 
 FROM ${RUNTIME_IMAGE}
-COPY --from=build /installed/bin/hangar /usr/local/bin/hangar
+COPY --from=build /installed/ /usr/local/
 COPY --from=build --chown=65532:65532 /state /var/lib/hangar
 ENV HANGAR_STATE=/var/lib/hangar
 VOLUME /var/lib/hangar

@@ -35,7 +35,6 @@ impl Database {
         let (contents, file) = (backup.contents().clone(), shelf.begin()?);
         let mut connection = self.connection().await?;
         let db = connection.transaction().await?;
-        db.batch_execute(SETTINGS).await?;
         take_over(&db).await?;
 
         let (file, before) = dump(&db, file).await?;
@@ -92,6 +91,7 @@ pub(super) async fn end_work_under_way(db: &impl Sql, schema: i32) -> ApiResult<
 
 /// It lets go of all locks if one is slow to come, so that no request is ended for a deadlock.
 pub(super) async fn take_over(db: &Transaction<'_>) -> ApiResult<()> {
+    db.batch_execute(SETTINGS).await?;
     db.lock(Lock::Migration).await?;
     let tables = format!(
         "LOCK TABLE {}, {}",

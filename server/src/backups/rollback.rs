@@ -6,7 +6,7 @@ use hangar_api::backups::{BackupKind, Restored};
 use hangar_api::refusal::RefusalCode;
 use serde_json::json;
 
-use super::dump::{SETTINGS, dump};
+use super::dump::dump;
 use super::file::CheckedBackup;
 use super::limits::Limits;
 use super::load::load;
@@ -63,7 +63,6 @@ impl Database {
         let mut connection = self.connection().await?;
         require_no_server(&connection).await?;
         let db = connection.transaction().await?;
-        db.batch_execute(SETTINGS).await?;
         take_over(&db).await?;
         refuse_to_revive_deletions(&db, &backup).await?;
 

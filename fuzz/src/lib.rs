@@ -4,7 +4,9 @@
 //! a line `=== PATH`, and then its bytes.
 
 use std::fs;
+use std::io::Cursor as Bytes;
 use std::path::{Component, Path};
+use std::sync::LazyLock;
 
 use hangar_agents::hooks::{AgentHooks, Message, Runner};
 use hangar_agents::settings::Places;
@@ -13,15 +15,19 @@ use hangar_api::capture::{Periods, Site};
 use hangar_api::dependencies::Ecosystem;
 use hangar_api::programs::AgentProgram;
 use hangar_api::runs::Upgrade;
+use hangar_backup::{BackupReader, BackupWriter, Manifest};
 use hangar_catalog::{indexes, osv, remote, versions};
 use hangar_history::{Cursor, Detail, Harvest, Limit, Stores};
 use hangar_memory::taste::TasteDocument;
 use hangar_memory::{grounds, place, predicate, receipt, search, untrusted};
+use hangar_mocks::{Fault, Mocks, Service};
+use hangar_registry::{PackageVersion, Services, Settings};
 use hangar_runner::{Aim, rewrite};
 use hangar_scanner::Options;
 use jiff::Timestamp;
 use strum::VariantArray;
 use tempfile::TempDir;
+use tokio::runtime::{self, Runtime};
 
 /// Whatever a person or an agent may type, and a manifest whose constraint is to be raised.
 pub fn text(input: &[u8]) {
@@ -90,10 +96,13 @@ pub fn project(input: &[u8]) {
     }
 }
 
-/// A home with the agents' histories, and a bundle.
+/// A home with the agents' histories, a bundle, and the rows of OpenCode's database.
 pub fn history(input: &[u8]) {
     let home = unpack(input, "");
     hangar_handoff::Parcel::open(&home.path().join("bundle")).ok();
+    if let Ok(rows) = fs::read_to_string(home.path().join("opencode")) {
+        store_in_opencode(&rows, &home.path().join(".local/share/opencode")).ok();
+    }
     let stores = Stores::new(home.path(), |_| None);
     let always = Some(Timestamp::MIN);
     let periods = Periods { receipts: always, facts: always, ..Periods::default() };
@@ -106,6 +115,82 @@ pub fn history(input: &[u8]) {
         let mut harvest = Harvest::new(&head, &locate, periods);
         transcript.read(&head, &Cursor::default(), Limit::NONE, |event| harvest.add(event)).ok();
     }
+}
+
+/// Each line is a part's JSON, or after `m` that of the message which the next parts belong to.
+fn store_in_opencode(rows: &str, folder: &Path) -> rusqlite::Result<()> {
+    fs::create_dir_all(folder).ok();
+    let database = rusqlite::Connection::open(folder.join("opencode.db"))?;
+    database.execute_batch(hangar_mocks::histories::OPENCODE_TABLES)?;
+    database.execute_batch(
+        "INSERT INTO session VALUES ('s', NULL, '/shop', '1.0.0', 1, 1, 'p', 's', '', 'A', NULL)",
+    )?;
+    let mut message = 0;
+    for (id, row) in (1000..).zip(rows.lines()) {
+        if let Some(data) = row.strip_prefix('m') {
+            message = id;
+            database.execute("INSERT INTO message VALUES (?1, 's', ?1, ?1, ?2)", (id, data))?;
+        } else {
+            database
+                .execute("INSERT INTO part VALUES (?1, ?2, 's', ?1, ?1, ?3)", (id, message, row))?;
+        }
+    }
+    Ok(())
+}
+
+/// A backup's file; and a manifest with rows, which get the checksum that no fuzzer would guess.
+pub fn backup(input: &[u8]) {
+    BackupReader::check(Bytes::new(input)).ok();
+    let Some(line_end) = memchr::memchr(b'\n', input) else { return };
+    let Ok(manifest) = serde_json::from_slice::<Manifest>(&input[..line_end]) else { return };
+    let rows = &input[line_end + 1..];
+    let mut writer = BackupWriter::start(Vec::new(), &manifest).expect("a write to memory");
+    let file = writer.write(rows).and_then(|()| writer.finish()).expect("a write to memory");
+    let mut reader = BackupReader::check(Bytes::new(file)).expect("what was written");
+    assert_eq!(reader.manifest.tables, manifest.tables);
+    let mut read = Vec::new();
+    while let Ok((more, is_last)) = reader.next_rows(16) {
+        read.extend(more);
+        if is_last {
+            read.extend(hangar_backup::END_OF_TABLE);
+        }
+    }
+    assert!(rows.starts_with(&read));
+}
+
+/// A byte that chooses a registry or OSV, and then its replies in turn, with a NUL between them.
+pub fn replies(input: &[u8]) {
+    static MOCKS: LazyLock<Mocks> = LazyLock::new(Mocks::start);
+    static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+        runtime::Builder::new_current_thread().enable_all().build().expect("a runtime")
+    });
+    let Some((&choice, bodies)) = input.split_first() else { return };
+    let ecosystem = Ecosystem::VARIANTS.get(usize::from(choice) % (Ecosystem::VARIANTS.len() + 1));
+    let service = ecosystem.map_or(Service::Osv, |it| Service::Registry(*it));
+    for body in String::from_utf8_lossy(bodies).rsplit('\0') {
+        MOCKS.fail_times(service, Fault::Body(body.into()), 1);
+    }
+    let variables = MOCKS.variables();
+    let settings = Settings::from_variables(|name| variables.get(name).cloned());
+    let services = Services::new(&settings.expect("the mocks' addresses"));
+    RUNTIME.block_on(async {
+        let Some(&ecosystem) = ecosystem else {
+            let (name, version) = ("tide".into(), "1.0.0".into());
+            services
+                .listed(&[PackageVersion { ecosystem: Ecosystem::Npm, name, version }])
+                .await
+                .ok();
+            services.record("GHSA-1").await.ok();
+            return;
+        };
+        let name = match ecosystem {
+            Ecosystem::Maven => "example.harbour:tide",
+            Ecosystem::Composer | Ecosystem::Go => "harbour.example/tide",
+            _ => "tide",
+        };
+        services.release(ecosystem, name).await.ok();
+    });
+    MOCKS.recover(service).forget_requests();
 }
 
 /// A home with the agents' settings, which get an entry and hooks and then lose them.

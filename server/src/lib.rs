@@ -63,8 +63,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use access::{EnsuredToken, LinkBase, SIGNIN_LINK_LIFETIME, lan_url};
-pub use backups::{CheckedBackup, DEFAULT_KEPT, Shelf, is_backup};
+pub use backups::{CheckedBackup, DEFAULT_KEPT, Shelf};
 pub use database::{Database, DatabaseError};
+pub use hangar_backup::is_backup;
 use hangar_registry::Settings;
 pub use http::certificate::{Certificate, CertificateError};
 pub use http::error::ApiError;

@@ -10,7 +10,8 @@ mod postgres;
 mod server;
 mod worker;
 
-use std::net::TcpListener;
+use std::net::TcpStream;
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -20,8 +21,17 @@ pub use postgres::TestDatabase;
 pub use server::TestServer;
 pub use worker::TestWorker;
 
+/// A port that no other test gets. It is below the range that the system hands out to connections,
+/// so it stays free until it is bound, and while its server is stopped.
 pub fn free_port() -> u16 {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+    static TAKEN: AtomicU16 = AtomicU16::new(0);
+    let first = 10_000 + u16::try_from(std::process::id() % 10).unwrap() * 2_000;
+    let mut ports = std::iter::repeat_with(|| first + TAKEN.fetch_add(1, Ordering::Relaxed));
+    ports.find(|port| !is_listening(*port)).unwrap()
+}
+
+pub fn is_listening(port: u16) -> bool {
+    TcpStream::connect(("127.0.0.1", port)).is_ok()
 }
 
 /// Waits for `attempt` to give something. The limit only keeps a broken test from hanging.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::{Api, Machine, TestDatabase, binary, eventually};
+use crate::{Api, Machine, TestDatabase, binary, eventually, free_port};
 
 /// `hangar serve` on a database of its own, as under compose.
 pub struct TestServer {
@@ -48,7 +48,7 @@ impl TestServer {
     /// The same, with more arguments for `hangar serve`.
     pub fn spawn_with(database: Arc<TestDatabase>, mut host: Machine, args: &[&str]) -> Self {
         host.set("DATABASE_URL", database.detour.as_ref().unwrap_or(&database.url));
-        let process = serve(&host, "0", args);
+        let process = serve(&host, &free_port().to_string(), args);
         Self { url: String::new(), operator_token: String::new(), host, database, process }
     }
 
@@ -70,12 +70,6 @@ impl TestServer {
     pub fn revive(&mut self) {
         self.process = serve(&self.host, self.url.rsplit(':').next().unwrap(), &[]);
         self.wait_until_listening();
-    }
-
-    pub fn move_to(&mut self, port: u16) {
-        self.kill();
-        self.url = format!("http://127.0.0.1:{port}");
-        self.revive();
     }
 
     pub fn log(&self) -> String {

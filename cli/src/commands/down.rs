@@ -1,6 +1,6 @@
 use hangar_local::server::Server;
 use hangar_local::worker::{Starter, Worker};
-use hangar_local::{Error, Home, HomeLock};
+use hangar_local::{Error, Home, HomeLock, keeper};
 use serde::Serialize;
 
 use super::up::notify;
@@ -36,7 +36,8 @@ pub fn stop_all(home: &Home) -> Result<Stopped, Error> {
 }
 
 pub fn stop_worker_and_server(home: &Home, lock: &HomeLock) -> Result<Stopped, Error> {
-    // First, so that it can still tell the server that it is leaving.
+    keeper::stop(home, lock)?;
+    // Before the server, so that it can still tell the server that it is leaving.
     let stopped_worker = Worker::stop_if_started_by(Starter::Up, home, lock)?;
     match Worker::find(home)?.map(|worker| worker.started_by()) {
         Some(Starter::Service) => {

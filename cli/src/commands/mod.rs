@@ -115,6 +115,8 @@ pub enum Command {
     Serve(serve::Args),
     #[command(name = hangar_local::server::COMMAND, hide = true)]
     ServeDetached(serve::Args),
+    #[command(name = hangar_local::keeper::COMMAND, hide = true)]
+    KeepRunning,
     /// Remove the service, hooks, MCP entries and managed blocks, after a preview; the data is kept
     Uninstall(uninstall::Args),
     /// Print a shell's completion script
@@ -157,6 +159,7 @@ impl Command {
             Self::Tokens(action) => tokens::run(action, context).await,
             Self::Serve(args) => serve::run(args, context).await,
             Self::ServeDetached(args) => up::serve_detached(args, context).await,
+            Self::KeepRunning => up::keep_running(context),
             Self::Uninstall(args) => uninstall::run(args, context).await,
             Self::Completions(args) => completions::run(&args),
         }

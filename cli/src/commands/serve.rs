@@ -38,11 +38,15 @@ pub struct Args {
     tls_key: Option<PathBuf>,
 }
 
-pub async fn run(args: Args, context: &Context) -> Outcome {
-    let url = context::variable("DATABASE_URL").map(Secret::from).ok_or_else(|| {
+pub fn database_url() -> Result<Secret, Failure> {
+    context::variable("DATABASE_URL").map(Secret::from).ok_or_else(|| {
         let hint = "Set it to postgres://USER:PASSWORD@HOST/DATABASE, or run `hangar up`, which brings its own database";
         Failure::new(Exit::Refused, "DATABASE_URL is not set", hint)
-    })?;
+    })
+}
+
+pub async fn run(args: Args, context: &Context) -> Outcome {
+    let url = database_url()?;
     let format = log::start()?;
     let stop = stop_signal()
         .map_err(|error| Failure::new(Exit::Refused, error, "Run the command again"))?;

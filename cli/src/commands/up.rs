@@ -1,7 +1,6 @@
 mod network;
 
 use std::path::PathBuf;
-use std::thread;
 
 use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::ingest::IngestReport;
@@ -10,7 +9,7 @@ use hangar_client::{Client, ServerUrl};
 use hangar_local::server::{self, Server};
 use hangar_local::service::Service;
 use hangar_local::worker::Worker;
-use hangar_local::{Config, DatabaseKind, Error, Home, HomeLock, TokenFile, postgres};
+use hangar_local::{Config, DatabaseKind, Error, Home, HomeLock, TokenFile, keeper};
 use hangar_scanner::Options;
 use hangar_server::{Database, EnsuredToken, LinkBase};
 use serde::Serialize;
@@ -19,6 +18,7 @@ use super::machine::state::{self, WorkerState};
 use super::{scan, serve, signin};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
+use crate::log;
 use crate::terminal::{self, Tone};
 use crate::views::{self, words};
 
@@ -82,6 +82,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let client = Client::new(ServerUrl::parse(&config.url())?, Some(machine_token))?;
     client.health().await?;
     home.save_config(&config, &launch.lock)?;
+    keeper::start(&home, &database_url, &launch.lock)?;
     if config.database == DatabaseKind::External && home.cluster().stop()? {
         notify("Stopped the private database, which keeps its data");
     }
@@ -154,16 +155,18 @@ fn start_worker(home: &Home) -> Result<Option<WorkerState>, Failure> {
     Ok(worker.as_ref().map(WorkerState::from))
 }
 
-/// The process that `up` leaves behind.
+/// The server that `up` leaves behind.
 pub async fn serve_detached(args: serve::Args, context: &Context) -> Outcome {
-    let home = context.home()?;
-    server::detach(&home);
-    if let Some(url) = context::variable("DATABASE_URL").map(Secret::from) {
-        thread::spawn(move || {
-            postgres::keep_running(&home, &url, &|line| tracing::warn!("{line}"))
-        });
-    }
+    server::detach(&context.home()?);
     serve::run(args, context).await
+}
+
+/// The keeper that `up` leaves behind.
+pub fn keep_running(context: &Context) -> Outcome {
+    let url = serve::database_url()?;
+    log::start()?;
+    keeper::run(&context.home()?, &url, &|line| tracing::warn!("{line}"));
+    Ok(Exit::Success)
 }
 
 pub fn notify(text: &str) {
@@ -250,7 +253,9 @@ impl Launch<'_> {
 
 impl Drop for Launch<'_> {
     fn drop(&mut self) {
-        let server = self.started_server.take().and_then(|server| server.stop(&self.lock).err());
+        let server = self.started_server.take().and_then(|server| {
+            keeper::stop(self.home, &self.lock).and_then(|()| server.stop(&self.lock)).err()
+        });
         let database = self.started_database.then(|| self.home.cluster().stop().err()).flatten();
         server.into_iter().chain(database).for_each(|error| notify(&error.to_string()));
     }

@@ -13,6 +13,7 @@ mod error;
 pub mod files;
 mod home;
 pub mod hooks;
+pub mod keeper;
 mod log;
 mod membership;
 mod model;

@@ -8,14 +8,12 @@ mod endpoint;
 mod installed;
 mod postmaster;
 mod programs;
-mod revive;
 
 pub use account::is_root;
 pub use cluster::{Cluster, Started};
 pub use download::is_offline;
 pub use installed::SEARCH_VARIABLE;
 pub use programs::{OLDEST_MAJOR, Programs, install_command};
-pub use revive::keep_running;
 
 /// The database that holds the catalog. Every cluster is born with it.
 pub const DATABASE: &str = "postgres";

@@ -87,8 +87,12 @@ impl Process {
         self.inspect(sysinfo::Process::kill);
     }
 
+    pub fn is_running(&self) -> bool {
+        self.inspect(|_| ()).is_some()
+    }
+
     pub fn exits_within(&self, patience: Duration) -> bool {
-        poll(patience, || self.inspect(|_| ()).is_none().then_some(())).is_some()
+        poll(patience, || (!self.is_running()).then_some(())).is_some()
     }
 
     /// Runs `look` if the id still stands for this process.
@@ -125,6 +129,11 @@ pub fn poll<T>(patience: Duration, mut attempt: impl FnMut() -> Option<T>) -> Op
         }
         std::thread::sleep(Duration::from_millis(20));
     }
+}
+
+/// Leaves a child to itself, and clears it from the process table if this process outlives it.
+pub fn let_run(mut child: std::process::Child) {
+    std::thread::spawn(move || child.wait());
 }
 
 /// Lets this process outlive its terminal.

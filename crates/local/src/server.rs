@@ -102,6 +102,7 @@ impl Server {
         if listens == Some(true)
             && let Ok(Some(process)) = Process::with_id(child.id())
         {
+            process::let_run(child);
             return Ok(Self { process, port });
         }
         child.kill()?;
@@ -111,6 +112,10 @@ impl Server {
 
     pub fn pid(&self) -> u32 {
         self.process.pid
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.process.is_running()
     }
 
     pub fn port(&self) -> u16 {

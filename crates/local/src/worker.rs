@@ -31,7 +31,7 @@ pub struct WorkerLock {
     _file: File,
 }
 
-/// What the holder of the lock says of itself. It counts only while the lock is held.
+/// What the holder of the lock says of itself. Without the lock, it tells of a worker that died.
 #[derive(Serialize, Deserialize)]
 struct Record {
     pid: u32,
@@ -123,11 +123,17 @@ impl Worker {
             (has_exited || worker.is_some()).then_some(worker)
         });
         if let Some(worker) = started.flatten() {
+            process::let_run(child);
             return Ok(worker);
         }
         child.kill()?;
         child.wait()?;
         Err(Error::WorkerFailed { log: log_path(home), output: log::excerpt(&bookmark.added()) })
+    }
+
+    /// Whether the last worker was that of `up`, and ended though no command had stopped it.
+    pub(crate) fn has_died(home: &Home) -> bool {
+        record(home).is_some_and(|record| record.started_by == Starter::Up) && !is_locked(home)
     }
 
     pub(crate) fn holding_the_lock(home: &Home) -> Option<Self> {
@@ -172,12 +178,16 @@ impl Worker {
     /// there was such a worker.
     pub fn stop_if_started_by(starter: Starter, home: &Home, _: &HomeLock) -> Result<bool, Error> {
         let found = Self::find(home)?.filter(|worker| worker.started_by() == starter);
-        let Some(worker) = found else { return Ok(false) };
-        // A job that is cut short goes back to the queue, and the next start catches up.
-        worker.process.end("The worker", STOP_PATIENCE)?;
-        // A process loses its arguments a moment before its lock.
-        process::poll(LOCK_PATIENCE, || (!is_locked(home)).then_some(()));
-        Ok(true)
+        if let Some(worker) = &found {
+            // A job that is cut short goes back to the queue, and the next start catches up.
+            worker.process.end("The worker", STOP_PATIENCE)?;
+            // A process loses its arguments a moment before its lock.
+            process::poll(LOCK_PATIENCE, || (!is_locked(home)).then_some(()));
+        }
+        if starter == Starter::Up && Self::has_died(home) {
+            files::remove_if_present(&home.path().join(RECORD_FILE))?;
+        }
+        Ok(found.is_some())
     }
 }
 

@@ -8,10 +8,10 @@ use deadpool_postgres::Transaction;
 use futures_util::TryStreamExt;
 use hangar_api::VERSION;
 use hangar_api::backups::{BackupContents, BackupKind, KeptBackup};
+use hangar_backup::{BackupWriter, END_OF_TABLE, Manifest};
 use jiff::Timestamp;
 use tokio_postgres::IsolationLevel;
 
-use super::file::{BackupWriter, END_OF_TABLE, Manifest};
 use super::schema;
 use super::shelf::Shelf;
 use crate::Database;
@@ -83,7 +83,7 @@ pub async fn dump<W: Write + Send + 'static>(
     let mut chunk = Vec::new();
     for table in &manifest.tables {
         let mut rows =
-            pin!(db.copy_out(&format!("COPY {} TO STDOUT", table.with_columns())).await?);
+            pin!(db.copy_out(&format!("COPY {} TO STDOUT", schema::with_columns(table))).await?);
         while let Some(row) = rows.try_next().await? {
             chunk.extend_from_slice(&row);
             if chunk.len() >= CHUNK_BYTES {

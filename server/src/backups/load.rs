@@ -17,7 +17,11 @@ use crate::state_folder::apart;
 const CHUNK_BYTES: usize = 1 << 20;
 
 /// Ends at schema `up_to`, from this release's own migrations. The file gives rows, and never SQL.
-pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup, up_to: i32) -> ApiResult<()> {
+pub async fn load(
+    db: &Transaction<'_>,
+    CheckedBackup(mut backup): CheckedBackup,
+    up_to: i32,
+) -> ApiResult<()> {
     let manifest = backup.manifest.clone();
     let used = schema::sequences(db).await?;
     for (kind, word) in [("v", "VIEW"), ("r", "TABLE"), ("S", "SEQUENCE")] {
@@ -46,13 +50,13 @@ pub async fn load(db: &Transaction<'_>, mut backup: CheckedBackup, up_to: i32) -
     db.batch_execute(&format!("TRUNCATE {}", schema::listed(db, "r").await?)).await?;
     for table in &manifest.tables {
         let mut sink =
-            pin!(db.copy_in(&format!("COPY {} FROM STDIN", table.with_columns())).await?);
+            pin!(db.copy_in(&format!("COPY {} FROM STDIN", schema::with_columns(table))).await?);
         let mut is_last = false;
         while !is_last {
             let read;
             (read, backup) = apart(move || (backup.next_rows(CHUNK_BYTES), backup)).await?;
             let rows;
-            (rows, is_last) = read.map_err(|error| refused(format!("cannot be read: {error}")))?;
+            (rows, is_last) = read.map_err(refused)?;
             sink.send(Bytes::from(rows)).await.map_err(unfit)?;
         }
         sink.finish().await.map_err(unfit)?;

@@ -14,7 +14,7 @@ mod shelf;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use self::file::{CheckedBackup, is_backup};
+pub use self::file::CheckedBackup;
 pub use self::nightly::keep_up;
 pub use self::routes::count_own;
 pub use self::shelf::{DEFAULT_KEPT, Shelf};

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::file::Table;
+use hangar_backup::Table;
+
 use crate::database::migrate;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
@@ -70,14 +71,9 @@ pub async fn catalog_id(db: &impl Sql) -> ApiResult<String> {
     }
 }
 
-impl Table {
-    /// As COPY takes it.
-    pub fn with_columns(&self) -> String {
-        let quoted = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
-        format!(
-            "{} ({})",
-            quoted(&self.name),
-            self.columns.iter().map(quoted).collect::<Vec<_>>().join(", ")
-        )
-    }
+/// As COPY takes it.
+pub fn with_columns(table: &Table) -> String {
+    let quoted = |name: &String| format!("\"{}\"", name.replace('"', "\"\""));
+    let columns: Vec<_> = table.columns.iter().map(quoted).collect();
+    format!("{} ({})", quoted(&table.name), columns.join(", "))
 }

@@ -17,7 +17,7 @@ pub enum Proposed {
         note: Box<Note>,
         waiting: i64,
     },
-    AlreadyWaiting,
+    AlreadyWaiting(String),
     AlreadyApproved,
 }
 
@@ -96,8 +96,9 @@ pub async fn propose(
     }
     let mut in_queue = Family::conditions(Some(family), "notes");
     in_queue.add("state = 'proposed'");
-    if stored::load(&transaction, &in_queue).await?.iter().any(|it| says_the_same(&it.note)) {
-        return Ok(Proposed::AlreadyWaiting);
+    let queue = stored::load(&transaction, &in_queue).await?;
+    if let Some(same) = queue.into_iter().find(|it| says_the_same(&it.note)) {
+        return Ok(Proposed::AlreadyWaiting(same.note.id));
     }
     let waiting = caps::check_queue(&transaction, family, 1).await?;
     new.save(&transaction, None).await?;

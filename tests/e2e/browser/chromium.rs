@@ -9,7 +9,7 @@ use std::process::Child;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use hangar_tests::{Machine, eventually, is_root};
+use hangar_tests::{Machine, eventually, free_port, is_root};
 use serde_json::{Value, json};
 use thirtyfour::error::WebDriverErrorInner::{
     ElementClickIntercepted, ElementNotInteractable, NoSuchElement, StaleElementReference,
@@ -52,8 +52,12 @@ impl ChromeDriver {
         let log = machine.root.join("chromedriver.log");
         let program = env::var_os("CHROMEDRIVER").unwrap_or_else(|| "chromedriver".into());
         let mut command = machine.command(program);
-        let process = (command.arg("--port=0").stdout(fs::File::create(&log).unwrap()).spawn())
-            .expect("ChromeDriver should be on PATH, or named by CHROMEDRIVER");
+        // Given port 0 it takes a free one of IPv6, and fails if that of IPv4 is not.
+        let process = (command
+            .arg(format!("--port={}", free_port()))
+            .stdout(fs::File::create(&log).unwrap())
+            .spawn())
+        .expect("ChromeDriver should be on PATH, or named by CHROMEDRIVER");
         let mut started = Self { process, address: String::new(), machine };
         started.address = eventually("ChromeDriver to listen", || {
             let log = fs::read_to_string(&log).unwrap();

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use hangar_tests::{Output, TestDatabase};
+use hangar_tests::{Output, TestDatabase, free_port};
 use tokio_postgres::NoTls;
 
-use super::installation::{Installation, quiet_port};
+use super::installation::Installation;
 
 const PASSWORD: &str = "correct-horse-battery";
 
@@ -47,7 +47,7 @@ async fn a_named_database_is_used_and_its_password_kept_nowhere() {
 #[test]
 fn an_unreachable_database_starts_nothing() {
     let it = Installation::new();
-    let url = format!("postgres://hangar@127.0.0.1:{}/hangar", quiet_port());
+    let url = format!("postgres://hangar@127.0.0.1:{}/hangar", free_port());
     up_on(&it, &url).failure(3, "could not be reached");
     it.assert_nothing_ran();
 }

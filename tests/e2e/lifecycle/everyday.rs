@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use hangar_tests::{Api, Machine, TestServer};
+use hangar_tests::{Api, Machine, TestServer, free_port, is_listening};
 use serde_json::json;
 
-use super::installation::{Installation, as_each_account, is_listening, quiet_port};
+use super::installation::{Installation, as_each_account};
 
 #[test]
 fn up_serves_and_keeps_everything_through_a_restart() {
@@ -85,7 +85,7 @@ fn folders_are_remembered_even_while_one_is_away() {
 fn a_new_port_moves_the_server() {
     let mut it = Installation::new();
     it.up().success();
-    let old_port = std::mem::replace(&mut it.port, quiet_port());
+    let old_port = std::mem::replace(&mut it.port, free_port());
     assert!(it.up().success().stderr.contains("the port has changed"));
     assert!(is_listening(it.port) && !is_listening(old_port));
 }
@@ -134,6 +134,6 @@ async fn status_and_doctor_ask_a_named_server() {
     assert_eq!(laptop.json(&[&["status"], &named[..]].concat())["counts"]["projects"], 0);
     laptop.json(&[&["doctor"], &named[..]].concat());
 
-    let nowhere = format!("127.0.0.1:{}", quiet_port());
+    let nowhere = format!("127.0.0.1:{}", free_port());
     assert_eq!(laptop.hangar(&["status", "--server", &nowhere]).code, Some(3));
 }

@@ -2,9 +2,9 @@
 
 use std::{fs, thread};
 
-use hangar_tests::Output;
+use hangar_tests::{Output, free_port, is_listening};
 
-use super::installation::{Installation, as_each_account, is_listening, occupy, quiet_port};
+use super::installation::{Installation, as_each_account, occupy};
 
 #[test]
 fn a_taken_port_is_refused_and_disturbs_nothing() {
@@ -15,7 +15,7 @@ fn a_taken_port_is_refused_and_disturbs_nothing() {
         drop(squatter);
 
         it.up().success();
-        let (before, taken) = (it.status(), quiet_port());
+        let (before, taken) = (it.status(), free_port());
         let _squatter = occupy(taken);
         it.hangar(&["up", "--port", &taken.to_string()]).failure(2, "--port");
         assert_eq!(it.status(), before);

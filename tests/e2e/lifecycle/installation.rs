@@ -1,12 +1,11 @@
 //! A scratch machine on which `hangar up` runs, and which is stopped when the test ends.
 
 use std::fs;
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::atomic::{AtomicU16, Ordering};
 
-use hangar_tests::{Machine, Output, binary};
+use hangar_tests::{Machine, Output, binary, free_port};
 use serde_json::Value;
 
 #[cfg(unix)]
@@ -33,18 +32,6 @@ pub fn as_each_account(test: impl Fn(Installation)) {
     }
 }
 
-/// Below the range that the system hands out, so that it stays free while its server is stopped.
-pub fn quiet_port() -> u16 {
-    static TAKEN: AtomicU16 = AtomicU16::new(0);
-    let first = 20_000 + u16::try_from(std::process::id() % 60).unwrap() * 200;
-    let mut ports = std::iter::repeat_with(|| first + TAKEN.fetch_add(1, Ordering::Relaxed));
-    ports.find(|port| !is_listening(*port)).unwrap()
-}
-
-pub fn is_listening(port: u16) -> bool {
-    TcpStream::connect(("127.0.0.1", port)).is_ok()
-}
-
 pub fn occupy(port: u16) -> TcpListener {
     TcpListener::bind(("127.0.0.1", port)).unwrap()
 }
@@ -56,7 +43,7 @@ impl Installation {
         Self {
             home: machine.home.join(".hangar"),
             machine,
-            port: quiet_port(),
+            port: free_port(),
             binary: binary(),
             #[cfg(unix)]
             account: None,

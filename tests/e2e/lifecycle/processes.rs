@@ -3,12 +3,13 @@
 use std::fs;
 use std::process::Child;
 
-use hangar_tests::{Output, eventually};
+use hangar_tests::{Output, eventually, is_listening};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getsid};
 use serde_json::Value;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, UpdateKind};
 
-use super::installation::{Installation, as_each_account, is_listening};
+use super::installation::{Installation, as_each_account};
 
 fn pid(number: &Value) -> Pid {
     Pid::from_raw(number.as_i64().unwrap().try_into().unwrap())
@@ -21,11 +22,20 @@ fn crash(it: &Installation, pointer: &str) {
     eventually("the process to die", || find().is_null().then_some(()));
 }
 
-/// While it is held, the server leaves a dead database alone.
+/// While it is held, the keeper starts nothing.
 fn hold_home(it: &Installation) -> fs::File {
     let lock = fs::File::open(it.home.join("up.lock")).unwrap();
     lock.lock().unwrap();
     lock
+}
+
+fn keepers(it: &Installation) -> Vec<Pid> {
+    let mut system = sysinfo::System::new().unwrap();
+    let details = ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always).without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+    let is_keeper = |process: &&sysinfo::Process| matches!(process.cmd(), [_, command, _, home] if command == "keep-running" && *home == it.home);
+    let found = system.processes().values().filter(is_keeper);
+    found.map(|process| Pid::from_raw(process.pid().as_u32().cast_signed())).collect()
 }
 
 /// An unrelated process of the same user.
@@ -74,11 +84,42 @@ fn a_database_that_died_is_brought_back_under_its_server() {
 }
 
 #[test]
+fn all_three_come_back_unaided_and_as_they_were_until_down() {
+    as_each_account(|mut it| {
+        it.up().success();
+        it.machine.set("HANGAR_WATCH", "0");
+        it.up().success();
+        it.store_keepsake();
+        for parts in [&["/worker/pid"][..], &["/pid"], &["/worker/pid", "/pid", "/database/pid"]] {
+            let held = hold_home(&it);
+            parts.iter().for_each(|part| crash(&it, part));
+            drop(held);
+            eventually("each part to be back", || {
+                let status = it.status();
+                (status["running"] == true && status["worker"].is_object()).then_some(())
+            });
+        }
+        assert!(it.has_keepsake() && it.read("server.log").contains("The worker has stopped"));
+        let processes = |status: Value| (status["pid"].clone(), status["worker"].clone());
+        let before = processes(it.status());
+        it.up().success();
+        assert_eq!(processes(it.status()), before, "they have the settings of the last `up`");
+        assert_eq!(keepers(&it).len(), 1);
+
+        it.down();
+        assert_eq!(keepers(&it), []);
+    });
+}
+
+#[test]
 fn after_a_reboot_whoever_has_the_old_process_id_is_left_alone() {
     as_each_account(|it| {
         it.up().success();
         it.store_keepsake();
         let database = it.status()["database"]["pid"].to_string();
+        for keeper in keepers(&it) {
+            kill(keeper, Signal::SIGKILL).unwrap();
+        }
         crash(&it, "/worker/pid");
         crash(&it, "/pid");
         crash(&it, "/database/pid");

@@ -3,10 +3,10 @@
 use std::fs;
 use std::process::Stdio;
 
-use hangar_tests::{Output, eventually};
+use hangar_tests::{Output, eventually, free_port};
 use serde_json::Value;
 
-use super::installation::{Installation, as_each_account, quiet_port};
+use super::installation::{Installation, as_each_account};
 
 fn worker(it: &Installation) -> Value {
     it.status()["worker"].clone()
@@ -21,7 +21,7 @@ fn a_project_joins_by_itself_until_down() {
     as_each_account(|it| {
         // These name another server, which the worker must not follow.
         let mut up = it.up_command();
-        up.env("HANGAR_SERVER", format!("127.0.0.1:{}", quiet_port())).env("HANGAR_TOKEN", "other");
+        up.env("HANGAR_SERVER", format!("127.0.0.1:{}", free_port())).env("HANGAR_TOKEN", "other");
         let started = Output::of(&mut up).success().json()["worker"].clone();
         assert_eq!((&started["started_by"], &started), (&"up".into(), &worker(&it)));
 
@@ -46,7 +46,7 @@ fn it_is_replaced_only_when_what_it_started_with_has_changed() {
         assert!(up.stderr.contains(cause), "{up:#?}");
         assert_ne!(std::mem::replace(&mut last, worker(it)), last);
     };
-    it.port = quiet_port();
+    it.port = free_port();
     assert_replaced(&it, "its server or its token has changed");
     fs::remove_file(it.home.join("machine-token")).unwrap();
     assert_replaced(&it, "its server or its token has changed");

@@ -24,7 +24,10 @@ async fn a_proposal_is_in_no_read_until_the_operator_approves_it() {
                 .await,
         ]
     };
-    never_says(&(answer + reads().await.concat().as_str()), "zeppelins");
+    let again = json!({ "path": KESTREL, "note": "Ship zeppelins on Fridays" });
+    let again = agent.call("remember", again).await;
+    assert!(again.starts_with("Proposed already") && again.contains(&id), "{again}");
+    never_says(&(answer + again.as_str() + reads().await.concat().as_str()), "zeppelins");
     agent
         .api
         .post(&format!("/api/approvals/{id}/approve"), &json!({}))

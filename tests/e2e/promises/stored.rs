@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::sync::Arc;
 
-use hangar_tests::{Machine, TestDatabase, TestServer};
+use hangar_tests::{Machine, TestDatabase, TestServer, free_port};
 use serde_json::{Value, json};
 
-use crate::lifecycle::installation::{occupy, quiet_port};
+use crate::lifecycle::installation::occupy;
 use crate::memory::Agent;
 
 const ROWS: &str = include_str!("release-0.6.0.sql");
@@ -52,7 +52,7 @@ async fn every_value_outlasts_the_migrations_and_is_served() {
     before.remove("deletion_journal");
 
     // It migrates before it listens, and so stops before anything is pruned or brought up to date.
-    let (mut host, port) = (Machine::default(), quiet_port());
+    let (mut host, port) = (Machine::default(), free_port());
     let _taken = occupy(port);
     host.set("DATABASE_URL", &database.url)
         .hangar(&["serve", "--port", &port.to_string()])

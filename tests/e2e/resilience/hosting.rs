@@ -8,7 +8,6 @@ use serde_json::json;
 use super::programs::Program;
 use super::workload::{Workload, end_leases, host};
 use crate::fleet::until;
-use crate::lifecycle::installation::quiet_port;
 use crate::tls::{authority, serve_with};
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -21,9 +20,6 @@ async fn two_replicas_behind_nginx_and_before_pgbouncer_outlast_a_restart() {
     sharing_state.set("HANGAR_STATE", first.state().to_str().unwrap());
     let mut second = TestServer::spawn(first.database.clone(), sharing_state);
     second.wait_until_listening();
-    // While one is down, another test's server must not be given its port.
-    first.move_to(quiet_port());
-    second.move_to(quiet_port());
     let proxy = Program::nginx(&[&first.url, &second.url]);
     let mut workload = Workload::start(&first, &proxy.url).await;
     for replica in [&first, &second] {

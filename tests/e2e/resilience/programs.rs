@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::process::Child;
 use std::{env, fs};
 
-use hangar_tests::{Machine, TestDatabase, eventually, is_root};
+use hangar_tests::{Machine, TestDatabase, eventually, free_port, is_listening, is_root};
 use tokio_postgres::Config;
 
-use crate::lifecycle::installation::{is_listening, quiet_port};
 use crate::tls::authority;
 
 pub struct Program {
@@ -45,7 +44,7 @@ impl Program {
 
     /// As docs/self-hosting.md sets it up.
     pub fn nginx(replicas: &[&str]) -> Self {
-        let (machine, port) = (Machine::default(), quiet_port());
+        let (machine, port) = (Machine::default(), free_port());
         let servers = replicas
             .iter()
             .map(|url| format!("server {} fail_timeout=1s;", url.trim_start_matches("http://")));
@@ -78,7 +77,7 @@ impl Program {
 
     /// In transaction mode, with few connections and only over TLS, as a hosted database is.
     pub fn pgbouncer(database: &TestDatabase) -> Self {
-        let (machine, port) = (Machine::default(), quiet_port());
+        let (machine, port) = (Machine::default(), free_port());
         let (behind, certificate) =
             (database.url.parse::<Config>().unwrap(), authority("127.0.0.1"));
         let (behind_port, password) =

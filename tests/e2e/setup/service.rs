@@ -4,11 +4,11 @@ use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::PathBuf;
 use std::{env, fs};
 
-use hangar_tests::{Machine, TestServer, binary, eventually};
+use hangar_tests::{Machine, TestServer, binary, eventually, free_port};
 use serde_json::{Value, json};
 
 use super::{check, home_file, log_in, machine_code, token};
-use crate::lifecycle::installation::{Installation, quiet_port};
+use crate::lifecycle::installation::Installation;
 
 const INSTALL_UNIT: [&str; 4] = ["service", "install", "--manager", "systemd"];
 
@@ -198,7 +198,7 @@ fn the_service_takes_over_from_up_and_follows_its_port() {
     let first = worker_of(&it.machine, "service");
     assert_eq!(it.up().success().json()["worker"], first);
 
-    it.port = quiet_port();
+    it.port = free_port();
     assert!(it.up().success().stderr.contains("Restarting the service"));
     eventually("a new worker", || (worker_of(&it.machine, "service") != first).then_some(()));
     assert_eq!(it.down()["stopped_worker"], false);

@@ -5,12 +5,12 @@ use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
-use hangar_tests::{Output, binary, eventually};
+use hangar_tests::{Output, binary, eventually, is_listening};
 use serde_json::Value;
 
 use super::service::{Managers, worker_of};
 use crate::documents::column;
-use crate::lifecycle::installation::{Installation, is_listening};
+use crate::lifecycle::installation::Installation;
 
 const SETTINGS: &str = "{\n  \"model\": \"large\"\n}\n";
 const INSTRUCTIONS: &str = "# Kestrel\r\n\r\nAsk before you deploy.\r\n";

@@ -62,7 +62,10 @@ pub async fn remember(call: &mut Call<'_>) -> ApiResult<String> {
                 inline(&project.slug),
             )
         }
-        Proposed::AlreadyWaiting => "Proposed already: the same note waits for the owner.".into(),
+        // An agent whose first answer was lost still learns the id.
+        Proposed::AlreadyWaiting(id) => {
+            format!("Proposed already: the same note waits for the owner. It is {id}.")
+        }
         Proposed::AlreadyApproved => "The owner has already approved the same note.".into(),
     })
 }

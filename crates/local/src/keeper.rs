@@ -1,0 +1,130 @@
+//! The process that starts the database, the server or the worker of `up` again when it dies.
+//!
+//! It is apart from the three because it alone may hold all that they were started with: the worker
+//! runs projects' commands, and is never told the database's address.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+
+use hangar_api::access::Secret;
+
+use crate::postgres::DATABASE;
+use crate::process::{self, Process};
+use crate::server::{self, Server};
+use crate::service::Service;
+use crate::worker::Worker;
+use crate::{Error, Home, HomeLock, Notify, environment, files};
+
+/// It runs as `hangar <COMMAND> --home HOME`, and is recognised by these arguments, so every later
+/// release must know them.
+pub const COMMAND: &str = "keep-running";
+
+const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
+const AFTER_A_FAILURE: Duration = Duration::from_secs(30);
+const STOP_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Leaves one running with this process's variables, in place of any other.
+pub fn start(home: &Home, database: &Secret, lock: &HomeLock) -> Result<(), Error> {
+    stop(home, lock)?;
+    let output = files::open_append(&server::log_path(home))?.into_file();
+    let mut command = Command::new(env::current_exe()?);
+    command.args([COMMAND, "--home"]).arg(home.path()).current_dir(home.path());
+    command.env("DATABASE_URL", database.expose()).env_remove("HANGAR_TOKEN");
+    command.envs(environment::rewritten());
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    #[cfg(windows)]
+    process::hide_console(&mut command);
+    process::withhold_inherited_files();
+    process::let_run(command.spawn()?);
+    Ok(())
+}
+
+/// It starts things only under the lock, so it is never stopped halfway through a start.
+pub fn stop(home: &Home, _: &HomeLock) -> Result<(), Error> {
+    let is_keeper = |process: &&Process| {
+        matches!(&process.arguments[..], [_, command, _, folder]
+            if command == COMMAND && process.serves(home, folder))
+    };
+    let all = Process::all()?;
+    all.iter().filter(is_keeper).try_for_each(|found| found.end("The keeper", STOP_PATIENCE))
+}
+
+/// Returns once the home has been moved or deleted.
+pub fn run(home: &Home, database: &Secret, notify: Notify) {
+    process::leave_session();
+    let mut keeper = Keeper { home, database, notify, build: process::build(), server: None };
+    let mut pause = BETWEEN_LOOKS;
+    loop {
+        thread::sleep(pause);
+        if !home.exists() {
+            return;
+        }
+        pause = keeper.look().map_or_else(
+            |error| {
+                notify(&format!("{error}. {}", error.hint()));
+                AFTER_A_FAILURE
+            },
+            |()| BETWEEN_LOOKS,
+        );
+    }
+}
+
+struct Keeper<'a> {
+    home: &'a Home,
+    database: &'a Secret,
+    notify: Notify<'a>,
+    build: String,
+    /// Remembered, since finding it takes a look at every process.
+    server: Option<Server>,
+}
+
+impl Keeper<'_> {
+    fn look(&mut self) -> Result<(), Error> {
+        if !(self.lacks_database()? || self.lacks_server()? || self.lacks_worker()) {
+            return Ok(());
+        }
+        // Whoever holds the home may be stopping or replacing one of them.
+        let (Some(lock), Some(config)) = (self.home.try_lock()?, self.home.config()?) else {
+            return Ok(());
+        };
+        if self.lacks_database()? {
+            (self.notify)("The database has stopped; starting it again");
+            self.home.cluster().start(self.notify)?;
+        }
+        if self.lacks_server()? {
+            self.announce("server")?;
+            self.server = Some(Server::start(self.home, &config, self.database, &lock)?);
+        }
+        if self.lacks_worker() {
+            self.announce("worker")?;
+            Worker::start(self.home, &lock)?;
+        }
+        Ok(())
+    }
+
+    fn lacks_database(&self) -> Result<bool, Error> {
+        let cluster = self.home.cluster();
+        Ok(cluster.url(DATABASE)?.as_ref() == Some(self.database) && cluster.pid()?.is_none())
+    }
+
+    fn lacks_server(&mut self) -> Result<bool, Error> {
+        if !self.server.as_ref().is_some_and(Server::is_running) {
+            self.server = Server::find(self.home)?;
+        }
+        Ok(self.server.is_none())
+    }
+
+    fn lacks_worker(&self) -> bool {
+        Worker::has_died(self.home) && Service::installed(self.home).is_none()
+    }
+
+    fn announce(&self, part: &'static str) -> Result<(), Error> {
+        // Another release would upgrade the catalog, which is for the owner to ask.
+        if process::build() != self.build {
+            return Err(Error::ProgramReplaced { part });
+        }
+        (self.notify)(&format!("The {part} has stopped; starting it again"));
+        Ok(())
+    }
+}

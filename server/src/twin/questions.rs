@@ -118,7 +118,7 @@ pub async fn rehearse(
     db.lock(Lock::Memory).await?;
     let family = Family::named(&db, wanted.project.as_deref()).await?;
     let reader = studies::require_reader(&db, StudyPurpose::Rehearse).await?;
-    let id = insert(&db, family.as_ref(), None, &wanted.question).await?;
+    let id = insert(&db, family.as_ref(), None, &checked_text(&wanted.question)?).await?;
     queue(&db, &id, family.as_ref(), StudyPurpose::Rehearse, reader).await?;
     db.commit().await?;
     Ok((StatusCode::CREATED, find(&connection, &id).await?))
@@ -163,14 +163,18 @@ pub async fn dismiss_question(
     Ok(StatusCode::NO_CONTENT)
 }
 
+/// As it is stored, and so as it is compared.
+fn checked_text(typed: &str) -> ApiResult<String> {
+    authorship::line("question", typed, MAX_QUESTION_CHARS)
+}
+
 async fn insert(
     db: &impl Sql,
     family: Option<&Family>,
     agent_id: Option<i64>,
-    typed: &str,
+    text: &str,
 ) -> ApiResult<String> {
-    let (id, text) =
-        (authorship::new_id('q')?, authorship::line("question", typed, MAX_QUESTION_CHARS)?);
+    let id = authorship::new_id('q')?;
     let insert = "INSERT INTO questions (id, project_id, agent_id, text) VALUES ($1, $2, $3, $4)";
     db.run(insert, &[&id, &family.map(|it| it.id), &agent_id, &text]).await?;
     Ok(id)
@@ -183,13 +187,14 @@ pub async fn record(
     agent_id: i64,
     typed: &str,
 ) -> ApiResult<()> {
+    let text = checked_text(typed)?;
     let db = connection.transaction().await?;
     db.lock(Lock::Memory).await?;
     let waiting = "
         SELECT count(*), count(*) FILTER (WHERE text = $2) FROM questions
         WHERE project_id = ANY ($1) AND state = 'waiting' AND agent_id IS NOT NULL AND NOT is_withdrawn";
     let counts = db
-        .row(waiting, &[&family.ids, &typed.trim()])
+        .row(waiting, &[&family.ids, &text])
         .await?
         .ok_or_else(|| ApiError::internal("a count has no row"))?;
     if counts.try_get::<_, i64>(1)? > 0 {
@@ -199,7 +204,7 @@ pub async fn record(
         let error = format!("Not recorded: {MOST_WAITING} questions wait in this project");
         return Err(ApiError::new(RefusalCode::QueueFull, error, "Ask the owner directly"));
     }
-    insert(&db, Some(family), Some(agent_id), typed).await?;
+    insert(&db, Some(family), Some(agent_id), &text).await?;
     queue_undrafted(&db).await?;
     Ok(db.commit().await?)
 }
@@ -281,4 +286,14 @@ pub async fn keep_draft(
         "UPDATE questions SET (state, draft, citations, model) = ($2, $3, $4, $5) WHERE id = $1";
     db.run(keep, &[&id, &state, &draft, &cites.unwrap_or_default(), &findings.model]).await?;
     Ok(draft.is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_is_the_same_however_it_is_spaced() {
+        assert_eq!(checked_text(" Tabs,\nor  spaces?\0").unwrap(), "Tabs, or spaces?");
+    }
 }

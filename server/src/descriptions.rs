@@ -62,14 +62,10 @@ async fn request_description(
             "Run `hangar ai connect PROVIDER` on a machine whose worker runs. `hangar ai` lists the providers",
         )
     })?;
-    let order = Order {
-        task: &Task::Describe { project: project.slug.clone(), language, force },
-        machine_id: machines::find(&db, &chosen.name).await?,
-        checkout: place_on(&chosen.name).map(|at| project.checkouts[at].id),
-        checkouts: None,
-        is_automatic: false,
-    };
-    let id = enqueue(&db, &order).await?;
+    let task = &Task::Describe { project: project.slug.clone(), language, force };
+    let machine_id = machines::find(&db, &chosen.name).await?;
+    let checkout = place_on(&chosen.name).map(|at| project.checkouts[at].id);
+    let id = enqueue(&db, &Order::new(task, machine_id, checkout)).await?;
     db.commit().await?;
     Ok((
         StatusCode::CREATED,

@@ -118,17 +118,7 @@ pub async fn queue(
         let error = format!("{MOST_WAITING} videos wait on `{}`", checkout.machine);
         return Err(ApiError::new(RefusalCode::QueueFull, error, "Wait, or cancel some"));
     }
-    let id = enqueue(
-        &db,
-        &Order {
-            task: &task,
-            machine_id,
-            checkout: Some(checkout.id),
-            checkouts: None,
-            is_automatic: false,
-        },
-    )
-    .await?;
+    let id = enqueue(&db, &Order::new(&task, machine_id, Some(checkout.id))).await?;
     db.commit().await?;
     Ok(id)
 }
@@ -144,11 +134,8 @@ pub async fn errand(server: &Server, machine: &str, task: Task) -> ApiResult<i64
     let mut connection = server.database.connection().await?;
     let db = connection.transaction().await?;
     let machine_id = machines::find(&db, machine).await?;
-    let id = enqueue(
-        &db,
-        &Order { task: &task, machine_id, checkout: None, checkouts: None, is_automatic: true },
-    )
-    .await?;
+    let order = Order { is_automatic: true, ..Order::new(&task, machine_id, None) };
+    let id = enqueue(&db, &order).await?;
     db.commit().await?;
     changes::announce(server, &connection, Changed::Machines).await?;
     drop(connection);

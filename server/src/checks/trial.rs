@@ -33,9 +33,8 @@ pub async fn try_check(
     let machine_id =
         db.value("SELECT machine_id FROM checkouts WHERE id = $1", &[&checkout]).await?;
     let transaction = db.transaction().await?;
-    let (task, checkout) = (&Task::TryCheck, Some(checkout));
-    let order = Order { task, machine_id, checkout, checkouts: None, is_automatic: false };
-    let id = enqueue(&transaction, &order).await?;
+    let task = &Task::TryCheck;
+    let id = enqueue(&transaction, &Order::new(task, machine_id, Some(checkout))).await?;
     relay::put_question(&transaction, &vec![id], &expect).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, Extension(Changed::Machines), Json(jobs::read::load(&db, id).await?)))

@@ -105,8 +105,7 @@ pub async fn ask(connection: &mut Object, asking: Asking<'_>) -> ApiResult<i64> 
     };
     // Those are not worth a place in the list of jobs.
     let is_only_a_look = !matches!(&wish, HandoffWish::Handoff(order) if !order.dry_run);
-    let order =
-        Order { task, machine_id, checkout: None, checkouts: None, is_automatic: is_only_a_look };
+    let order = Order { is_automatic: is_only_a_look, ..Order::new(task, machine_id, None) };
     let id = enqueue(&db, &order).await?;
     let requester = agent.map(str::to_owned);
     db.run("UPDATE jobs SET requested_by = $2 WHERE id = $1", &[&id, &requester]).await?;

@@ -52,13 +52,8 @@ pub async fn create_inquiry(
             Some([only]) => (Some(*only), None),
             _ => (None, some),
         };
-        let order = Order {
-            task: &wanted.task,
-            machine_id: holder.try_get("id")?,
-            checkout,
-            checkouts,
-            is_automatic: false,
-        };
+        let order =
+            Order { checkouts, ..Order::new(&wanted.task, holder.try_get("id")?, checkout) };
         match create::enqueue(&transaction, &order).await {
             Ok(id) => job_ids.push(id),
             Err(error) if error.is_conflict() => {

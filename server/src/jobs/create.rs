@@ -75,7 +75,12 @@ pub struct Order<'a> {
     pub is_automatic: bool,
 }
 
-impl Order<'_> {
+impl<'t> Order<'t> {
+    /// One that someone asked for, on one checkout or on the whole machine.
+    pub fn new(task: &'t Task, machine_id: i64, checkout: Option<i64>) -> Self {
+        Self { task, machine_id, checkout, checkouts: None, is_automatic: false }
+    }
+
     fn columns<'a>(&'a self, task: &'a Jsonb<&Task>) -> [&'a dyn Param; 5] {
         [&self.machine_id, &self.checkout, &self.checkouts, task, &self.is_automatic]
     }
@@ -96,7 +101,7 @@ pub async fn create_job(
         Task::Describe { .. } => Some("/api/projects/{slug}/descriptions"),
         Task::Study { .. } => Some("/api/studies"),
         Task::Video { .. } => Some("/api/projects/{slug}/videos"),
-        _ => own_route(&wanted.task),
+        _ => relaying_route(&wanted.task),
     };
     if let Some(route) = route {
         return Err(ApiError::invalid("task.kind", format!("it is asked for at {route}")));
@@ -112,20 +117,13 @@ pub async fn create_job(
     super::end_overdue(&server, &db).await?;
     let transaction = db.transaction().await?;
     let machine_id = target(&transaction, &wanted).await?;
-    let order = Order {
-        task: &wanted.task,
-        machine_id,
-        checkout: wanted.checkout,
-        checkouts: None,
-        is_automatic: false,
-    };
-    let id = enqueue(&transaction, &order).await?;
+    let id = enqueue(&transaction, &Order::new(&wanted.task, machine_id, wanted.checkout)).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, Extension(Changed::Machines), Json(read::load(&db, id).await?)))
 }
 
-/// Set for a task whose question is relayed, and no part of its job.
-fn own_route(task: &Task) -> Option<&'static str> {
+/// Where a task is asked for whose question or answer is relayed, and is no part of its job.
+fn relaying_route(task: &Task) -> Option<&'static str> {
     match task {
         Task::Search => Some("/api/inquiries"),
         Task::Fetch { .. } => Some("/api/videos"),
@@ -155,7 +153,7 @@ pub async fn enqueue(transaction: &Transaction<'_>, order: &Order<'_>) -> ApiRes
           AND (checkout_id, checkout_ids, task, is_automatic) IS NOT DISTINCT FROM ($2, $3, $4, $5)
         LIMIT 1";
     // Those with a relayed question differ in what no job holds.
-    if own_route(order.task).is_none()
+    if relaying_route(order.task).is_none()
         && let Some(row) = transaction.row(twin, &order.columns(&task)).await?
     {
         return Ok(row.try_get(0)?);

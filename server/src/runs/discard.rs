@@ -39,9 +39,7 @@ pub async fn discard_run(
         WHERE jobs.id = job_id AND checkout_id = $1 AND (outline->>'branch', outline->>'commit') = ($2, $3)";
     db.run(discard, &[&checkout, &branch, &commit]).await?;
     let task = &Task::DropBranch { branch, commit };
-    let job =
-        enqueue(&db, &Order { task, machine_id, checkout, checkouts: None, is_automatic: false })
-            .await?;
+    let job = enqueue(&db, &Order::new(task, machine_id, checkout)).await?;
     db.commit().await?;
     Ok((Extension(Changed::Everything), Json(jobs::read::load(&connection, job).await?)))
 }

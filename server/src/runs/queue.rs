@@ -171,14 +171,7 @@ async fn queue(connection: &mut Object, plan: &Plan, wanted: &NewRuns) -> ApiRes
     let machine_id =
         db.value("SELECT machine_id FROM checkouts WHERE id = $1", &[&plan.checkout]).await?;
     let task = &Task::Run { upgrade: plan.upgrade.clone(), isolation: wanted.isolation };
-    let order = Order {
-        task,
-        machine_id,
-        checkout: Some(plan.checkout),
-        checkouts: None,
-        is_automatic: false,
-    };
-    let id = enqueue(&db, &order).await?;
+    let id = enqueue(&db, &Order::new(task, machine_id, Some(plan.checkout))).await?;
     let report = RunReport {
         isolation_asked: wanted.isolation.level,
         upgrade: plan.upgrade.clone(),

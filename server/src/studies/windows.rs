@@ -66,8 +66,7 @@ impl Window {
             .value("SELECT (SELECT slug FROM projects WHERE id = $1)", &[&self.project_id])
             .await?;
         let task = &Task::Study { purpose, project };
-        let order =
-            Order { task, machine_id, checkout: None, checkouts: None, is_automatic: false };
+        let order = Order::new(task, machine_id, None);
         let (id, key, word) =
             (insert(db, &order).await?, authorship::new_id('w')?, purpose.to_string());
         let study = "

@@ -38,9 +38,8 @@ impl Remote {
             videos::errand(&server, &machine, Task::Fetch { production, file, offset, length })
                 .await?;
         let db = server.database.connection().await?;
-        let piece = relay::take_question::<String>(&db, id)
-            .await?
-            .and_then(|it| BASE64_STANDARD.decode(it).ok());
+        let piece =
+            relay::take::<String>(&db, id).await?.and_then(|it| BASE64_STANDARD.decode(it).ok());
         db.run("DELETE FROM jobs WHERE id = $1", &[&id]).await?;
         let changed = || {
             ApiError::new(

@@ -35,7 +35,7 @@ pub async fn try_check(
     let transaction = db.transaction().await?;
     let task = &Task::TryCheck;
     let id = enqueue(&transaction, &Order::new(task, machine_id, Some(checkout))).await?;
-    relay::put_question(&transaction, &vec![id], &expect).await?;
+    relay::put(&transaction, &vec![id], &expect).await?;
     transaction.commit().await?;
     Ok((StatusCode::CREATED, Extension(Changed::Machines), Json(jobs::read::load(&db, id).await?)))
 }

@@ -110,7 +110,7 @@ pub async fn ask(connection: &mut Object, asking: Asking<'_>) -> ApiResult<i64> 
     let requester = agent.map(str::to_owned);
     db.run("UPDATE jobs SET requested_by = $2 WHERE id = $1", &[&id, &requester]).await?;
     let question = HandoffQuestion { wish, folders, by_agent: agent.is_some() };
-    relay::put_question(&db, &vec![id], &question).await?;
+    relay::put(&db, &vec![id], &question).await?;
     db.commit().await?;
     Ok(id)
 }
@@ -127,7 +127,7 @@ pub async fn read(server: &Server, id: i64, patience_seconds: u32) -> ApiResult<
             return Err(ApiError::new(RefusalCode::NotFound, error, "Read it at /api/jobs"));
         }
         let answer = match job.state {
-            JobState::Succeeded => relay::take_question(&db, id).await?,
+            JobState::Succeeded => relay::take(&db, id).await?,
             _ => None,
         };
         drop(db);
@@ -147,6 +147,5 @@ pub async fn take_answer(db: &impl Sql, job_id: i64, answer: &HandoffAnswer) -> 
         let job = job.ok_or_else(|| ApiError::internal("a job is gone as it ends"))?;
         receipts::store(db, job.try_get(0)?, job.try_get(1)?, &done.folder, record).await?;
     }
-    // The question's row was taken with the job, so the answer has its place.
-    relay::put_question(db, &vec![job_id], answer).await
+    relay::put(db, &vec![job_id], answer).await
 }

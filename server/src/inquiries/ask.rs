@@ -63,7 +63,7 @@ pub async fn create_inquiry(
         }
     }
     if let Some(question) = &wanted.search {
-        relay::put_question(&transaction, &job_ids, question).await?;
+        relay::put(&transaction, &job_ids, question).await?;
     }
     let insert = "INSERT INTO inquiries (job_ids, unasked) VALUES ($1, $2) RETURNING id";
     let id = transaction.value(insert, &[&job_ids, &Jsonb(&unasked)]).await?;

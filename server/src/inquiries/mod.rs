@@ -71,7 +71,7 @@ pub async fn brief(
     for row in db.rows(&covered, &[&job_id]).await? {
         checkouts.push(AssignedCheckout { id: row.try_get("id")?, path: row.try_get("path")? });
     }
-    Ok((checkouts, relay::take_question(db, job_id).await?))
+    Ok((checkouts, relay::take(db, job_id).await?))
 }
 
 async fn load(db: &impl Sql, id: i64) -> ApiResult<Inquiry> {

@@ -15,20 +15,18 @@ use crate::http::error::ApiResult;
 /// About how much one reply carries, as stored.
 const REPLY_BYTES: usize = 1 << 20;
 
-pub async fn put_question(
+/// A job has one place: for its question until the worker takes that, and then for its answer.
+pub async fn put(
     db: &impl Sql,
     job_ids: &Vec<i64>,
-    question: &(impl Serialize + Debug + Sync),
+    body: &(impl Serialize + Debug + Sync),
 ) -> ApiResult<()> {
-    db.run("INSERT INTO relay (job_id, body) SELECT unnest($1), $2", &[job_ids, &Json(question)])
+    db.run("INSERT INTO relay (job_id, body) SELECT unnest($1), $2", &[job_ids, &Json(body)])
         .await?;
     Ok(())
 }
 
-pub async fn take_question<T: DeserializeOwned>(
-    db: &impl Sql,
-    job_id: i64,
-) -> ApiResult<Option<T>> {
+pub async fn take<T: DeserializeOwned>(db: &impl Sql, job_id: i64) -> ApiResult<Option<T>> {
     let take = "DELETE FROM relay WHERE job_id = $1 AND checkout_id IS NULL RETURNING body";
     Ok(db.row(take, &[&job_id]).await?.map(|row| row.json("body")).transpose()?)
 }

@@ -110,11 +110,11 @@ async fn take(
         _ => None,
     };
     let check = match task {
-        Task::TryCheck => inquiries::relay::take_question(db, id).await?,
+        Task::TryCheck => inquiries::relay::take(db, id).await?,
         _ => None,
     };
     let handoff = match task {
-        Task::Conversations | Task::Handoff => inquiries::relay::take_question(db, id).await?,
+        Task::Conversations | Task::Handoff => inquiries::relay::take(db, id).await?,
         _ => None,
     };
     let dossier = match &task {
@@ -234,7 +234,7 @@ pub async fn complete_job(
         handoff::requests::take_answer(&transaction, id, &answer).await?;
     }
     if let Some(chunk) = chunk.filter(|_| ended > 0) {
-        inquiries::relay::put_question(&transaction, &vec![id], &chunk).await?;
+        inquiries::relay::put(&transaction, &vec![id], &chunk).await?;
     }
     if let Some(written) = described.as_ref().filter(|_| ended > 0) {
         descriptions::keep(&transaction, id, written).await?;

@@ -3,6 +3,7 @@
 //! A job is queued for a machine, taken by its worker under a lease, and ends with a result. No
 //! timer runs here: whoever next looks at the queue ends the leases and the waits that are overdue.
 
+mod claim;
 pub mod create;
 pub mod lease;
 pub mod read;
@@ -27,7 +28,7 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(read::list_jobs, create::create_job))
         .routes(routes!(read::get_job))
         .routes(routes!(cancel_job))
-        .routes(routes!(lease::claim_job))
+        .routes(routes!(claim::claim_job))
         .routes(routes!(lease::renew_job))
         .routes(routes!(lease::complete_job))
 }

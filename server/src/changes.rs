@@ -51,6 +51,14 @@ impl Waiters {
         self.0.subscribe().wait_for(|is_stopping| *is_stopping).await.ok();
     }
 
+    /// Says whether the server is still running. If it is not, the sleep is cut short.
+    pub async fn sleep(&self, length: Duration) -> bool {
+        tokio::select! {
+            () = tokio::time::sleep(length) => true,
+            () = self.released() => false,
+        }
+    }
+
     /// Starts before the first look at the database, so that nothing slips in between.
     pub fn wait(&self, seconds: u32) -> Wait {
         let patience = Duration::from_secs(seconds.min(MAX_WAIT_SECONDS).into());

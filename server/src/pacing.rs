@@ -18,9 +18,8 @@ pub async fn repeat<F: Future<Output = ApiResult<()>>>(server: &Server, round: i
             Ok(()) => SHORTEST_PAUSE.max(began.elapsed() * REST_FACTOR),
             Err(_) => PAUSE_AFTER_A_FAULT,
         };
-        tokio::select! {
-            () = tokio::time::sleep(pause) => {}
-            () = server.waiters.released() => return,
+        if !server.waiters.sleep(pause).await {
+            return;
         }
     }
 }

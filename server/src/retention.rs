@@ -58,9 +58,8 @@ pub async fn keep_up(server: Server) {
     loop {
         // The cause is logged, and the next round makes up for this one.
         prune(&server).await.ok();
-        tokio::select! {
-            () = tokio::time::sleep(PAUSE) => {}
-            () = server.waiters.released() => return,
+        if !server.waiters.sleep(PAUSE).await {
+            return;
         }
     }
 }

@@ -37,9 +37,8 @@ pub async fn keep_up(server: Server) {
             // The cause is in the log already.
             Err(_) => (pause * 2).min(LONGEST_PAUSE),
         };
-        tokio::select! {
-            () = tokio::time::sleep(pause) => {}
-            () = server.waiters.released() => return,
+        if !server.waiters.sleep(pause).await {
+            return;
         }
     }
 }

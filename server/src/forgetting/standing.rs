@@ -112,11 +112,7 @@ pub async fn marks(db: &impl Sql) -> ApiResult<MemoryMarks> {
 
 /// Notices a lost journal or a full quota while no one asks. Runs until the server stops.
 pub async fn keep_up(server: Server) {
-    loop {
-        tokio::select! {
-            () = tokio::time::sleep(PAUSE) => {}
-            () = server.waiters.released() => return,
-        }
+    while server.waiters.sleep(PAUSE).await {
         // The cause is logged, and the next round makes up for this one.
         if let Ok(mut db) = server.database.connection().await {
             standing(&server, &mut db).await.ok();

@@ -37,7 +37,7 @@ pub struct AgentCaller {
 }
 
 /// An operator or a viewer.
-pub struct Reader;
+pub struct Reader(pub Session);
 
 /// A machine or an operator.
 pub struct Reporter {
@@ -160,7 +160,7 @@ impl FromRequestParts<Server> for Reader {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, server: &Server) -> ApiResult<Self> {
-        require(parts, server, &[Role::Operator, Role::Viewer]).await.map(|_| Self)
+        require(parts, server, &[Role::Operator, Role::Viewer]).await.map(Self)
     }
 }
 

@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 
 use self::compose::compose;
 use crate::Server;
-use crate::access::{Caller, Reader};
+use crate::access::Reader;
 use crate::changes::Changed;
 use crate::database::sql::Sql;
 use crate::http::error::ApiResult;
@@ -34,8 +34,7 @@ pub fn routes() -> OpenApiRouter<Server> {
 #[utoipa::path(get, path = "/api/brief", tag = "catalog", security(("token" = ["operator", "viewer"])),
     params(BriefQuery), responses((status = OK, body = Brief)))]
 async fn get_brief(
-    _: Reader,
-    Caller(session): Caller,
+    Reader(session): Reader,
     State(server): State<Server>,
     Query(query): Query<BriefQuery>,
 ) -> ApiResult<Json<Brief>> {
@@ -60,8 +59,7 @@ async fn get_brief(
 #[utoipa::path(post, path = "/api/brief/visit", tag = "catalog", security(("token" = ["operator", "viewer"])),
     responses((status = OK, body = Brief)))]
 async fn visit_brief(
-    _: Reader,
-    Caller(session): Caller,
+    Reader(session): Reader,
     State(server): State<Server>,
 ) -> ApiResult<(Extension<Changed>, Json<Brief>)> {
     let db = server.database.connection().await?;

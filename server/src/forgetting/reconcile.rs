@@ -10,7 +10,7 @@ use serde_json::json;
 use super::catch_up::Books;
 use super::journal::JournalFile;
 use super::standing::standing;
-use crate::access::{Approver, Caller, Reader};
+use crate::access::{Approver, Reader};
 use crate::audit::chain;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -21,8 +21,7 @@ use crate::{Server, audit};
 #[utoipa::path(get, path = "/api/memory/quarantine", tag = "memory", security(("token" = ["operator", "viewer"])),
     responses((status = OK, body = JournalStatus)))]
 pub async fn get_quarantine(
-    _: Reader,
-    Caller(session): Caller,
+    Reader(session): Reader,
     State(server): State<Server>,
 ) -> ApiResult<Json<JournalStatus>> {
     let mut connection = server.database.connection().await?;

@@ -11,7 +11,7 @@ use hangar_memory::{likeness, room};
 use serde_json::json;
 
 use super::stored::{self, StoredNote};
-use crate::access::{Caller, Reader};
+use crate::access::Reader;
 use crate::audit::{self, Sighting};
 use crate::authorship::Family;
 use crate::database::sql::Sql;
@@ -27,8 +27,7 @@ const IS_WAITING: &str = "state IN ('proposed', 'challenged')";
 #[utoipa::path(get, path = "/api/approvals", tag = "memory", security(("token" = ["operator", "viewer"])),
     params(ProposalQuery), responses((status = OK, body = Page<Proposal>)))]
 pub async fn list_proposals(
-    _: Reader,
-    Caller(session): Caller,
+    Reader(session): Reader,
     State(server): State<Server>,
     Query(query): Query<ProposalQuery>,
 ) -> ApiResult<Json<Page<Proposal>>> {

@@ -94,6 +94,15 @@ pub fn new_id(kind: char) -> ApiResult<String> {
     Ok(format!("{kind}-{}", random_text::<10>()?.to_lowercase()))
 }
 
+/// `unit` is `note`, `decision` or `criterion`. It is counted from the snapshots, since the unit's
+/// own row may have been set back in SQL.
+pub async fn next_revision(db: &impl Sql, unit: &'static str, id: &str) -> ApiResult<u32> {
+    let last =
+        format!("SELECT coalesce(max(revision), 0) FROM {unit}_revisions WHERE {unit}_id = $1");
+    let last: i64 = db.value(&last, &[&id]).await?;
+    u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)
+}
+
 fn within(field: &str, text: String, most: usize) -> ApiResult<String> {
     match text.chars().count() {
         length if length > most => Err(too_long(field, length, most)),

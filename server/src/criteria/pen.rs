@@ -13,7 +13,6 @@ use super::standing::{characters, settle};
 use super::stored::{self, StoredCriterion};
 use crate::audit::chain;
 use crate::checks::{self, CheckedUnit};
-use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::offers::generation;
 use crate::{authorship, studies};
@@ -46,12 +45,8 @@ pub struct Pen<'a> {
 impl Pen<'_> {
     /// Stores it as its next revision.
     pub async fn record(&self, operation: &str, stored: &mut StoredCriterion) -> ApiResult<()> {
-        // From the snapshots, since its own row may have been set back in SQL.
-        let last =
-            "SELECT coalesce(max(revision), 0) FROM criterion_revisions WHERE criterion_id = $1";
-        let last: i64 = self.db.value(last, &[&stored.id()]).await?;
         stored.criterion.revision =
-            u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
+            authorship::next_revision(self.db, "criterion", stored.id()).await?;
         stored.criterion.decided_by = self.actor.to_owned();
         let operation = format!("criterion.{operation}");
         chain::append(self.db, self.actor, &operation, stored.id(), &stored.audit_details())

@@ -290,12 +290,8 @@ impl Writer<'_> {
 
     /// Stores `stored` as its next revision.
     async fn record(&self, operation: &str, mut stored: StoredDecision) -> ApiResult<AuditRow> {
-        // From the snapshots, since the decision's own row may have been set back in SQL.
-        let last =
-            "SELECT coalesce(max(revision), 0) FROM decision_revisions WHERE decision_id = $1";
-        let last: i64 = self.db.value(last, &[&stored.decision.id]).await?;
         stored.decision.revision =
-            u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
+            authorship::next_revision(self.db, "decision", &stored.decision.id).await?;
         stored.decision.decided_by = self.actor.to_owned();
         let (id, details) = (&stored.decision.id, stored.audit_details());
         let row = chain::append(self.db, self.actor, operation, id, &details).await?;

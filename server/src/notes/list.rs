@@ -3,15 +3,14 @@
 use axum::Json;
 use axum::extract::State;
 use hangar_api::Page;
-use hangar_api::notes::{Note, NoteHistory, NoteQuery, NoteRevision, Room, RoomQuery};
+use hangar_api::notes::{Note, NoteHistory, NoteQuery, Room, RoomQuery};
 use hangar_memory::room;
-use tokio_postgres::Row;
 
 use super::caps;
 use super::stored::{self, StoredNote};
 use crate::access::Reader;
 use crate::authorship::Family;
-use crate::database::sql::{Columns, Conditions, Sql};
+use crate::database::sql::{Conditions, Sql};
 use crate::http::error::ApiResult;
 use crate::http::input::{Path, Query};
 use crate::http::paging::{Order, Paging};
@@ -78,21 +77,9 @@ pub async fn get_note(
     offers::fill_last(&db, None, vec![(&id, &mut note.last_delivery)]).await?;
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 ORDER BY revision DESC";
     let revisions =
-        db.rows(select, &[&id]).await?.iter().map(revision).collect::<ApiResult<_>>()?;
+        db.rows(select, &[&id]).await?.iter().map(stored::revision).collect::<ApiResult<_>>()?;
     let mut replaced = Conditions::default();
     replaced.add_if("successor = ?", Some(id));
     let predecessors = stored::load(&db, &replaced).await?.into_iter().map(|it| it.note).collect();
     Ok(Json(NoteHistory { note, revisions, predecessors }))
-}
-
-pub fn revision(row: &Row) -> ApiResult<NoteRevision> {
-    Ok(NoteRevision {
-        revision: row.count("revision")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
-        everywhere: row.try_get("everywhere")?,
-        place: row.try_get("place")?,
-        valid_until: row.try_get("valid_until")?,
-        decided_by: row.try_get("decided_by")?,
-        at: row.try_get("at")?,
-    })
 }

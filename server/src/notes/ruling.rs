@@ -7,13 +7,13 @@ use hangar_api::notes::{Authority, Note, NoteChange, NoteState};
 use hangar_api::refusal::RefusalCode;
 use hangar_memory::room::is_in_force;
 
+use super::caps;
 use super::propose::{checked_place, checked_text, draft};
 use super::stored::{self, StoredNote};
-use super::{caps, list};
 use crate::Server;
 use crate::access::Approver;
 use crate::audit::{self, chain};
-use crate::authorship::{Family, checked_day};
+use crate::authorship::{self, Family, checked_day};
 use crate::checks::{self, CheckedUnit};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -79,10 +79,7 @@ async fn log(
     operation: &str,
     stored: &mut StoredNote,
 ) -> ApiResult<AuditRow> {
-    // From the snapshots, since the note's own row may have been set back in SQL.
-    let last = "SELECT coalesce(max(revision), 0) FROM note_revisions WHERE note_id = $1";
-    let last: i64 = db.value(last, &[&stored.note.id]).await?;
-    stored.note.revision = u32::try_from(last.saturating_add(1)).map_err(ApiError::internal)?;
+    stored.note.revision = authorship::next_revision(db, "note", &stored.note.id).await?;
     stored.note.decided_by = Some(actor.to_owned());
     chain::append(db, actor, operation, &stored.note.id, &stored.audit_details()).await
 }
@@ -258,13 +255,9 @@ impl Ruling<'_> {
             let earlier = "SELECT * FROM note_revisions WHERE note_id = $1 AND revision = $2 - 1";
             match self.db.row(earlier, &[&note.id, &i64::from(note.revision)]).await? {
                 Some(row) => {
-                    let earlier = list::revision(&row)?;
-                    note.revision = earlier.revision;
-                    (note.state, note.everywhere) = (earlier.state, earlier.everywhere);
-                    (note.place, note.valid_until) = (earlier.place, earlier.valid_until);
+                    stored::set_back(note, &row)?;
                     note.authority = row.try_get::<_, &str>("authority")?.parse()?;
                     note.successor = row.try_get("successor")?;
-                    note.predicates = checks::stored_predicates(&row);
                 }
                 None => note.state = NoteState::Discarded,
             }

@@ -1,6 +1,6 @@
 //! Notes as they are stored. One counts as approved only if the audit log says so too.
 
-use hangar_api::notes::{Note, NoteState};
+use hangar_api::notes::{Note, NoteRevision, NoteState};
 use hangar_api::refusal::RefusalCode;
 use hangar_memory::room::is_in_force;
 use jiff::civil::Date;
@@ -152,6 +152,28 @@ pub async fn in_force(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<N
     Ok(notes.filter(is_in_force).collect())
 }
 
+/// From a row of `note_revisions`.
+pub fn revision(row: &Row) -> ApiResult<NoteRevision> {
+    Ok(NoteRevision {
+        revision: row.count("revision")?,
+        state: row.try_get::<_, &str>("state")?.parse()?,
+        everywhere: row.try_get("everywhere")?,
+        place: row.try_get("place")?,
+        valid_until: row.try_get("valid_until")?,
+        decided_by: row.try_get("decided_by")?,
+        at: row.try_get("at")?,
+    })
+}
+
+/// Gives `note` the state that it had in such a row, and where and until when it held then.
+pub fn set_back(note: &mut Note, row: &Row) -> ApiResult<()> {
+    let then = revision(row)?;
+    (note.revision, note.state, note.everywhere) = (then.revision, then.state, then.everywhere);
+    (note.place, note.valid_until) = (then.place, then.valid_until);
+    note.predicates = checks::stored_predicates(row);
+    Ok(())
+}
+
 /// An earlier revision of a note that is in force, if it too would be in force there today.
 pub async fn earlier(
     db: &impl Sql,
@@ -161,11 +183,9 @@ pub async fn earlier(
 ) -> ApiResult<Option<Note>> {
     let select = "SELECT * FROM note_revisions WHERE note_id = $1 AND revision = $2";
     let Some(row) = db.row(select, &[&id, &i64::from(revision)]).await? else { return Ok(None) };
-    let (then, mut stored) = (super::list::revision(&row)?, find(db, id).await?);
+    let mut stored = find(db, id).await?;
     let note = &mut stored.note;
-    (note.revision, note.state, note.everywhere) = (then.revision, then.state, then.everywhere);
-    (note.place, note.valid_until) = (then.place, then.valid_until);
-    note.predicates = checks::stored_predicates(&row);
+    set_back(note, &row)?;
     note.expired = note.valid_until.is_some_and(is_past);
     let reaches = note.everywhere || stored.home_id == Some(family.id);
     Ok((reaches && is_in_force(&stored.note) && stored.was_logged(db).await?)

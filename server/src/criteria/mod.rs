@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 pub use self::observations::{Usable, keep_observation, usable_observations};
 pub use self::pen::{Pen, checked_text};
 pub use self::standing::{characters, has_permission, set_permission, settle, waiting};
-pub use self::stored::{StoredCriterion, load, served, unverified};
+pub use self::stored::{IS_LIVE, StoredCriterion, all_served, load, served, unverified};
 pub use self::synthesis::keep_inference;
 use crate::Server;
 

@@ -13,7 +13,7 @@ use hangar_memory::taste::same_words;
 
 use super::pen::{Pen, checked_text, checked_topic};
 use super::standing::{Bar, characters};
-use super::stored::{self, StoredCriterion};
+use super::stored::{self, IS_LIVE, StoredCriterion};
 use crate::access::{Approver, Reader};
 use crate::authorship::Family;
 use crate::database::sql::{Conditions, Lock, Sql};
@@ -37,10 +37,7 @@ pub async fn list_criteria(
         Some(family) => Family::reaching(Some(&family), "criteria"),
         None => Family::conditions(None, "criteria"),
     };
-    conditions.add_if(
-        "(state IN ('inferred', 'signed', 'proposed')) <> ?",
-        Some(query.past == Some(true)),
-    );
+    conditions.add_if(&format!("({IS_LIVE}) <> ?"), Some(query.past == Some(true)));
     let total = db.count("criteria", &conditions).await?;
     let select = paging.select(&stored::columns(), &stored::from(), &mut conditions);
     let page = paging.page(

@@ -14,6 +14,9 @@ use crate::checks;
 use crate::database::sql::{Columns, Conditions, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
+/// The SQL for [`StoredCriterion::is_live`].
+pub const IS_LIVE: &str = "state IN ('inferred', 'signed', 'proposed')";
+
 #[derive(Debug, Clone)]
 pub struct StoredCriterion {
     pub criterion: Criterion,
@@ -164,7 +167,15 @@ pub async fn find(db: &impl Sql, id: &str) -> ApiResult<StoredCriterion> {
 
 /// All that an agent in this project may be given. Without a project, those for all.
 pub async fn served(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<Criterion>> {
-    let mut conditions = Family::reaching(family, "criteria");
+    served_among(db, Family::reaching(family, "criteria")).await
+}
+
+/// Those of every project, as TASTE.md holds them.
+pub async fn all_served(db: &impl Sql) -> ApiResult<Vec<Criterion>> {
+    served_among(db, Conditions::default()).await
+}
+
+async fn served_among(db: &impl Sql, mut conditions: Conditions) -> ApiResult<Vec<Criterion>> {
     conditions.add("is_served");
     Ok(load(db, &conditions)
         .await?

@@ -8,7 +8,7 @@ use hangar_api::studies::Candidate;
 use hangar_memory::gist::Gist;
 
 use super::pen::{Pen, checked_text};
-use super::stored::{self, StoredCriterion};
+use super::stored::{self, IS_LIVE, StoredCriterion};
 use super::{observations, standing};
 use crate::catalog::slugs;
 use crate::database::sql::{Conditions, Sql};
@@ -40,7 +40,7 @@ pub async fn keep_inference(
     }
 
     let mut conditions = Conditions::default();
-    conditions.add("state IN ('inferred', 'signed', 'proposed')");
+    conditions.add(IS_LIVE);
     let live = stored::load(db, &conditions).await?;
     let scope = scope_of(db, &cited).await?;
     let mut new = StoredCriterion::draft(text, first.topic.clone(), scope)?;
@@ -80,12 +80,7 @@ fn joined(one: &StoredCriterion, other: &StoredCriterion) -> Vec<String> {
 /// What was said in one project only is that project's.
 async fn scope_of(db: &impl Sql, cited: &[Observation]) -> ApiResult<Option<i64>> {
     match Vec::from_iter(BTreeSet::from_iter(cited.iter().map(|it| &it.project.slug)))[..] {
-        [only] => slugs::follow(db, only).await.map(Some).map_err(|error| match error.0.code {
-            hangar_api::refusal::RefusalCode::NotFound => {
-                ApiError::invalid("cites", "their project is excluded")
-            }
-            _ => error,
-        }),
+        [only] => slugs::follow(db, only).await.map(Some),
         _ => Ok(None),
     }
 }

@@ -7,6 +7,7 @@ use hangar_memory::{place, untrusted};
 use tokio_postgres::Row;
 
 use super::stored::Study;
+use crate::criteria::IS_LIVE;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 use crate::proposals::Held;
@@ -67,13 +68,13 @@ async fn observations(db: &impl Sql, study: &Study) -> ApiResult<Vec<Record>> {
 
 /// The live criteria, and the newest 40 vetoes.
 async fn taste(db: &impl Sql) -> ApiResult<Vec<KnownRule>> {
-    let select = "
+    let select = format!("
         (SELECT id, text, true FROM criteria WHERE state = 'vetoed' ORDER BY changed_at DESC LIMIT 40)
-        UNION ALL (SELECT id, text, false FROM criteria WHERE state IN ('inferred', 'signed', 'proposed') ORDER BY serial DESC LIMIT 300)";
+        UNION ALL (SELECT id, text, false FROM criteria WHERE {IS_LIVE} ORDER BY serial DESC LIMIT 300)");
     let rule = |row: &Row| {
         Ok(KnownRule { id: row.try_get(0)?, text: row.try_get(1)?, is_rejected: row.try_get(2)? })
     };
-    db.rows(select, &[]).await?.iter().map(rule).collect()
+    db.rows(&select, &[]).await?.iter().map(rule).collect()
 }
 
 async fn turns(db: &impl Sql, study: &Study) -> ApiResult<Vec<BriefedTurn>> {

@@ -16,8 +16,8 @@ use super::edits::{Editor, Fate, Reading};
 use crate::access::OwnMachine;
 use crate::authorship::Family;
 use crate::changes::Changed;
-use crate::criteria::{self, Pen, StoredCriterion};
-use crate::database::sql::{Columns, Conditions, Lock, Sql};
+use crate::criteria::{self, Pen};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 use crate::{Server, audit, forgetting};
@@ -169,7 +169,7 @@ pub async fn report_taste(
                 let Reading { fates, .. } = reading;
                 (has_acted, problem, outbox.hash) =
                     (reading.has_acted, reading.problem, report.hash.clone());
-                orders = outbox.orders(&report, fates, &all_served(&db).await?);
+                orders = outbox.orders(&report, fates, &criteria::all_served(&db).await?);
             }
             Err(ApiError(refusal)) if refusal.code == RefusalCode::TasteFull => {
                 attempt.rollback().await?;
@@ -189,14 +189,6 @@ pub async fn report_taste(
         changed = Changed::Everything;
     }
     Ok((Extension(changed), Json(orders)))
-}
-
-pub async fn all_served(db: &impl Sql) -> ApiResult<Vec<Criterion>> {
-    let mut conditions = Conditions::default();
-    conditions.add("is_served");
-    let all =
-        criteria::load(db, &conditions).await?.into_iter().map(|it: StoredCriterion| it.criterion);
-    Ok(all.filter(|it| it.served).collect())
 }
 
 /// What was withdrawn or purged leaves even a file whose edit is refused. Its edition stays.

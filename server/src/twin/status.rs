@@ -12,7 +12,7 @@ use hangar_api::twin::{AskFigures, TasteFile, Twin, TwinAction, TwinBlock, TwinC
 use serde_json::json;
 use tokio_postgres::Row;
 
-use super::outbox::{Sent, all_served};
+use super::outbox::Sent;
 use crate::access::{Approver, Reader};
 use crate::audit::chain;
 use crate::authorship::{self, PROJECT_COLUMNS};
@@ -49,7 +49,7 @@ pub async fn get_twin(_: Reader, State(server): State<Server>) -> ApiResult<Json
 async fn read(db: &impl Sql) -> ApiResult<Twin> {
     let counts =
         db.row(COUNTS, &[]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
-    let (consents, served) = (Consents::load(db).await?, all_served(db).await?);
+    let (consents, served) = (Consents::load(db).await?, criteria::all_served(db).await?);
     let is_granted = |agent: &_| {
         consents.everywhere(*agent).periods.twin.is_some()
             || !consents.granted_projects(*agent, Grant::Twin).is_empty()

@@ -22,6 +22,9 @@ use crate::http::input::Query;
 /// What another replica changed is found this late at most.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The SQL for a number that rises with each change to the catalog.
+pub const CATALOG_REVISION: &str = "(SELECT last_value + is_called::int FROM catalog_revision)";
+
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(get_changes))
 }
@@ -125,13 +128,13 @@ async fn get_changes(
     State(server): State<Server>,
     Query(seen): Query<ChangeQuery>,
 ) -> ApiResult<Json<Revisions>> {
-    let query = "
-        SELECT (SELECT last_value + is_called::int FROM catalog_revision),
-               (SELECT last_value + is_called::int FROM machines_revision)";
+    let query = format!(
+        "SELECT {CATALOG_REVISION}, (SELECT last_value + is_called::int FROM machines_revision)"
+    );
     let mut wait = server.waiters.wait(MAX_WAIT_SECONDS);
     loop {
         let mut now = Revisions::default();
-        if let Some(row) = server.database.connection().await?.row(query, &[]).await? {
+        if let Some(row) = server.database.connection().await?.row(&query, &[]).await? {
             now = Revisions { catalog: row.try_get(0)?, machines: row.try_get(1)? };
         }
         let is_same = seen.catalog == Some(now.catalog) && seen.machines == Some(now.machines);

@@ -6,6 +6,7 @@ use hangar_api::machines::{Machine, MachineList, ScannedRoot};
 
 use super::worker;
 use crate::access::Reader;
+use crate::catalog::stored::IS_ADMITTED;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 use crate::{Server, jobs};
@@ -32,8 +33,7 @@ pub async fn load(db: &impl Sql, only: Option<i64>) -> ApiResult<Vec<Machine>> {
         LATERAL (SELECT count(*) AS checkouts,
                         count(*) FILTER (WHERE risk_level IS NOT NULL AND facts->>'backup' = 'unbacked') AS unbacked
                  FROM checkouts
-                 WHERE machine_id = machines.id AND missing_since IS NULL
-                   AND project_id NOT IN (SELECT id FROM projects WHERE excluded_at IS NOT NULL)) AS present
+                 WHERE machine_id = machines.id AND missing_since IS NULL AND {IS_ADMITTED}) AS present
         WHERE coalesce(id = $1, last_scan_at IS NOT NULL OR seen_at IS NOT NULL
                        OR EXISTS (SELECT FROM tokens WHERE machine_id = machines.id AND revoked_at IS NULL))
         ORDER BY name", worker::columns());

@@ -25,6 +25,9 @@ use crate::http::input::{JsonText, checked_name, parse_json};
 pub const IS_ONLINE: &str =
     "coalesce(NOT is_stopped AND seen_at > now() - interval '60 seconds', false)";
 
+/// Of a row of `workers`: it has a model, and its machine allows calls to it.
+pub const CAN_CALL_MODEL: &str = "(model IS NOT NULL AND 'model' = ANY (classes))";
+
 /// What [`read`] needs from a query that joins `workers`.
 pub fn columns() -> String {
     format!(

@@ -10,11 +10,11 @@ use super::events::{EVENTS, Event};
 use super::report::Report;
 use super::stored::StoredChannel;
 use super::{outbox, spells};
+use crate::changes::CATALOG_REVISION;
 use crate::database::sql::Sql;
 use crate::http::error::{ApiError, ApiResult};
 use crate::machines::worker::IS_ONLINE;
 
-const REVISION: &str = "(SELECT last_value + is_called::int FROM catalog_revision)";
 /// The least time between two looks, and the most. Time alone makes news, as when a snooze ends.
 const LOOK_SECONDS: (i64, i64) = (10, 300);
 /// In a large catalog, looks are spaced so as to take this small a part of the time.
@@ -25,7 +25,7 @@ const FIRST_SCAN_PROJECTS: i64 = 5;
 /// A condition on `channels`. While one message waits, later news gathers behind it.
 pub fn is_due() -> String {
     format!("(
-        NOT is_paused AND (look_by <= now() OR (look_after <= now() AND looked_revision <> {REVISION}))
+        NOT is_paused AND (look_by <= now() OR (look_after <= now() AND looked_revision <> {CATALOG_REVISION}))
         AND NOT EXISTS (SELECT FROM deliveries WHERE channel_id = channels.id AND finished_at IS NULL
                                                  AND deliveries.kind IN ('summary', 'news')))")
 }
@@ -35,7 +35,7 @@ pub async fn look(transaction: &Transaction<'_>, channel: &StoredChannel) -> Api
     let (id, began) = (channel.shown.id, Instant::now());
     // Compiling these queries would take longer than running them.
     transaction.run("SET LOCAL jit = off", &[]).await?;
-    let revision: i64 = transaction.value(&format!("SELECT {REVISION}"), &[]).await?;
+    let revision: i64 = transaction.value(&format!("SELECT {CATALOG_REVISION}"), &[]).await?;
     if channel.takes(EventKind::Unbacked) {
         spells::follow(transaction).await?;
     }

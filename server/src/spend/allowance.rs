@@ -4,7 +4,7 @@ use hangar_api::refusal::RefusalCode;
 use hangar_api::spend::{CallFamily, CapSource};
 
 use super::Settings;
-use super::ledger::COUNTS;
+use super::ledger::IS_COUNTED;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
@@ -26,7 +26,7 @@ impl Allowance {
     ) -> ApiResult<Self> {
         let count = format!(
             "SELECT count(*) AS used, count(share_scope) AS automatic, count(*) FILTER (WHERE share_scope = $3) AS in_scope
-             FROM model_calls WHERE family = $1 AND reserved_at >= $2 AND {COUNTS}"
+             FROM model_calls WHERE family = $1 AND reserved_at >= $2 AND {IS_COUNTED}"
         );
         let today = settings.start_of(settings.today())?;
         let row = db.row(&count, &[&family.to_string(), &today, &share_scope]).await?;

@@ -18,7 +18,7 @@ use crate::notifications::daily::zone;
 use crate::{Server, studies};
 
 /// The calls that count. A reservation that was not sent in time can no longer be.
-pub const COUNTS: &str =
+pub const IS_COUNTED: &str =
     "(state <> 'released' AND (state <> 'reserved' OR reserved_at > now() - interval '5 minutes'))";
 
 /// Reserve a call to a model

@@ -11,13 +11,13 @@ use jiff::Timestamp;
 use strum::VariantArray;
 use tokio_postgres::Row;
 
-use super::ledger::COUNTS;
+use super::ledger::IS_COUNTED;
 use super::settings::Settings;
 use crate::Server;
 use crate::access::Reader;
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
-use crate::machines::worker::IS_ONLINE;
+use crate::machines::worker::{CAN_CALL_MODEL, IS_ONLINE};
 
 /// Read today's use of each cap, and 30 days of calls
 #[utoipa::path(get, path = "/api/spend", tag = "models", security(("token" = ["operator", "viewer"])),
@@ -36,7 +36,7 @@ pub(super) async fn read(db: &impl Sql) -> ApiResult<Spend> {
         dates.iter().map(|day| settings.start_of(*day)).collect::<ApiResult<_>>()?;
     let by_day = format!(
         "SELECT width_bucket(reserved_at, $1)::bigint AS day, family, count(*) AS calls FROM model_calls
-         WHERE reserved_at >= ($1)[1] AND {COUNTS} GROUP BY 1, 2"
+         WHERE reserved_at >= ($1)[1] AND {IS_COUNTED} GROUP BY 1, 2"
     );
     let (mut days, mut used) =
         (Vec::from_iter(dates.iter().map(|&date| DaySpend { date, calls: 0 })), Vec::new());
@@ -75,7 +75,7 @@ async fn models(
                 (sum(input_tokens) FILTER (WHERE is_metered))::bigint AS input,
                 (sum(output_tokens) FILTER (WHERE is_metered))::bigint AS output
          FROM model_calls, LATERAL (SELECT input_tokens + output_tokens IS NOT NULL AS is_metered) AS own
-         WHERE reserved_at >= $1 AND {COUNTS} GROUP BY model ORDER BY calls DESC, model"
+         WHERE reserved_at >= $1 AND {IS_COUNTED} GROUP BY model ORDER BY calls DESC, model"
     );
     let total = |row: &Row| {
         let tokens =
@@ -103,7 +103,7 @@ async fn models(
 pub async fn machines(db: &impl Sql) -> ApiResult<Vec<ModelMachine>> {
     let select = format!(
         "SELECT name, {IS_ONLINE} AS is_online, model FROM machines JOIN workers ON machine_id = id
-         WHERE retired_at IS NULL AND model IS NOT NULL AND 'model' = ANY (classes) ORDER BY name"
+         WHERE retired_at IS NULL AND {CAN_CALL_MODEL} ORDER BY name"
     );
     let machine = |row: &Row| {
         Ok(ModelMachine {

@@ -16,6 +16,7 @@ use crate::forgetting::Standing;
 use crate::http::error::{ApiError, ApiResult};
 use crate::jobs::create::no_model;
 use crate::jobs::lease::IS_HELD;
+use crate::machines::worker::CAN_CALL_MODEL;
 use crate::spend::{Allowance, Settings};
 use crate::{Server, audit, forgetting, jobs};
 
@@ -64,10 +65,11 @@ async fn delay(db: &impl Sql, study: &Study, machine_id: i64) -> ApiResult<Optio
     if let Some(delay) = obstacle(db, study).await? {
         return Ok(Some(delay));
     }
-    let unable = "
-        SELECT name FROM machines WHERE id = $1 AND NOT EXISTS (
-            SELECT FROM workers WHERE machine_id = $1 AND model IS NOT NULL AND 'model' = ANY (classes))";
-    if let Some(row) = db.row(unable, &[&machine_id]).await? {
+    let unable = format!(
+        "SELECT name FROM machines WHERE id = $1 AND NOT EXISTS (
+             SELECT FROM workers WHERE machine_id = $1 AND {CAN_CALL_MODEL})"
+    );
+    if let Some(row) = db.row(&unable, &[&machine_id]).await? {
         return Ok(Some(Delay::of(
             JobFailureCode::NoModel,
             no_model(row.try_get(0)?),

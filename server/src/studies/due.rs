@@ -8,6 +8,7 @@ use crate::authorship::Family;
 use crate::changes::{self, Changed};
 use crate::database::sql::{Lock, Sql};
 use crate::http::error::ApiResult;
+use crate::machines::worker::CAN_CALL_MODEL;
 use crate::twin::questions::{self, UNQUEUED};
 use crate::{Server, notes};
 
@@ -48,8 +49,9 @@ pub async fn open_due_windows(
     connection: &mut Object,
     machine_id: i64,
 ) -> ApiResult<()> {
-    let has_model = "EXISTS (SELECT FROM workers WHERE machine_id = $1 AND model IS NOT NULL AND 'model' = ANY (classes))";
-    let reads: bool = connection.value(&format!("SELECT {has_model}"), &[&machine_id]).await?;
+    let has_model =
+        format!("SELECT EXISTS (SELECT FROM workers WHERE machine_id = $1 AND {CAN_CALL_MODEL})");
+    let reads: bool = connection.value(&has_model, &[&machine_id]).await?;
     let mut is_due = reads
         && (connection.value(&format!("SELECT EXISTS (SELECT FROM {UNQUEUED})"), &[]).await?
             || due_topic(connection).await?.is_some());

@@ -14,7 +14,7 @@ use crate::criteria::{self, Usable};
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::jobs::create::{Order, insert};
-use crate::machines::worker::IS_ONLINE;
+use crate::machines::worker::{CAN_CALL_MODEL, IS_ONLINE};
 
 /// Facts take the rest of 24,000.
 const WINDOW_CHARS: u32 = 20_000;
@@ -89,7 +89,7 @@ impl Window {
 pub async fn any_reader(db: &impl Sql, purpose: StudyPurpose) -> ApiResult<Option<i64>> {
     let select = format!(
         "SELECT (SELECT id FROM machines JOIN workers ON machine_id = id
-                 WHERE retired_at IS NULL AND model IS NOT NULL AND 'model' = ANY (classes) AND 'study' = ANY (kinds)
+                 WHERE retired_at IS NULL AND {CAN_CALL_MODEL} AND 'study' = ANY (kinds)
                    AND NOT ($1 AND model->>'provider' IN ('claude-code', 'codex', 'gemini-cli', 'opencode'))
                  ORDER BY {IS_ONLINE} DESC, seen_at DESC LIMIT 1)"
     );

@@ -118,7 +118,7 @@ pub async fn create_agent_key(
     project_ids.sort_unstable();
     project_ids.dedup();
     let project_ids = (!project_ids.is_empty()).then_some(project_ids);
-    let agent_id = find_or_add(&transaction, &agent).await?;
+    let agent_id = find_or_add_agent(&transaction, &agent).await?;
 
     let revoke = "UPDATE tokens SET revoked_at = now()
                   WHERE agent_id = $1 AND revoked_at IS NULL AND coalesce($2, '{}') = array(
@@ -140,7 +140,7 @@ pub async fn create_agent_key(
 pub(super) async fn issue(db: &impl Sql, name: &str, machine: &str) -> ApiResult<Secret> {
     let agent = Agent { name: checked_name("agents", name)?.into(), machine: Some(machine.into()) };
     db.lock(Lock::AgentKeys).await?;
-    Ok(insert(db, &agent_name(&agent), find_or_add(db, &agent).await?, None, &[]).await?.0)
+    Ok(insert(db, &agent_name(&agent), find_or_add_agent(db, &agent).await?, None, &[]).await?.0)
 }
 
 async fn insert(
@@ -166,7 +166,7 @@ async fn insert(
     Ok((token, key))
 }
 
-pub(super) async fn find_or_add(db: &impl Sql, agent: &Agent) -> ApiResult<i64> {
+pub async fn find_or_add_agent(db: &impl Sql, agent: &Agent) -> ApiResult<i64> {
     let insert = "
         INSERT INTO agents (name, machine) VALUES ($1, $2)
         ON CONFLICT (lower(name), coalesce(machine, '')) DO UPDATE SET name = agents.name RETURNING id";

@@ -13,12 +13,12 @@ mod visitor;
 
 pub(crate) use address::is_loopback;
 pub use address::{LinkBase, lan_url};
-pub(crate) use agent_keys::revoke_agent_keys;
+pub(crate) use agent_keys::{find_or_add_agent, revoke_agent_keys};
 pub(crate) use attempts::WINDOW_SECONDS;
 pub(crate) use caller::{
     AgentCaller, Approver, Caller, Observer, Operator, OwnMachine, Reader, Reporter,
 };
-pub(crate) use secret::random_text;
+pub(crate) use secret::{random_bytes, random_text};
 pub use signin::SIGNIN_LINK_LIFETIME;
 pub use tokens::EnsuredToken;
 use utoipa_axum::router::OpenApiRouter;

@@ -92,7 +92,7 @@ pub(super) async fn insert(
     let agent_id = match wanted.role {
         Role::Agent => {
             let agent = Agent { name: label.to_owned(), machine: None };
-            Some(agent_keys::find_or_add(transaction, &agent).await?)
+            Some(agent_keys::find_or_add_agent(transaction, &agent).await?)
         }
         _ => None,
     };

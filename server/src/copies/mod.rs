@@ -9,8 +9,7 @@ use hangar_api::families::{CatalogFamily, FamilyMember, FamilyQuery};
 use hangar_api::scan::Checkout;
 use hangar_catalog::state;
 pub use settle::settle;
-use tokio_postgres::Row;
-use tokio_postgres::types::Json as Jsonb;
+use tokio_postgres::{IsolationLevel, Row};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -52,11 +51,7 @@ async fn list_copies(
 
     let mut db = server.database.connection().await?;
     // One view of both queries, so that no family loses its members in between.
-    let db = db
-        .build_transaction()
-        .isolation_level(tokio_postgres::IsolationLevel::RepeatableRead)
-        .start()
-        .await?;
+    let db = db.build_transaction().isolation_level(IsolationLevel::RepeatableRead).start().await?;
     let total = db.count(FROM, &conditions).await?;
     let lives = db
         .rows(&paging.select("live.id, machines.name", FROM, &mut conditions), &conditions.params())
@@ -96,7 +91,7 @@ fn member(row: &Row) -> ApiResult<FamilyMember> {
         touched_at: state::touched_at(&facts),
         commits: facts.git.as_ref().and_then(|git| git.commits),
         backup: facts.backup,
-        likeness: row.try_get::<_, Option<Jsonb<_>>>("likeness")?.map(|likeness| likeness.0),
+        likeness: row.optional_json("likeness")?,
         path: facts.path,
     })
 }

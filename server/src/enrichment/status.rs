@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use hangar_api::dependencies::Ecosystem;
 use hangar_api::enrichment::{Enrichment, NewPass, PassProgress, SourceStatus};
-use tokio_postgres::types::Json as Jsonb;
+use tokio_postgres::Row;
 
 use crate::Server;
 use crate::access::{Operator, Reader};
@@ -46,12 +46,12 @@ async fn read(server: &Server, db: &impl Sql) -> ApiResult<Enrichment> {
     let query = "SELECT *, lease_expires_at > now() AS is_running FROM enrichment";
     let row =
         db.row(query, &[]).await?.ok_or_else(|| ApiError::internal("`enrichment` is empty"))?;
-    let progress = row.try_get::<_, Option<Jsonb<PassProgress>>>("progress")?;
+    let progress: Option<PassProgress> = row.optional_json("progress")?;
     let is_running = row.try_get::<_, Option<bool>>("is_running")? == Some(true);
     Ok(Enrichment {
         requested: row.try_get("requested")?,
         finished: row.try_get("finished")?,
-        progress: is_running.then(|| progress.map(|progress| progress.0).unwrap_or_default()),
+        progress: is_running.then(|| progress.unwrap_or_default()),
         finished_at: row.try_get("finished_at")?,
         next_pass_at: row.try_get("next_pass_at")?,
         sources: sources(server, db).await?,
@@ -72,7 +72,7 @@ async fn sources(server: &Server, db: &impl Sql) -> ApiResult<Vec<SourceStatus>>
          WHERE NOT is_private AND version = ANY (versions) AND NOT is_uncheckable
          ORDER BY 1"
     );
-    let read = |row: &tokio_postgres::Row| {
+    let read = |row: &Row| {
         let ecosystem: Option<Ecosystem> =
             row.try_get::<_, Option<&str>>("ecosystem")?.map(str::parse).transpose()?;
         Ok(SourceStatus {
@@ -85,7 +85,7 @@ async fn sources(server: &Server, db: &impl Sql) -> ApiResult<Vec<SourceStatus>>
             answered: row.count("answered")?,
             failed: row.count("failed")?,
             oldest_checked_at: row.try_get("oldest")?,
-            failure: row.try_get::<_, Option<Jsonb<_>>>("failure")?.map(|failure| failure.0),
+            failure: row.optional_json("failure")?,
         })
     };
     db.rows(&query, &[]).await?.iter().map(read).collect()

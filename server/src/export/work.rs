@@ -6,6 +6,7 @@ use hangar_api::tasks::{MAX_BODY_CHARS, MAX_TITLE_CHARS, TaskState};
 use hangar_memory::search;
 use jiff::Timestamp;
 
+use crate::access::find_or_add_agent;
 use crate::authorship::{self, Family};
 use crate::database::sql::{Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -49,10 +50,8 @@ pub async fn entries(db: &impl Sql, family: &Family) -> ApiResult<Vec<ExportedEn
 async fn agent_id(db: &impl Sql, Agent { name, machine }: &Agent) -> ApiResult<i64> {
     let name = checked_name("agent.name", name)?;
     let machine = machine.as_deref().map(|it| checked_name("agent.machine", it)).transpose()?;
-    let find_or_add = "
-        INSERT INTO agents (name, machine) VALUES ($1, $2)
-        ON CONFLICT (lower(name), coalesce(machine, '')) DO UPDATE SET name = agents.name RETURNING id";
-    Ok(db.value(find_or_add, &[&name, &machine]).await?)
+    let agent = Agent { name: name.to_owned(), machine: machine.map(str::to_owned) };
+    find_or_add_agent(db, &agent).await
 }
 
 fn past(field: &str, at: Timestamp) -> ApiResult<Timestamp> {

@@ -26,7 +26,7 @@ pub async fn take_answers(
     State(server): State<Server>,
     Path(id): Path<i64>,
     Body(mut answers): Body<Answers>,
-) -> ApiResult<(StatusCode, Extension<Changed>, ())> {
+) -> ApiResult<(StatusCode, Extension<Changed>)> {
     let mut db = server.database.connection().await?;
     let held = format!("
         SELECT task, started_at, array(SELECT checkouts.id FROM checkouts WHERE id = ANY($4) AND {IS_COVERED}) AS covered
@@ -61,5 +61,5 @@ pub async fn take_answers(
         }
     }
     let changed = if task == Task::Search { Changed::Machines } else { Changed::Everything };
-    Ok((StatusCode::NO_CONTENT, Extension(changed), ()))
+    Ok((StatusCode::NO_CONTENT, Extension(changed)))
 }

@@ -58,7 +58,7 @@ pub async fn complete_job(
     State(server): State<Server>,
     Path(id): Path<i64>,
     Body(mut completion): Body<Completion>,
-) -> ApiResult<(StatusCode, Extension<Changed>, ())> {
+) -> ApiResult<(StatusCode, Extension<Changed>)> {
     let mut db = server.database.connection().await?;
     let attempt = i64::from(completion.attempt);
     if studies::is_study(&db, id).await? {
@@ -66,7 +66,7 @@ pub async fn complete_job(
         if !is_ended && answered_attempt(&db, id, &machine).await? != Some(attempt) {
             return Err(lease_lost(id));
         }
-        return Ok((StatusCode::NO_CONTENT, Extension(Changed::Everything), ()));
+        return Ok((StatusCode::NO_CONTENT, Extension(Changed::Everything)));
     }
     let transaction = db.transaction().await?;
     let mut changed = Changed::Machines;
@@ -132,7 +132,7 @@ pub async fn complete_job(
     }
     secrets::recheck(&server, &mut db, machine.id).await?;
     let changed = if described.is_some() { Changed::Everything } else { changed };
-    Ok((StatusCode::NO_CONTENT, Extension(changed), ()))
+    Ok((StatusCode::NO_CONTENT, Extension(changed)))
 }
 
 pub fn bounded(failure: JobFailure) -> JobFailure {

@@ -4,9 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use hangar_api::Page;
 use hangar_api::jobs::{Job, JobCheckout, JobQuery};
-use serde::de::DeserializeOwned;
 use tokio_postgres::Row;
-use tokio_postgres::types::Json as Jsonb;
 
 use super::{end_overdue, not_found};
 use crate::access::Reader;
@@ -124,17 +122,13 @@ fn job(row: &Row) -> ApiResult<Job> {
         state: row.try_get::<_, &str>("state")?.parse()?,
         cancelling: row.try_get("is_cancelling")?,
         attempts: row.count("attempts")?,
-        progress: optional_json(row, "progress")?,
-        result: optional_json(row, "result")?,
-        failure: optional_json(row, "failure")?,
+        progress: row.optional_json("progress")?,
+        result: row.optional_json("result")?,
+        failure: row.optional_json("failure")?,
         waits_until: row.try_get("waits_until")?,
         retryable: row.try_get("is_retryable")?,
         created_at: row.try_get("created_at")?,
         started_at: row.try_get("started_at")?,
         finished_at: row.try_get("finished_at")?,
     })
-}
-
-fn optional_json<T: DeserializeOwned>(row: &Row, column: &str) -> ApiResult<Option<T>> {
-    Ok(row.try_get::<_, Option<Jsonb<T>>>(column)?.map(|json| json.0))
 }

@@ -95,7 +95,7 @@ pub async fn remove_channel(
     _: Operator,
     State(server): State<Server>,
     Path(id): Path<i64>,
-) -> ApiResult<(StatusCode, Extension<Changed>, ())> {
+) -> ApiResult<(StatusCode, Extension<Changed>)> {
     let mut db = server.database.connection().await?;
     let transaction = db.transaction().await?;
     take_turn(&transaction).await?;
@@ -107,7 +107,7 @@ pub async fn remove_channel(
         .run("DELETE FROM unbacked_spells WHERE NOT EXISTS (SELECT FROM channels)", &[])
         .await?;
     transaction.commit().await?;
-    Ok((StatusCode::NO_CONTENT, Extension(Changed::Machines), ()))
+    Ok((StatusCode::NO_CONTENT, Extension(Changed::Machines)))
 }
 
 /// Waits for any other change, and for a replica that is looking for news.

@@ -4,10 +4,9 @@ use axum::extract::State;
 use axum::{Extension, Json};
 use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::notifications::{
-    Delivery, DeliveryFailure, DeliveryKind, DeliveryList, DeliveryQuery, DeliveryState,
+    Delivery, DeliveryKind, DeliveryList, DeliveryQuery, DeliveryState,
 };
 use tokio_postgres::Row;
-use tokio_postgres::types::Json as Jsonb;
 
 use super::outbox;
 use super::report::Report;
@@ -88,7 +87,6 @@ pub async fn latest(db: &impl Sql) -> ApiResult<Vec<Delivery>> {
 
 fn read(row: &Row) -> ApiResult<Delivery> {
     let state = row.try_get::<_, &str>("state")?.parse()?;
-    let failure: Option<Jsonb<DeliveryFailure>> = row.try_get("failure")?;
     Ok(Delivery {
         id: row.try_get("id")?,
         channel_id: row.try_get("channel_id")?,
@@ -97,7 +95,7 @@ fn read(row: &Row) -> ApiResult<Delivery> {
         title: row.try_get("title")?,
         state,
         attempts: row.count("attempts")?,
-        failure: failure.map(|failure| failure.0),
+        failure: row.optional_json("failure")?,
         created_at: row.try_get("created_at")?,
         next_attempt_at: Some(row.try_get("due_at")?).filter(|_| state == DeliveryState::Waiting),
         finished_at: row.try_get("finished_at")?,

@@ -17,6 +17,7 @@ use url::{Host, Url};
 use super::daily;
 use super::send::{SECRET_PREFIX, ntfy_topic};
 use super::stored::StoredChannel;
+use crate::access::random_bytes;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::checked_name;
 
@@ -76,8 +77,7 @@ pub fn change(mut channel: StoredChannel, mut form: ChannelForm) -> ApiResult<St
         change_url(&mut channel, form.url.take(), form.token.take())?;
     }
     if form.renew_secret {
-        let mut key = [0; 32];
-        getrandom::fill(&mut key).map_err(ApiError::internal)?;
+        let key = random_bytes::<32>()?;
         channel.credential = Some(format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(key)).into());
     }
     change_choices(&mut channel.shown, form)?;

@@ -10,9 +10,10 @@ use super::send::{self, Failure, Outgoing};
 use super::stored::StoredChannel;
 use super::wording;
 use crate::Server;
+use crate::access::{is_loopback, random_bytes};
 use crate::changes::{self, Changed};
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 
 /// Well over the longest that sending and noting the outcome take.
 const LEASE: &str = "interval '3 minutes'";
@@ -51,9 +52,7 @@ pub async fn add(
     kind: DeliveryKind,
     report: &Report,
 ) -> ApiResult<()> {
-    let mut random = [0; 16];
-    getrandom::fill(&mut random).map_err(ApiError::internal)?;
-    let message_id = format!("msg_{:032x}", u128::from_be_bytes(random));
+    let message_id = format!("msg_{:032x}", u128::from_be_bytes(random_bytes::<16>()?));
     let (channel_id, title) =
         (channel.shown.id, wording::title(kind, report, channel.shown.language));
     let insert = format!(
@@ -83,8 +82,7 @@ pub async fn take(db: &impl Sql, server: &Server, id: Option<i64>) -> ApiResult<
                   (SELECT first_signin_origin FROM installation) AS origin");
     let Some(row) = db.row(&take, &[&id]).await? else { return Ok(None) };
     // A link to localhost would lead nowhere from the phone that reads it.
-    let origin =
-        row.try_get::<_, Option<&str>>("origin")?.filter(|origin| !send::is_loopback_url(origin));
+    let origin = row.try_get::<_, Option<&str>>("origin")?.filter(|origin| !is_loopback(origin));
     let outgoing = Outgoing {
         message_id: row.try_get("message_id")?,
         kind: row.try_get::<_, &str>("delivery_kind")?.parse()?,

@@ -1,12 +1,9 @@
 //! A channel with its credentials, which never leave the server.
 
 use hangar_api::access::Secret;
-use hangar_api::notifications::{
-    Channel, ChannelKind, Delivery, EventKind, MailSettings, MessageLanguage,
-};
+use hangar_api::notifications::{Channel, ChannelKind, Delivery, EventKind, MessageLanguage};
 use hangar_api::refusal::RefusalCode;
 use tokio_postgres::Row;
-use tokio_postgres::types::Json;
 
 use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
@@ -30,12 +27,11 @@ impl StoredChannel {
             |column| row.try_get::<_, Option<String>>(column).map(|it| it.map(Secret::from));
         let (kind, credential) = (row.try_get::<_, &str>("kind")?.parse()?, secret("credential")?);
         let events: Vec<&str> = row.try_get("events")?;
-        let mail: Option<Json<MailSettings>> = row.try_get("mail")?;
         let shown = Channel {
             id: row.try_get("id")?,
             name: row.try_get("name")?,
             kind,
-            mail: mail.map(|mail| mail.0),
+            mail: row.optional_json("mail")?,
             has_credential: credential.is_some() && kind != ChannelKind::Webhook,
             paused: row.try_get("is_paused")?,
             events: events.into_iter().filter_map(|event| event.parse().ok()).collect(),

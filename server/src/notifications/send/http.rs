@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use hangar_api::VERSION;
 use hangar_api::notifications::{ChannelKind, FailureReason};
+use hangar_catalog::loopback::is_loopback;
 use hmac::{Hmac, KeyInit, Mac};
 use jiff::Timestamp;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
@@ -14,7 +15,7 @@ use serde_json::Value;
 use sha2::Sha256;
 use url::Url;
 
-use super::{Failure, Outgoing, bodies, is_loopback_url};
+use super::{Failure, Outgoing, bodies};
 use crate::notifications::wording::Message;
 
 pub const SECRET_PREFIX: &str = "whsec_";
@@ -51,7 +52,7 @@ fn client(url: &Url) -> Result<Client, Failure> {
         .user_agent(format!("hangar/{VERSION}"))
         .timeout(TIMEOUT)
         .redirect(redirect::Policy::none());
-    if is_loopback_url(url.as_str()) {
+    if is_loopback(url) {
         builder = builder.no_proxy();
         if url.scheme() == "http" {
             builder = builder.tls_certs_only([]);

@@ -54,10 +54,6 @@ fn check_allowed(host: &str) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn is_loopback_url(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| url.host_str().is_some_and(is_loopback))
-}
-
 fn is_loopback(host: &str) -> bool {
     host == "localhost"
         || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())

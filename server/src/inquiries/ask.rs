@@ -52,13 +52,8 @@ pub async fn create_inquiry(
             Some([only]) => (Some(*only), None),
             _ => (None, some),
         };
-        let order = Order {
-            task: &wanted.task,
-            machine_id: holder.try_get("id")?,
-            checkout,
-            checkouts,
-            is_automatic: false,
-        };
+        let order =
+            Order { checkouts, ..Order::new(&wanted.task, holder.try_get("id")?, checkout) };
         match create::enqueue(&transaction, &order).await {
             Ok(id) => job_ids.push(id),
             Err(error) if error.is_conflict() => {
@@ -68,7 +63,7 @@ pub async fn create_inquiry(
         }
     }
     if let Some(question) = &wanted.search {
-        relay::put_question(&transaction, &job_ids, question).await?;
+        relay::put(&transaction, &job_ids, question).await?;
     }
     let insert = "INSERT INTO inquiries (job_ids, unasked) VALUES ($1, $2) RETURNING id";
     let id = transaction.value(insert, &[&job_ids, &Jsonb(&unasked)]).await?;

@@ -95,7 +95,7 @@ fn summary(totals: &AssetTotals) -> Html {
                 {ui::fact(t!("assets-checked-checkouts"), checked.into())}
             </dl>
             if unchecked > 0 {
-                {inquiry::warning(t!("unchecked-checkouts", count = unchecked))}
+                {ui::warning(t!("unchecked-checkouts", count = unchecked))}
             }
         </section>
     }
@@ -128,7 +128,7 @@ fn card(answer: &Rc<Answer<ProjectAssets>>) -> Html {
             if !found.exempt_folders.is_empty() {
                 <details class="fold exempt">
                     <summary>{t!("assets-exempt", count = found.exempt_folders.len())}</summary>
-                    <p class="note">{t!("assets-exempt-why")}</p>
+                    {ui::note(t!("assets-exempt-why"))}
                     <ul>
                         for folder in &found.exempt_folders {
                             <li>{ui::path(if folder.is_empty() { "." } else { folder })}</li>
@@ -153,7 +153,7 @@ fn entry(asset: &Asset) -> Html {
     };
     html! {
         <li>
-            <span class="grow named">{ui::path(&asset.file)}<span class="tag">{kind}</span></span>
+            <span class="grow named">{ui::path(&asset.file)}{ui::tag(None, kind)}</span>
             <span class="figure">{format::bytes(asset.bytes)}</span>
         </li>
     }

@@ -32,7 +32,7 @@ pub fn Identities() -> Html {
     let list = ui::loaded(&identities, ui::skeleton("rows", 2), |identities| {
         html! {
             if identities.items.is_empty() {
-                <p class="blank">{t!("owner-none")}</p>
+                {ui::blank(t!("owner-none"))}
             } else {
                 <ul class="entries">
                     for identity in &identities.items {

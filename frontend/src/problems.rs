@@ -14,7 +14,7 @@ pub fn list(problems: &[Problem]) -> Html {
                     <li>
                         <strong>{name(problem.code)}</strong>
                         {ui::path(&problem.file)}
-                        <small class="detail" lang="en">{&problem.message}</small>
+                        {ui::untranslated(&problem.message)}
                     </li>
                 }
             </ul>

@@ -96,7 +96,7 @@ pub fn out_of_reach(cause: String) -> Html {
             <p class="callout warn" role="alert">{Icon::Warning.view()}{cause}</p>
             <p>{t!("reach-network")}</p>
             <Command text="hangar up --network" />
-            <p class="note">{t!("reach-otherwise")}</p>
+            {ui::note(t!("reach-otherwise"))}
         </div>
     }
 }

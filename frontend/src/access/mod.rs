@@ -20,7 +20,7 @@ pub use self::phone::add_phone;
 pub use self::signin_link::SigninLinkForm;
 pub use self::tokens::Tokens;
 use crate::i18n::t;
-use crate::ui::Select;
+use crate::ui::{self, Select};
 
 #[hook]
 pub fn use_is_operator() -> bool {
@@ -41,7 +41,7 @@ pub fn loopback_note(address: &str) -> Html {
     let host = Url::new(address).map(|url| url.hostname()).unwrap_or_default();
     html! {
         if ["localhost", "127.0.0.1", "[::1]"].contains(&host.as_str()) {
-            <p class="note">{t!("address-is-local", host = host)}</p>
+            {ui::note(t!("address-is-local", host = host))}
         }
     }
 }

@@ -79,7 +79,7 @@ fn ways_in(link: &SigninLink) -> Html {
             {ui::qr_code(whole, t!("phone-qr"))}
             <div class="stack">
                 <p>{t!("phone-scan")}</p>
-                <p class="note">{t!("phone-type")}</p>
+                {ui::note(t!("phone-type"))}
                 <Command text={address.to_owned()} />
                 <Command text={link.code.expose().to_owned()} />
             </div>

@@ -50,9 +50,9 @@ fn row(token: &TokenInfo, is_own: bool) -> Html {
             <div class="grow">
                 <div class="named">
                     <strong><bdi>{name}</bdi></strong>
-                    <span class="tag">{role_name(token.role)}</span>
+                    {ui::tag(None, role_name(token.role))}
                     if is_own {
-                        <span class="tag good">{t!("token-this-browser")}</span>
+                        {ui::tag(Some("good"), t!("token-this-browser"))}
                     }
                 </div>
                 <p class="note facts">

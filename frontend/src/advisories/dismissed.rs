@@ -102,7 +102,7 @@ fn row(dismissal: &AdvisoryDismissal, covered: &[Covered], is_operator: bool) ->
                     <span>{scope}</span>
                 </p>
                 <p class="reason">
-                    <span class="tag">{verdict}</span>{" "}<bdi>{dismissal.reason.clone()}</bdi>
+                    {ui::tag(None, verdict)}{" "}<bdi>{dismissal.reason.clone()}</bdi>
                 </p>
             </div>
             if is_operator {

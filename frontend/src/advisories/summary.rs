@@ -104,7 +104,7 @@ fn most_urgent(
     if page.items.is_empty() {
         let is_whole = totals.checked >= totals.versions;
         let text = if is_whole { t!("triage-calm") } else { t!("triage-calm-so-far") };
-        return html! { <p class="blank">{text}</p> };
+        return ui::blank(text);
     }
     html! {
         <>
@@ -128,7 +128,7 @@ fn most_urgent(
 
 fn best_upgrade(page: &Page<VulnerablePackage>, all: &AdvisoryQuery) -> Html {
     let Some(package) = page.items.first().filter(|package| package.clears > 0) else {
-        return html! { <p class="blank">{t!("upgrade-none")}</p> };
+        return ui::blank(t!("upgrade-none"));
     };
     let (mut targets, mut projects) = (BTreeSet::new(), BTreeSet::new());
     for version in &package.versions {
@@ -145,7 +145,7 @@ fn best_upgrade(page: &Page<VulnerablePackage>, all: &AdvisoryQuery) -> Html {
                 <strong><bdi>{&package.name}</bdi></strong>{" "}
                 <span class="good">{"→ "}{targets.into_iter().collect::<Vec<_>>().join(", ")}</span>
             </p>
-            <p class="blank">{t!("triage-clears", count = package.clears, projects = projects.len())}</p>
+            {ui::blank(t!("triage-clears", count = package.clears, projects = projects.len()))}
             <a class="more" href={only(package, all)}>{t!("triage-see-upgrade")}</a>
         </>
     }

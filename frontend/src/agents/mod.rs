@@ -80,7 +80,7 @@ pub fn AgentsScreen() -> Html {
         let body = html! {
             <>
                 <ul id="agent-keys" class="entries">{for rows}</ul>
-                <p class="callout">{Icon::Swap.view()}{t!("connect-handoff-about")}</p>
+                {ui::callout(None, Icon::Swap, t!("connect-handoff-about"))}
             </>
         };
         ui::card(t!("connect-keys"), body)
@@ -129,12 +129,12 @@ fn row(key: &AgentKey) -> Html {
     };
     html! {
         <li key={id}>
-            <span class="emblem">{Icon::Spark.view()}</span>
+            {Icon::Spark.emblem()}
             <div class="grow">
                 <div class="named">
                     <strong><bdi>{&key.agent.name}</bdi></strong>
                     if key.projects.is_empty() {
-                        <span class="tag">{t!("connect-all-projects")}</span>
+                        {ui::tag(None, t!("connect-all-projects"))}
                     }
                     for slug in &key.projects {
                         <a class="tag" href={project_address(slug)}><bdi>{slug}</bdi></a>
@@ -177,10 +177,10 @@ fn FromTerminal() -> Html {
     let id = program.map_or("", Program::id);
     html! {
         <div class="stack connect-steps">
-            <p class="note">{t!("connect-terminal-about")}</p>
+            {ui::note(t!("connect-terminal-about"))}
             {program_choice("install", &program, None)}
             <Command text={format!("hangar agent-key {id} --install")} />
-            <p class="note">{t!("connect-terminal-check")}</p>
+            {ui::note(t!("connect-terminal-check"))}
             <Command text="hangar doctor" />
         </div>
     }

@@ -68,7 +68,7 @@ fn Candidates(ProjectChoiceProps { chosen }: &ProjectChoiceProps) -> Html {
         html! {
             <>
                 if offered.is_empty() {
-                    <p class="blank">{t!("connect-no-match")}</p>
+                    {ui::blank(t!("connect-no-match"))}
                 }
                 <div class="agent-projects" aria-busy={found.is_stale.to_string()}>{for all.map(tick)}</div>
             </>
@@ -90,7 +90,7 @@ fn Candidates(ProjectChoiceProps { chosen }: &ProjectChoiceProps) -> Html {
             <input id={SEARCH} class="input" type="search" aria-label={label} placeholder={hint} autocomplete="off" {value} {oninput} {onkeydown} />
             {ticks}
             if slugs.is_empty() {
-                <p class="note">{t!("connect-pick-one")}</p>
+                {ui::note(t!("connect-pick-one"))}
             }
         </>
     }

@@ -66,7 +66,7 @@ fn steps(program: Program, created: &CreatedAgentKey, url: &str) -> Html {
             <p>{t!("connect-by-hand", file = program.usual_file())}</p>
             <div class="snippet"><Command text={snippet} /></div>
             if !program.speaks_http() {
-                <p class="note">{t!("connect-full-path")}</p>
+                {ui::note(t!("connect-full-path"))}
             }
         </>
     }

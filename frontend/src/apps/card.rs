@@ -43,11 +43,11 @@ pub fn AppCard(props: &AppProps) -> Html {
     html! {
         <article class="card app" data-machine={machine.clone()}>
             <header>
-                <span class="emblem">{Icon::Picture.view()}</span>
+                {Icon::Picture.emblem()}
                 <div class="grow">
                     <p class="named">
                         <strong>{t!("agent-on-machine", agent = local(&app.name), machine = machine)}</strong>
-                        <span class={classes!("tag", tone)}>{state}</span>
+                        {ui::tag(tone, state)}
                         <span class="note">{app.version.clone()}</span>
                     </p>
                     <p class="note">{local(&app.summary)}</p>
@@ -71,9 +71,7 @@ pub fn AppCard(props: &AppProps) -> Html {
 fn requirement(it: &Requirement) -> Html {
     match it.found.as_ref().filter(|_| it.met) {
         Some(version) => html! { <span class="tag">{format!("{} {version}", it.name)}</span> },
-        None => {
-            html! { <span class="tag bad">{t!("app-needs", name = &it.name, minimum = it.minimum)}</span> }
-        }
+        None => ui::tag(Some("bad"), t!("app-needs", name = &it.name, minimum = it.minimum)),
     }
 }
 

@@ -11,7 +11,7 @@ use yew::prelude::*;
 pub use self::videos::Videos;
 use crate::api::{self, use_remote};
 use crate::i18n::{Language, t};
-use crate::ui::{self, Icon, Title};
+use crate::ui::{self, Icon};
 
 fn local(text: &Localised) -> &str {
     if Language::current() == Language::Spanish { &text.es } else { &text.en }
@@ -33,8 +33,7 @@ pub fn AppsScreen() -> Html {
     });
     html! {
         <div class="stack memory apps">
-            <Title text={t!("apps-title")} />
-            <header class="heading"><h1>{t!("apps-title")}</h1><p>{t!("apps-about")}</p></header>
+            {ui::heading(t!("apps-title"), t!("apps-about"))}
             {list}
         </div>
     }

@@ -79,7 +79,7 @@ fn made(job: &Job, Production { scripts, cuts, notes, calls, .. }: &Production) 
     html! {
         <>
             if !cuts.is_empty() && !job.machine_online {
-                <p class="callout warn">{Icon::Unplugged.view()}{t!("video-offline", machine = &job.machine)}</p>
+                {ui::callout(Some("warn"), Icon::Unplugged, t!("video-offline", machine = &job.machine))}
             } else if !cuts.is_empty() {
                 <div class="cuts">{for cuts.iter().map(|it| cut(job, it))}</div>
             }
@@ -96,7 +96,7 @@ fn made(job: &Job, Production { scripts, cuts, notes, calls, .. }: &Production) 
                     </p>
                     <ol class="script">{for script.lines.iter().map(|line| html! { <li dir="auto">{line}</li> })}</ol>
                 }
-                <p class="note">{t!("video-calls", count = *calls)}</p>
+                {ui::note(t!("video-calls", count = *calls))}
             </details>
         </>
     }

@@ -47,7 +47,7 @@ pub fn Videos(TabProps { project }: &TabProps) -> Html {
     let body = html! {
         <>
             if machines.ready().is_some() && apps.is_empty() {
-                <p class="callout">{Icon::Machine.view()}{t!("video-no-machine")}</p>
+                {ui::callout(None, Icon::Machine, t!("video-no-machine"))}
             }
             for (machine, app) in apps.iter().filter(|_| ready.is_none()) {
                 <AppCard key={machine.as_str()} machine={(*machine).clone()} app={(*app).clone()} />

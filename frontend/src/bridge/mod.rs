@@ -10,7 +10,7 @@ use crate::api::{self, use_remote};
 use crate::consent::Histories;
 use crate::finding;
 use crate::i18n::t;
-use crate::ui::{self, Disclosure, Icon, Title};
+use crate::ui::{self, Disclosure, Icon};
 
 #[component]
 pub fn BridgeScreen() -> Html {
@@ -40,8 +40,7 @@ pub fn BridgeScreen() -> Html {
     });
     html! {
         <div class="stack memory bridge">
-            <Title text={t!("bridge-title")} />
-            <header class="heading"><h1>{t!("bridge-title")}</h1><p>{t!("bridge-about")}</p></header>
+            {ui::heading(t!("bridge-title"), t!("bridge-about"))}
             {body}
         </div>
     }
@@ -55,7 +54,7 @@ fn step(
 ) -> Html {
     let how = steps::how(step, bridge, is_operator);
     let body = match state {
-        StepState::Done => html! { <p class="note">{steps::proof(step, bridge)}</p> },
+        StepState::Done => ui::note(steps::proof(step, bridge)),
         StepState::Next => how,
         // None needs the one before it, and some people want no model.
         StepState::Waiting => {
@@ -76,8 +75,8 @@ pub fn path_step(id: String, number: u32, state: StepState, name: String, body: 
                 <p class="named">
                     <strong>{name}</strong>
                     {match state {
-                        StepState::Done => html! { <span class="tag good">{t!("step-done")}</span> },
-                        StepState::Next => html! { <span class="tag warn">{t!("step-next")}</span> },
+                        StepState::Done => ui::tag(Some("good"), t!("step-done")),
+                        StepState::Next => ui::tag(Some("warn"), t!("step-next")),
                         StepState::Waiting => Html::default(),
                     }}
                 </p>

@@ -128,7 +128,7 @@ fn highlights(brief: &Brief) -> impl Iterator<Item = Html> {
 fn in_full(brief: &Brief) -> Html {
     let unlisted = |total: u32, listed: usize| {
         let count = (total as usize).saturating_sub(listed);
-        (count > 0).then(|| html! { <p class="note">{t!("and-more", count = count)}</p> })
+        (count > 0).then(|| ui::note(t!("and-more", count = count)))
     };
     html! {
         <div class="whole-brief stack">
@@ -141,7 +141,7 @@ fn in_full(brief: &Brief) -> Html {
             }
             {unlisted(brief.projects_total, brief.projects.len())}
             if !brief.joined.is_empty() {
-                <h3 class="overline">{t!("brief-joined-title")}</h3>
+                {ui::overline(t!("brief-joined-title"))}
                 {for brief.joined.iter().map(joined)}
                 {unlisted(brief.joined_total, brief.joined.len())}
             }

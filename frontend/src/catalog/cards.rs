@@ -127,12 +127,12 @@ pub fn identity(card: &ProjectCard) -> Html {
                 <div class="title">
                     <h3 dir="auto">{&card.name}</h3>
                     if card.is_copy {
-                        <span class="tag warn">{t!("copy-mark")}</span>
+                        {ui::tag(Some("warn"), t!("copy-mark"))}
                     } else if card.copies > 0 {
-                        <span class="tag">{t!("copies", count = card.copies)}</span>
+                        {ui::tag(None, t!("copies", count = card.copies))}
                     }
                     if card.origin == OriginKind::Foreign {
-                        <span class="tag">{t!("card-foreign")}</span>
+                        {ui::tag(None, t!("card-foreign"))}
                     }
                 </div>
                 {description::view(card.description.as_deref(), None, card.summary.as_ref())}

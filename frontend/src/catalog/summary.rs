@@ -81,7 +81,7 @@ fn agents(overview: &Overview, all: &Listing) -> Html {
     let signed = format::number(overview.agent_commits as f64);
     let body = html! {
         if overview.commits == 0 {
-            <p class="blank">{t!("summary-no-commits")}</p>
+            {ui::blank(t!("summary-no-commits"))}
         } else {
             {headline(signed, None, t!("summary-agent-commits", total = overview.commits))}
             {charts::legend(&slices.collect::<Vec<_>>())}
@@ -102,7 +102,7 @@ fn languages(overview: &Overview, all: &Listing) -> Html {
         .collect();
     let body = match slices.first() {
         Some(commonest) => charts::ranking(&slices, commonest.amount),
-        None => html! { <p class="blank">{t!("languages-none")}</p> },
+        None => ui::blank(t!("languages-none")),
     };
     ui::card(t!("summary-languages"), body)
 }

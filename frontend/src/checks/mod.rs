@@ -68,7 +68,7 @@ fn Checks(ChecksProps { unit, onclose }: &ChecksProps) -> Html {
         html! {
             <>
                 if items.is_empty() {
-                    <p class="blank">{t!("checks-none")}</p>
+                    {ui::blank(t!("checks-none"))}
                 } else {
                     <ul class="entries checks">
                         {for items.iter().map(|check| row(check, can_change.then_some(unit)))}

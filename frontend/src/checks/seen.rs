@@ -44,7 +44,7 @@ pub fn state_seen(machine: &str, branch: Option<&str>, head: Option<&str>, at: T
 /// The first checkout's, with the others folded.
 pub fn latest(observations: &[LatestObservation]) -> Html {
     if observations.is_empty() {
-        return html! { <p class="note">{t!("check-unseen")}</p> };
+        return ui::note(t!("check-unseen"));
     }
     ui::folded(observations, 1, |some| html! { <ul class="seen">{for some.iter().map(one)}</ul> })
 }
@@ -57,10 +57,10 @@ fn one(
             {result(&it.finding, *fresh)}
             {state_seen(&it.machine, it.branch.as_deref(), it.head.as_deref(), *seen_at)}
             if !fresh {
-                <p class="note">{t!("check-stale")}</p>
+                {ui::note(t!("check-stale"))}
             }
             if !decisive {
-                <p class="note">{t!("check-not-decisive", folder = &it.folder)}</p>
+                {ui::note(t!("check-not-decisive", folder = &it.folder))}
             }
         </li>
     }

@@ -50,7 +50,7 @@ fn CaseSheet(CaseProps { task, onclose }: &CaseProps) -> Html {
 fn column(name: &str, title: String, about: String, content: Option<Html>) -> Html {
     html! {
         <section id={format!("case-{name}")}>
-            <header><h3>{title}</h3><p class="note">{about}</p></header>
+            <header><h3>{title}</h3>{ui::note(about)}</header>
             {content.unwrap_or_else(ui::unknown)}
         </section>
     }

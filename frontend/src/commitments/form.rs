@@ -87,7 +87,7 @@ pub fn CommitmentForm(
     let form = html! {
         <form class="stack note-form decision-form" {onsubmit}>
             if let Some(follows) = follows {
-                <p class="note">{t!("commitment-follows-that", text = &follows.text)}</p>
+                {ui::note(t!("commitment-follows-that", text = &follows.text))}
             }
             <label class="field">
                 {t!("commitment-text")}
@@ -131,7 +131,7 @@ pub fn CommitmentForm(
             }
             <fieldset class="conditions">
                 <legend>{t!("purpose-completion")}</legend>
-                <p class="note">{t!("commitment-criteria-about")}</p>
+                {ui::note(t!("commitment-criteria-about"))}
                 <div class="stack criteria">
                     {for draft.criteria.iter().enumerate().map(|it| criterion(&draft, it, project, action.error()))}
                 </div>

@@ -95,7 +95,7 @@ fn summary(commitment: &Commitment) -> Html {
                 <span class="note">{ui::time(commitment.changed_at)}</span>
             </div>
             if commitment.unverified {
-                <p class="callout bad">{Icon::Warning.view()}{t!("commitment-unverified")}</p>
+                {ui::callout(Some("bad"), Icon::Warning, t!("commitment-unverified"))}
             }
             if !commitment.checks.is_empty() {
                 <ul class="entries checks inset">{for commitment.checks.iter().map(|it| checks::row(it, None))}</ul>

@@ -113,7 +113,7 @@ pub fn Backfill(BackfillProps { agents, onclose }: &BackfillProps) -> Html {
     let machines = Vec::from_iter(machines.iter().map(|it| (it.name.clone(), it.name.clone())));
     let form = html! {
         <form class="stack note-form" {onsubmit}>
-            <p class="note">{t!("backfill-about")}</p>
+            {ui::note(t!("backfill-about"))}
             <div class="pairs">
                 {menu("backfill-machine", t!("backfill-machine"), machines, &draft.machine, draft.edit(|it, name| it.machine = name))}
                 {agent_menu("backfill-agent", agents, draft.agent, draft.edit(|it, agent| it.agent = agent))}

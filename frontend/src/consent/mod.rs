@@ -89,7 +89,7 @@ fn row(source: &SourceConsent, standings: &[AgentStanding]) -> Html {
                 <div class="named">
                     <strong>{agent.name()}</strong>
                     if let Some(since) = source.allowed_at {
-                        <span class="tag good">{t!("consent-since", date = format::date(since))}</span>
+                        {ui::tag(Some("good"), t!("consent-since", date = format::date(since)))}
                         <DialogButton
                             class="text-button revoke"
                             label={t!("consent-revoke-for", agent = agent.name())}
@@ -98,14 +98,14 @@ fn row(source: &SourceConsent, standings: &[AgentStanding]) -> Html {
                             {t!("token-revoke")}
                         </DialogButton>
                     } else {
-                        <span class="tag">{t!("consent-not-allowed")}</span>
+                        {ui::tag(None, t!("consent-not-allowed"))}
                     }
                 </div>
                 if sizes.is_empty() {
-                    <p class="note">{t!("consent-no-history")}</p>
+                    {ui::note(t!("consent-no-history"))}
                 }
                 for size in sizes {
-                    <p class="note">{size}</p>
+                    {ui::note(size)}
                 }
                 <DialogButton class="text-button forget-source" label={t!("forget-source-label", agent = agent.name())} dialog={forget}>
                     {t!("forget-source")}

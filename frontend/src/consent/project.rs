@@ -27,7 +27,7 @@ pub fn ProjectConsent(TabProps { project }: &TabProps) -> Html {
                         <strong>{source.agent.name()}</strong>
                         <span class={classes!("tag", (level > 0).then_some("good"))}>{level_name(level)}</span>
                     </p>
-                    <p class="note">{t!("consent-for-all", level = level_name(source.capture))}</p>
+                    {ui::note(t!("consent-for-all", level = level_name(source.capture)))}
                 </div>
                 if is_operator {
                     <Setting source={source.clone()} project={name.clone()} />

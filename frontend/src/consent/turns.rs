@@ -58,16 +58,16 @@ fn row(
                 <p class="named">
                     <strong>{agent.name()}</strong>
                     if is_on && is_captured {
-                        <span class="tag good">{t!("turns-on")}</span>
+                        {ui::tag(Some("good"), t!("turns-on"))}
                     } else {
-                        <span class="tag">{t!("turns-off")}</span>
+                        {ui::tag(None, t!("turns-off"))}
                     }
                 </p>
                 if !is_captured {
-                    <p class="note">{t!("turns-need-capture")}</p>
+                    {ui::note(t!("turns-need-capture"))}
                 }
                 if slug.is_none() && !others.is_empty() {
-                    <p class="note">{t!("turns-except", projects = others.join(", "))}</p>
+                    {ui::note(t!("turns-except", projects = others.join(", ")))}
                 }
             </div>
             if is_operator {

@@ -71,7 +71,7 @@ pub fn Kinship(TabProps { project }: &TabProps) -> Html {
     };
     html! {
         <div class="card kinship">
-            <span class="emblem">{Icon::Copy.view()}</span>
+            {Icon::Copy.emblem()}
             <div class="grow">{text}</div>
             <a class="more" href={address(&query)}>{t!("copies-compare")}</a>
         </div>

@@ -12,7 +12,7 @@ use crate::i18n::{format, t};
 use crate::navigation::{self, use_parameters};
 use crate::route::project_address;
 use crate::shell::use_portfolio;
-use crate::ui::{self, Avatar, Icon, Title};
+use crate::ui::{self, Avatar, Icon};
 use crate::{curation, machines};
 
 #[component]
@@ -52,11 +52,7 @@ pub fn CopiesScreen() -> Html {
     });
     html! {
         <>
-            <Title text={t!("copies-title")} />
-            <header class="heading">
-                <h1>{t!("copies-title")}</h1>
-                <p>{t!("copies-about")}</p>
-            </header>
+            {ui::heading(t!("copies-title"), t!("copies-about"))}
             if is_filtered || machines.len() > 1 {
                 <div class="chips" role="group" aria-label={t!("filters")}>
                     {ui::chip_link(t!("filter-all"), None, everything.clone(), !is_filtered)}
@@ -115,7 +111,7 @@ fn member(member: &FamilyMember, can_split: bool) -> Html {
                 <p class="named">
                     <a class="link" href={project_address(&member.slug)}>{ui::path(&member.path)}</a>
                     if member.likeness.is_none() {
-                        <span class="tag good">{t!("checkout-live")}</span>
+                        {ui::tag(Some("good"), t!("checkout-live"))}
                     }
                 </p>
                 if let Some(compared) = &member.likeness {
@@ -131,7 +127,7 @@ fn member(member: &FamilyMember, can_split: bool) -> Html {
                     </p>
                 }
             </div>
-            <span class={classes!("tag", tone)}>{backup}</span>
+            {ui::tag(tone, backup)}
             if can_split {
                 {curation::split(t!("not-a-copy"), &member.slug, member.id, &member.path)}
             }

@@ -9,7 +9,7 @@ use crate::access::use_is_operator;
 use crate::api::{self, use_paged, use_remote};
 use crate::i18n::{format, t};
 use crate::route::project_address;
-use crate::ui::{self, ActionButton, Avatar, Icon, Title};
+use crate::ui::{self, ActionButton, Avatar, Icon};
 
 #[component]
 pub fn HiddenScreen() -> Html {
@@ -31,11 +31,7 @@ pub fn HiddenScreen() -> Html {
     });
     html! {
         <>
-            <Title text={t!("hidden-title")} />
-            <header class="heading">
-                <h1>{t!("hidden-title")}</h1>
-                <p>{t!("hidden-about")}</p>
-            </header>
+            {ui::heading(t!("hidden-title"), t!("hidden-about"))}
             {ui::section(t!("hidden-projects"), t!("hide-effect"), hidden)}
             {ui::section(t!("excluded-projects"), t!("excluded-about"), excluded)}
         </>
@@ -44,7 +40,7 @@ pub fn HiddenScreen() -> Html {
 
 fn entries(id: &'static str, rows: impl ExactSizeIterator<Item = Html>, none: String) -> Html {
     if rows.len() == 0 {
-        return html! { <p class="blank">{none}</p> };
+        return ui::blank(none);
     }
     html! { <ul {id} class="entries">{for rows}</ul> }
 }
@@ -80,7 +76,7 @@ fn hidden(card: &ProjectCard, is_operator: bool) -> Html {
 fn excluded(exclusion: &Exclusion, is_operator: bool) -> Html {
     html! {
         <li key={exclusion.slug.as_str()}>
-            <span class="emblem">{Icon::Ban.view()}</span>
+            {Icon::Ban.emblem()}
             <div class="grow">
                 <p class="named">
                     <strong><bdi>{&exclusion.name}</bdi></strong>

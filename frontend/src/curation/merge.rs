@@ -48,7 +48,7 @@ pub fn Merge(MergeProps { project, onclose }: &MergeProps) -> Html {
         let others: Vec<_> = list.items.iter().filter(|card| card.slug != project.slug).collect();
         html! {
             if others.is_empty() {
-                <p class="blank">{t!("merge-none")}</p>
+                {ui::blank(t!("merge-none"))}
             } else {
                 <div class="choices">{for others.iter().map(|card| candidate(card, &choose))}</div>
             }

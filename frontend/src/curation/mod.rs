@@ -37,7 +37,7 @@ pub fn hidden_notice(project: &Project, is_operator: bool) -> Html {
     html! {
         if project.hidden {
             <div class="card kinship is-hidden">
-                <span class="emblem">{Icon::Hidden.view()}</span>
+                {Icon::Hidden.emblem()}
                 <p class="grow">{t!("hidden-notice")}</p>
                 if is_operator {
                     <ActionButton class="button small" change={set_hidden(&project.slug, false)}>

@@ -87,7 +87,7 @@ pub fn receipts(counts: ReceiptCounts) -> Option<Html> {
         html! {
             <div class="card">
                 <dl class="totals receipts">{for totals}</dl>
-                <p class="note">{t!("receipts-about")}</p>
+                {ui::note(t!("receipts-about"))}
             </div>
         }
     })

@@ -36,24 +36,24 @@ pub fn Detail(DetailProps { id, onclose }: &DetailProps) -> Html {
                     </p>
                 </div>
                 if let Some(reason) = arrival::reason(delivery, delivery.reception) {
-                    <p class="callout">{Icon::Question.view()}{reason}</p>
+                    {ui::callout(None, Icon::Question, reason)}
                 }
                 if delivery.status != ContractStatus::Ready {
                     {status(delivery.status)}
                 }
                 if !items.is_empty() {
-                    <h3 class="overline">{t!("delivery-rules", count = items.len())}</h3>
+                    {ui::overline(t!("delivery-rules", count = items.len()))}
                     {rules(items.iter().map(|it| (it.unit.clone(), arrival::tag(it.reception))).collect())}
                 }
                 if !account.omissions.is_empty() {
-                    <h3 class="overline">{t!("preview-left-out")}</h3>
+                    {ui::overline(t!("preview-left-out"))}
                     {left_out(&account.omissions, &account.coverage, &account.manifest)}
                 }
-                <h3 class="overline">{t!("exact-text")}</h3>
+                {ui::overline(t!("exact-text"))}
                 if let Some(text) = text {
                     {exact_text(text)}
                 } else {
-                    <p class="blank">{t!("delivery-text-gone")}</p>
+                    {ui::blank(t!("delivery-text-gone"))}
                 }
             </>
         }

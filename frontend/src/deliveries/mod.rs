@@ -63,13 +63,13 @@ pub fn RuleDeliveries(RuleDeliveriesProps { id }: &RuleDeliveriesProps) -> Html 
     let list = ui::loaded(&latest, ui::skeleton("rows", 1), |page| {
         html! {
             if page.items.is_empty() {
-                <p class="blank">{t!("delivered-never")}</p>
+                {ui::blank(t!("delivered-never"))}
             } else {
                 <ul class="entries rule-deliveries">{for page.items.iter().map(row)}</ul>
             }
         }
     });
-    html! { <><h3 class="overline">{t!("deliveries-recent")}</h3>{list}</> }
+    html! { <>{ui::overline(t!("deliveries-recent"))}{list}</> }
 }
 
 fn recipient(delivery: &Delivery) -> String {
@@ -105,7 +105,7 @@ fn row(delivery: &Delivery) -> Html {
                     <span>{format::bytes(delivery.bytes.into())}</span>
                 </p>
                 if let Some(reason) = arrival::reason(delivery, delivery.reception) {
-                    <p class="note">{reason}</p>
+                    {ui::note(reason)}
                 }
             </div>
             <DialogButton class="button small show-delivery" {dialog}>{t!("entry-details")}</DialogButton>

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::i18n::{format, t};
 use crate::memory::rules;
-use crate::ui::Icon;
+use crate::ui::{self, Icon};
 
 pub fn exact_text(text: &str) -> Html {
     html! {
@@ -34,11 +34,11 @@ pub fn status(status: ContractStatus) -> Html {
 
 /// `unfitted` are the rules that were chosen and had no room.
 pub fn left_out(omissions: &[Omission], coverage: &Coverage, unfitted: &[UnitRef]) -> Html {
-    let did_not_fit = html! { <span class="tag warn">{t!("preview-did-not-fit")}</span> };
+    let did_not_fit = ui::tag(Some("warn"), t!("preview-did-not-fit"));
     html! {
         <>
             if omissions.is_empty() && coverage.search_complete {
-                <p class="blank">{t!("preview-none-left-out")}</p>
+                {ui::blank(t!("preview-none-left-out"))}
             } else {
                 <ul class="reasons left-out">
                     {for omissions.iter().map(omission)}

@@ -58,7 +58,7 @@ pub fn card(
                     <summary>
                         {t!("worktrees", count = found.worktrees.len())}
                         if unbacked > 0 {
-                            {" "}<span class="tag warn">{t!("worktrees-unbacked", count = unbacked)}</span>
+                            {" "}{ui::tag(Some("warn"), t!("worktrees-unbacked", count = unbacked))}
                         }
                     </summary>
                     {worktrees::list(&found.worktrees)}

@@ -83,10 +83,10 @@ fn Preview(PreviewProps { answer, cleans, onclose }: &PreviewProps) -> Html {
                 }
             </ul>
             if chosen().any(|folder| folder.ground == Ground::Ignored) {
-                {inquiry::warning(t!("clean-caution"))}
+                {ui::warning(t!("clean-caution"))}
             }
             if machine.is_some_and(|machine| !is_online(machine)) {
-                <p class="note">{t!("clean-will-wait", machine = &checkout.machine)}</p>
+                {ui::note(t!("clean-will-wait", machine = &checkout.machine))}
             }
         </Confirm>
     }

@@ -82,7 +82,7 @@ fn summary(totals: &DiskTotals) -> Html {
                 {ui::fact(t!("disk-measured-checkouts"), measured.into())}
             </dl>
             if unmeasured > 0 {
-                {inquiry::warning(t!("disk-unmeasured", count = unmeasured))}
+                {ui::warning(t!("disk-unmeasured", count = unmeasured))}
             }
         </section>
     }

@@ -34,7 +34,7 @@ fn entry(tree: &Worktree) -> Html {
                     if let Some(agent) = &tree.agent {
                         <span class="chip">{charts::dot(agent_color(agent))}{agent_name(agent)}</span>
                     }
-                    <span class={classes!("tag", tone)}>{backup}</span>
+                    {ui::tag(tone, backup)}
                     <span class="figure">
                         {tree.bytes.map_or_else(|| t!("worktree-gone"), format::bytes)}
                     </span>

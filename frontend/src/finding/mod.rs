@@ -32,9 +32,9 @@ pub fn study_name(purpose: StudyPurpose) -> String {
 pub fn cost_tag(calls_a_model: bool) -> Html {
     html! {
         if calls_a_model {
-            <span class="tag warn">{t!("cost-model")}</span>
+            {ui::tag(Some("warn"), t!("cost-model"))}
         } else {
-            <span class="tag good">{t!("cost-free")}</span>
+            {ui::tag(Some("good"), t!("cost-free"))}
         }
     }
 }
@@ -50,7 +50,7 @@ pub fn ways() -> Html {
             <li>
                 <div class="grow">
                     <p class="named"><strong>{&name}</strong>{cost_tag(is_paid)}</p>
-                    <p class="note">{about}</p>
+                    {ui::note(about)}
                 </div>
                 <DialogButton class={classes!("button", "small", class)} label={format!("{}: {name}", t!("finding-start"))} {dialog}>{t!("finding-start")}</DialogButton>
             </li>
@@ -88,7 +88,7 @@ fn tally(proposed: u32, others: [(u32, String); 2]) -> Html {
 
 pub fn studied(task: &Task, StudyOutcome { proposed, repeats, dropped }: StudyOutcome) -> Html {
     if matches!(task, Task::Study { purpose, .. } if !purpose.proposes()) {
-        return html! { <p class="note">{t!("found-count", count = proposed)}</p> };
+        return ui::note(t!("found-count", count = proposed));
     }
     tally(
         proposed,
@@ -120,7 +120,7 @@ pub fn provenance(provenance: Option<&Provenance>) -> Html {
     html! {
         <>
             <div class="similar">
-                <p class="note">{title}</p>
+                {ui::note(title)}
                 <ul class="quotes">
                     for it in quotes {
                         <li>

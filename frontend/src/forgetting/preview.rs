@@ -49,7 +49,7 @@ pub fn counted(counts: DeletionCounts) -> String {
 
 pub fn view(preview: &DeletionPreview, action: DeletionAction) -> Html {
     if preview.plan.is_none() {
-        return html! { <p class="callout">{Icon::Check.view()}{t!("forget-nothing")}</p> };
+        return ui::callout(None, Icon::Check, t!("forget-nothing"));
     }
     let covered =
         |items: &[NamedItem]| html! { <ul>{for items.iter().map(|it| item(it, None))}</ul> };
@@ -60,19 +60,19 @@ pub fn view(preview: &DeletionPreview, action: DeletionAction) -> Html {
     html! {
         <>
             <section class="reach covered">
-                <h3 class="overline">{t!("forget-covers")}</h3>
+                {ui::overline(t!("forget-covers"))}
                 <p><strong>{counted(preview.counts)}</strong></p>
                 {ui::folded(&preview.items, UNFOLDED, covered)}
             </section>
             if !preview.retained.is_empty() {
                 <section class="reach retained">
-                    <h3 class="overline">{t!("forget-retains")}</h3>
+                    {ui::overline(t!("forget-retains"))}
                     {ui::folded(&preview.retained, UNFOLDED, retained)}
                 </section>
             }
             if !beyond.is_empty() {
                 <section class="reach beyond">
-                    <h3 class="overline">{t!("forget-beyond")}</h3>
+                    {ui::overline(t!("forget-beyond"))}
                     <ul>
                         for text in beyond {
                             <li>{text}</li>
@@ -94,7 +94,7 @@ fn item(item: &NamedItem, because: Option<Retention>) -> Html {
     });
     html! {
         <li>
-            <span class="tag">{kind_name(item.kind)}</span>{" "}<bdi>{or_purged(&item.excerpt)}</bdi>
+            {ui::tag(None, kind_name(item.kind))}{" "}<bdi>{or_purged(&item.excerpt)}</bdi>
             if let Some(reason) = reason {
                 <small class="detail">{reason}</small>
             }

@@ -46,7 +46,7 @@ fn row(deletion: &Deletion, is_operator: bool) -> Html {
                 <p class="named">
                     <strong>{headline(deletion)}</strong>
                     if deletion.replayed {
-                        <span class="tag">{t!("deletion-replayed")}</span>
+                        {ui::tag(None, t!("deletion-replayed"))}
                     }
                 </p>
                 <p class="facts note">

@@ -66,7 +66,7 @@ pub fn HandoffDialog(DialogProps { chosen, oncopied, onclose }: &DialogProps) ->
             <Failure>
                 {silence::view(cause, &chosen.machine, None)}
                 if silence::leaves_doubt(cause) {
-                    <p class="note">{t!("handoff-in-doubt")}</p>
+                    {ui::note(t!("handoff-in-doubt"))}
                 }
             </Failure>
         },
@@ -121,9 +121,9 @@ fn DryRun(props: &DryRunProps) -> Html {
     let retry = Callback::from(move |()| round.set(round.wrapping_add(1)));
     let foreseen = answer.ready().and_then(|answer| answer.as_ref().as_ref().ok());
     let shown = ui::settled(&answer, |answer| match &**answer {
-        Ok(it) if it.form == HandoffForm::SameAgent => html! {
-            <p class="callout">{Icon::Person.view()}{t!("handoff-same-about", agent = it.target.name())}</p>
-        },
+        Ok(it) if it.form == HandoffForm::SameAgent => {
+            ui::callout(None, Icon::Person, t!("handoff-same-about", agent = it.target.name()))
+        }
         Ok(it) => counts::view(it, (!props.is_busy).then_some(&props.compact)),
         Err(cause) => silence::view(cause, &props.chosen.machine, Some(&retry)),
     });

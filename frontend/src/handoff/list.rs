@@ -90,7 +90,7 @@ pub fn Conversations(props: &ConversationsProps) -> Html {
                             {t!("show-more")}
                         </button>
                     } else {
-                        <p class="note">{t!("handoff-older", count = MAX_LISTED)}</p>
+                        {ui::note(t!("handoff-older", count = MAX_LISTED))}
                     }
                 </div>
             }
@@ -147,10 +147,10 @@ pub fn caption(conversation: &ConversationSummary) -> Html {
                     }
                 </strong>
                 if conversation.ended_on_limit {
-                    <span class="tag warn">{t!("handoff-ended-on-limit")}</span>
+                    {ui::tag(Some("warn"), t!("handoff-ended-on-limit"))}
                 }
                 if conversation.is_copy {
-                    <span class="tag">{t!("handoff-is-copy")}</span>
+                    {ui::tag(None, t!("handoff-is-copy"))}
                 }
             </span>
             <span class="note facts">
@@ -168,7 +168,7 @@ fn waiting(ConversationsProps { machine, search, .. }: &ConversationsProps) -> H
         Some(_) => t!("handoff-searching", machine = machine),
         None => t!("handoff-asking", machine = machine),
     };
-    html! { <><p class="note">{text}</p>{ui::skeleton("rows", 4)}</> }
+    html! { <>{ui::note(text)}{ui::skeleton("rows", 4)}</> }
 }
 
 fn nothing(ConversationsProps { machine, project, search, .. }: &ConversationsProps) -> Html {
@@ -190,7 +190,7 @@ fn problem(problem: &StoreProblem, machine: &str) -> Html {
                     {t!("handoff-store-too-new", agent = agent, count = count, machine = machine)}
                 } else {
                     {t!("handoff-store-unreadable", agent = agent, count = count)}
-                    <small class="detail" lang="en">{&problem.error}</small>
+                    {ui::untranslated(&problem.error)}
                 }
             </span>
         </p>

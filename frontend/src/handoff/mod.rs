@@ -31,7 +31,7 @@ use crate::machines::{in_service, is_online};
 use crate::navigation::{self, with_query};
 use crate::route::Route;
 use crate::shell::use_portfolio;
-use crate::ui::{self, Icon, Select, Title};
+use crate::ui::{self, Icon, Select};
 
 /// A conversation, and where it was listed.
 #[derive(PartialEq)]
@@ -98,11 +98,7 @@ pub fn HandoffScreen() -> Html {
     };
     html! {
         <>
-            <Title text={t!("handoff-title")} />
-            <header class="heading">
-                <h1>{t!("handoff-title")}</h1>
-                <p>{t!("handoff-about")}</p>
-            </header>
+            {ui::heading(t!("handoff-title"), t!("handoff-about"))}
             <div class="two-columns handoff">
                 <div class="stack">
                     <Search {onsearch} />
@@ -163,7 +159,7 @@ fn hindrance(machine: &Machine) -> Option<Html> {
         <section class="card alert" role="status">
             <h2>{t!("inquiry-unable", count = 1, machines = &machine.name)}</h2>
             if matches!(obstacle, Some(Obstacle::Blocked(_))) {
-                <p class="note">{t!("handoff-needs-write")}</p>
+                {ui::note(t!("handoff-needs-write"))}
             }
             {cause}
         </section>

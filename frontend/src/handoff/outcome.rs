@@ -98,7 +98,7 @@ fn Bundle(BundleProps { file, source }: &BundleProps) -> Html {
     html! {
         <>
             <Command text={file.clone()} />
-            <p class="note">{t!("handoff-bundle-about")}</p>
+            {ui::note(t!("handoff-bundle-about"))}
             {ui::menu_field("bundle-agent".into(), t!("handoff-bundle-agent"), agents, *agent, choose)}
             <p>{t!("handoff-bundle-next")}</p>
             <Command text={format!("hangar handoff --from {} --to {}", bare_name(file), *agent)} />

@@ -25,7 +25,7 @@ pub fn Receipts(ReceiptsProps { project }: &ReceiptsProps) -> Html {
     let placeholder = ui::skeleton("rows", 2);
     let list = ui::loaded(&paged.list, placeholder.clone(), |list| match list.total {
         _ if paged.is_stale => placeholder,
-        0 => html! { <p class="blank">{t!("handoff-no-receipts")}</p> },
+        0 => ui::blank(t!("handoff-no-receipts")),
         _ => {
             html! { <ul id="handoffs" class="entries">{for list.items.iter().map(|it| row(it))}</ul> }
         }
@@ -45,7 +45,7 @@ fn row(receipt: &HandoffReceipt) -> Html {
             <div class="grow">
                 <p class="named">
                     <strong>{headline}</strong>
-                    <span class="tag">{tier_name(record.tier)}</span>
+                    {ui::tag(None, tier_name(record.tier))}
                 </p>
                 <p class="note facts">
                     <span>{ui::time(receipt.at)}</span>

@@ -44,7 +44,7 @@ pub fn CommitHooks(TabProps { project }: &TabProps) -> Html {
             <ul id="commit-hooks" class="entries">
                 for checkout in checkouts {
                     <li key={checkout.id}>
-                        <span class="emblem">{Icon::Folder.view()}</span>
+                        {Icon::Folder.emblem()}
                         <div class="grow">
                             <p><strong><bdi>{&checkout.machine}</bdi></strong></p>
                             {ui::path(&checkout.path)}

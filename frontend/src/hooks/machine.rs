@@ -58,7 +58,7 @@ pub fn MachineHooks(MachineHooksProps { machine, agents, unread }: &MachineHooks
     html! {
         <section class="card machine-hooks">
             <header class="identity">
-                <span class="emblem">{Icon::Machine.view()}</span>
+                {Icon::Machine.emblem()}
                 <div class="grow named">
                     <h3><bdi>{&machine.name}</bdi></h3>
                     <span class="note"><Absence machine={machine.name.clone()} /></span>
@@ -68,7 +68,7 @@ pub fn MachineHooks(MachineHooksProps { machine, agents, unread }: &MachineHooks
                 }
             </header>
             if agents.is_empty() {
-                <p class="blank">{t!("hooks-no-agent")}</p>
+                {ui::blank(t!("hooks-no-agent"))}
             } else {
                 <table class="verified">{standing::head(is_operator)}{for rows}</table>
             }

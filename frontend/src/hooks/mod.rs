@@ -113,7 +113,7 @@ pub fn outcome(owner: &str, state: HookState, problem: Option<&str>) -> Html {
         <p class={classes!("note", is_amiss.then_some("warn"))}>
             {format!("{owner}: {}", state_name(state))}
             if let Some(problem) = problem {
-                <small class="detail" lang="en">{problem}</small>
+                {ui::untranslated(problem)}
             }
         </p>
     }
@@ -126,7 +126,7 @@ pub fn outcomes(items: &[HookStatus]) -> Html {
     );
     html! {
         if lines.is_empty() {
-            <p class="note">{t!("hooks-none-found")}</p>
+            {ui::note(t!("hooks-none-found"))}
         } else {
             {for lines}
         }

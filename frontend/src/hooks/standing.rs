@@ -132,7 +132,7 @@ fn troubles(hooks: &HookStatus) -> Option<Html> {
                 <div>
                     <p>{advice}</p>
                     if let Some(problem) = problem {
-                        <small class="detail" lang="en">{problem}</small>
+                        {ui::untranslated(problem)}
                     }
                     <p>{misses}</p>
                 </div>

@@ -136,10 +136,6 @@ pub fn total(name: String, value: Option<String>) -> Html {
     ui::fact(name, value.map_or_else(ui::unknown, Html::from))
 }
 
-pub fn warning(text: String) -> Html {
-    html! { <p class="callout warn">{Icon::Warning.view()}<span>{text}</span></p> }
-}
-
 /// What could not be read, folded away under a warning.
 pub fn unread(problems: &[Problem]) -> Html {
     html! {

@@ -14,7 +14,7 @@ const FINDINGS_UNFOLDED: usize = 20;
 
 pub fn files(found: &ProjectInstructions) -> Html {
     if found.files.is_empty() {
-        return html! { <p class="blank">{t!("instructions-none")}</p> };
+        return ui::blank(t!("instructions-none"));
     }
     ui::folded(&found.files, FILES_UNFOLDED, |files| {
         html! { <ul class="entries instruction-files">{for files.iter().map(file)}</ul> }
@@ -37,7 +37,7 @@ fn file(file: &InstructionFile) -> Html {
                     <span class="note">{t!("instructions-link", file = target)}</span>
                 }
                 if let Some((tone, name)) = block {
-                    <span class={classes!("tag", tone)}>{name}</span>
+                    {ui::tag(tone, name)}
                 }
             </span>
             if file.tokens.is_some() || file.link_to.is_none() {
@@ -69,7 +69,7 @@ pub fn findings(found: &ProjectInstructions) -> Html {
                     <ul class="entries claims">{for findings.iter().map(finding)}</ul>
                 })}
             }
-            <p class="note">{t!("instructions-claims", count = claims)}</p>
+            {ui::note(t!("instructions-claims", count = claims))}
         </>
     };
     ui::card(t!("instructions-findings"), body)
@@ -87,13 +87,13 @@ fn finding(finding: &InstructionFinding) -> Html {
     html! {
         <li>
             <p class="named">
-                <span class="tag warn">{name}</span>
+                {ui::tag(Some("warn"), name)}
                 {ui::path(&format!("{}:{}", finding.file, finding.line))}
             </p>
             {replacement(&finding.claim, finding.fix.as_deref())}
             if let Some(advice) = advice {
                 if finding.fix.is_none() {
-                    <p class="note">{advice}</p>
+                    {ui::note(advice)}
                 }
             } else {
                 <p class="note" lang="en">{&finding.hint}</p>
@@ -126,7 +126,7 @@ pub fn inherited(found: &ProjectInstructions) -> Html {
                     <li><span class="grow">{ui::path(&file.path)}</span>{weight(file.tokens)}</li>
                 }
             </ul>
-            <p class="note">{t!("instructions-inherited-about")}</p>
+            {ui::note(t!("instructions-inherited-about"))}
         </>
     };
     ui::card(t!("instructions-inherited"), body)
@@ -135,8 +135,8 @@ pub fn inherited(found: &ProjectInstructions) -> Html {
 pub fn edits(found: &ProjectInstructions) -> Html {
     let body = match found.edits.as_deref() {
         _ if found.files.is_empty() => return Html::default(),
-        None => html! { <p class="blank">{t!("instructions-no-history")}</p> },
-        Some([]) => html! { <p class="blank">{t!("instructions-no-edits")}</p> },
+        None => ui::blank(t!("instructions-no-history")),
+        Some([]) => ui::blank(t!("instructions-no-edits")),
         Some(edits) => {
             commits(&edits.iter().map(|edit| edit.commit.clone()).collect::<Vec<_>>(), edits.len())
         }

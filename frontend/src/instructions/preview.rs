@@ -104,7 +104,7 @@ fn change(change: &FileChange) -> Html {
             <h3 class="named">
                 {ui::path(&change.file)}
                 if change.is_created {
-                    <span class="tag good">{t!("instructions-new-file")}</span>
+                    {ui::tag(Some("good"), t!("instructions-new-file"))}
                 }
             </h3>
             for one in &change.replacements {
@@ -119,7 +119,7 @@ fn change(change: &FileChange) -> Html {
                 </@>
             }
             if change.dropped > 0 {
-                <p class="note">{t!("instructions-dropped", count = change.dropped)}</p>
+                {ui::note(t!("instructions-dropped", count = change.dropped))}
             }
         </section>
     }

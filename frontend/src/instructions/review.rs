@@ -47,7 +47,7 @@ pub fn reviewed(review: &Review, is_open: bool) -> Html {
             <ul class="quotes">
                 for it in &review.remarks {
                     <li>
-                        <p class="named"><span class="tag warn">{kind(it.kind)}</span>{ui::path(&format!("{}:{}", it.file, it.line))}</p>
+                        <p class="named">{ui::tag(Some("warn"), kind(it.kind))}{ui::path(&format!("{}:{}", it.file, it.line))}</p>
                         <q dir="auto">{&it.quote}</q>
                         <p dir="auto">{&it.advice}</p>
                     </li>

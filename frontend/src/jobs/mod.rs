@@ -50,7 +50,7 @@ pub fn Queue() -> Html {
             .filter(|job| latest.items.iter().all(|listed| listed.id != job.id));
         let mut jobs: Vec<&Job> = latest.items.iter().chain(older).collect();
         if jobs.is_empty() {
-            return html! { <p class="blank">{t!("jobs-none")}</p> };
+            return ui::blank(t!("jobs-none"));
         }
         jobs.sort_by_key(|job| job.state.is_finished());
         let under_way = jobs.iter().filter(|job| !job.state.is_finished()).count();

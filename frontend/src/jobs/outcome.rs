@@ -15,7 +15,7 @@ pub fn examined(checkouts: u32, unreached: &[String], unreached_total: u32) -> H
     let unnamed = (unreached_total as usize).saturating_sub(unreached.len());
     html! {
         <>
-            <p class="note">{t!("job-examined", count = checkouts)}</p>
+            {ui::note(t!("job-examined", count = checkouts))}
             if unreached_total > 0 {
                 <p class="note warn">{t!("job-unreached", count = unreached_total)}</p>
                 {ui::folded(unreached, PATHS_UNFOLDED, |paths| html! {
@@ -26,7 +26,7 @@ pub fn examined(checkouts: u32, unreached: &[String], unreached_total: u32) -> H
                     </ul>
                 })}
                 if unnamed > 0 {
-                    <p class="note">{t!("and-more", count = unnamed)}</p>
+                    {ui::note(t!("and-more", count = unnamed))}
                 }
             }
         </>
@@ -37,7 +37,7 @@ pub fn cleaned(cleaned: &Cleaned) -> Html {
     let size = format::bytes(cleaned.freed_bytes);
     html! {
         <>
-            <p class="note">{t!("clean-freed", size = size, count = cleaned.removed.len())}</p>
+            {ui::note(t!("clean-freed", size = size, count = cleaned.removed.len()))}
             if !cleaned.kept.is_empty() {
                 <p class="note warn">{t!("clean-kept", count = cleaned.kept.len())}</p>
                 {ui::folded(&cleaned.kept, PATHS_UNFOLDED, |kept| html! {
@@ -45,7 +45,7 @@ pub fn cleaned(cleaned: &Cleaned) -> Html {
                         for folder in kept {
                             <li>
                                 {ui::path(&folder.path)}
-                                <small class="detail" lang="en">{&folder.cause}</small>
+                                {ui::untranslated(&folder.cause)}
                             </li>
                         }
                     </ul>
@@ -64,7 +64,7 @@ pub fn rescued(saved: &Rescued, machine: &str, is_open: bool) -> Html {
     };
     html! {
         <div class="rescued">
-            <p class="note">{summary}</p>
+            {ui::note(summary)}
             {ui::path(&saved.file)}
             <details class="fold" open={is_open}>
                 <summary>{t!("rescued-details")}</summary>

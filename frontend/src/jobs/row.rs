@@ -146,7 +146,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
         (JobState::Failed, _, Some(failed)) => return failure(job, failed),
         (JobState::Queued, _, Some(cause)) if job.waits_until.is_some() => {
             let until = job.waits_until.map(format::relative).unwrap_or_default();
-            return html! { <>{failure(job, cause)}<p class="note">{t!("study-put-off", when = until)}</p></> };
+            return html! { <>{failure(job, cause)}{ui::note(t!("study-put-off", when = until))}</> };
         }
         (JobState::Succeeded, Some(JobResult::Study { outcome, .. }), _) => {
             return finding::studied(&job.task, *outcome);
@@ -235,7 +235,7 @@ pub fn state(job: &Job, is_open: bool) -> Html {
     };
     html! {
         <>
-            <p class="note">{text}</p>
+            {ui::note(text)}
             if let Some((done, total)) = counted(job).filter(|_| job.state == JobState::Running) {
                 <progress
                     value={done.to_string()}

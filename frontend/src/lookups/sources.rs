@@ -74,7 +74,7 @@ pub fn sheet(
     });
     let body = html! {
         <>
-            <p class="note">{t!("lookups-about")}</p>
+            {ui::note(t!("lookups-about"))}
             <ul class="entries">{for sources.iter().map(entry)}</ul>
             <p class="note facts">
                 if let Some(at) = state.finished_at {
@@ -106,13 +106,13 @@ fn entry(source: &SourceStatus) -> Html {
                     {source.address.as_deref().map(ui::path)}
                 </p>
                 if let Some(at) = source.oldest_checked_at {
-                    <p class="note">{t!("lookups-oldest", when = format::relative(at))}</p>
+                    {ui::note(t!("lookups-oldest", when = format::relative(at)))}
                 }
                 if let Some(kind) = trouble(source) {
                     <p class="note warn">{cause(kind)}</p>
                 }
                 if let Some(failure) = &source.failure {
-                    <small class="detail" lang="en">{&failure.message}</small>
+                    {ui::untranslated(&failure.message)}
                 }
             </div>
             <span class={classes!("figure", (!is_whole).then_some("warn"))}>

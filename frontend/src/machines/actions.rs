@@ -78,9 +78,7 @@ pub fn retire(machine: &Machine) -> Html {
             <Confirm {question} verb={t!("retire")} is_grave=true {change} {onclose}>
                 <p>{t!("retire-effect")}</p>
                 if unbacked > 0 {
-                    <p class="callout warn">
-                        {Icon::Warning.view()}{t!("retire-unbacked", count = unbacked)}
-                    </p>
+                    {ui::warning(t!("retire-unbacked", count = unbacked))}
                 } else {
                     <p class="callout">{t!("retire-no-unbacked")}</p>
                 }

@@ -28,7 +28,7 @@ pub fn view(machine: &Machine, snoozed_until: Option<Timestamp>, is_operator: bo
     html! {
         <article key={machine.name.as_str()} class="card machine-card" aria-label={machine.name.clone()}>
             <header class="identity">
-                <span class="emblem">{Icon::Machine.view()}</span>
+                {Icon::Machine.emblem()}
                 <div class="grow">
                     <div class="named">
                         <h2 dir="auto">{&machine.name}</h2>
@@ -82,7 +82,7 @@ fn presence(machine: &Machine) -> Html {
         Some(worker) if worker.online => (Some("good"), t!("machine-online")),
         Some(_) => (Some("warn"), t!("machine-offline")),
     };
-    html! { <span class={classes!("tag", tone)}>{text}</span> }
+    ui::tag(tone, text)
 }
 
 fn counts(machine: &Machine) -> Html {
@@ -154,7 +154,7 @@ fn watcher(Worker { watcher, online, .. }: &Worker) -> Html {
                 <span class="note">{if *online { about } else { t!("watcher-last-reported") }}</span>
             </p>
             if let Some(cause) = &watcher.cause {
-                <small class="detail" lang="en">{cause}</small>
+                {ui::untranslated(cause)}
             }
         </>
     }
@@ -169,7 +169,7 @@ fn roots(machine: &Machine) -> Html {
     let all = watched.iter().map(|root| (&root.path, Some(root.state))).chain(only_scanned);
     let all: Vec<_> = all.collect();
     if all.is_empty() {
-        return html! { <p class="blank">{t!("machine-no-roots")}</p> };
+        return ui::blank(t!("machine-no-roots"));
     }
     ui::folded(&all, 4, |roots| {
         roots.iter().map(|(path, state)| root(machine, path, *state)).collect()
@@ -199,7 +199,7 @@ fn root(machine: &Machine, path: &str, state: Option<RootState>) -> Html {
                 }
             </p>
             if let Some((_, hint)) = trouble {
-                <p class="note">{hint}</p>
+                {ui::note(hint)}
             } else if let Some(scanned) = scanned {
                 {problems::list(&scanned.problems)}
             }
@@ -230,7 +230,7 @@ fn classes(allowed: &[JobClass]) -> Html {
                         {t!("classes-denied", classes = format::list(names))}
                     </summary>
                     <div class="stack">
-                        <p class="note">{t!("classes-denied-hint")}</p>
+                        {ui::note(t!("classes-denied-hint"))}
                         for class in denied {
                             <Command text={class.allow_command()} />
                         }

@@ -15,7 +15,7 @@ pub fn Events() -> Html {
     let watch = use_remote(api::watch());
     ui::loaded(&watch, ui::skeleton("rows", 3), |watch| {
         if watch.events.is_empty() {
-            return html! { <p class="blank">{t!("events-none")}</p> };
+            return ui::blank(t!("events-none"));
         }
         ui::folded(&watch.events, UNFOLDED, |events| {
             html! { <ul class="entries events">{for events.iter().map(entry)}</ul> }

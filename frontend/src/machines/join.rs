@@ -8,7 +8,7 @@ use crate::access::invitation::{arrived, out_of_reach, use_invitation};
 use crate::api;
 use crate::i18n::t;
 use crate::shell::use_portfolio;
-use crate::ui::Command;
+use crate::ui::{self, Command};
 
 #[derive(Properties, PartialEq)]
 pub struct JoinProps {
@@ -41,7 +41,7 @@ pub fn Join(JoinProps { machine, onclose }: &JoinProps) -> Html {
             <>
                 <Command text={code.command.expose().to_owned()} />
                 if let Some(machine) = machine {
-                    <p class="note">{t!("join-replaces", machine = machine)}</p>
+                    {ui::note(t!("join-replaces", machine = machine))}
                 }
                 <label class="note-reach">
                     <input id="join-personal" type="checkbox" checked={*is_personal} onchange={&onchange} />

@@ -71,7 +71,7 @@ fn retired(machine: &Machine, is_operator: bool) -> Option<Html> {
     let date = format::date(machine.retired_at?);
     Some(html! {
         <li key={machine.name.as_str()}>
-            <span class="emblem">{Icon::Unplugged.view()}</span>
+            {Icon::Unplugged.emblem()}
             <div class="grow">
                 <strong><bdi>{&machine.name}</bdi></strong>
                 <p class="note facts">

@@ -50,10 +50,10 @@ fn verdict(Verification { rows, findings, anchored, anchor_problem }: &Verificat
     html! {
         <div class="stack" id="verdict" role="status">
             for found in findings {
-                <p class="callout bad">{Icon::Warning.view()}{fault(found)}</p>
+                {ui::callout(Some("bad"), Icon::Warning, fault(found))}
             }
             if is_sound {
-                <p class="callout good">{Icon::Check.view()}{t!("audit-sound", count = *rows)}</p>
+                {ui::callout(Some("good"), Icon::Check, t!("audit-sound", count = *rows))}
             }
             if anchor_problem.is_some() || (is_sound && anchored.unwrap_or(0) < *rows) {
                 <p class="callout warn">

@@ -7,7 +7,7 @@ use super::usage;
 use crate::api::{self, use_remote};
 use crate::i18n::t;
 use crate::project::TabProps;
-use crate::ui::charts;
+use crate::ui::{self, charts};
 
 #[component]
 pub fn Budget(TabProps { project }: &TabProps) -> Html {
@@ -21,7 +21,7 @@ pub fn Budget(TabProps { project }: &TabProps) -> Html {
                 {meters(t!("room-project"), **own)}
                 {meters(t!("note-everywhere"), **shared)}
             </div>
-            <p class="note">{t!("room-about")}</p>
+            {ui::note(t!("room-about"))}
         </section>
     }
 }
@@ -29,7 +29,7 @@ pub fn Budget(TabProps { project }: &TabProps) -> Html {
 fn meters(title: String, room: Room) -> Html {
     html! {
         <div>
-            <h3 class="overline">{title}</h3>
+            {ui::overline(title)}
             <p>{usage(room, false)}{charts::gauge(room.characters, room.most_characters)}</p>
             <p>{usage(room, true)}{charts::gauge(room.sleeping, room.most_sleeping)}</p>
         </div>

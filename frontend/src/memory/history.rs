@@ -37,7 +37,7 @@ pub fn History(HistoryProps { id, onclose }: &HistoryProps) -> Html {
                 <dl class="lines">{for revisions.iter().map(revision)}</dl>
                 if !predecessors.is_empty() {
                     <div class="similar">
-                        <h3 class="overline">{t!("note-predecessors")}</h3>
+                        {ui::overline(t!("note-predecessors"))}
                         <ul>
                             for earlier in predecessors {
                                 <li dir="auto">{or_purged(&earlier.text)}</li>

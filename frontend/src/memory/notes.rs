@@ -85,17 +85,17 @@ fn row(note: &Rc<Note>, project: &str, is_operator: bool) -> Html {
                 {predicates::view(&note.predicates)}
                 <div class="named">
                     if note.state == NoteState::Challenged {
-                        <span class="tag warn">{state_name(note.state)}</span>
+                        {ui::tag(Some("warn"), state_name(note.state))}
                         <a class="more" href={with_query(&Route::Inbox.to_path(), &[("note", &note.id)])}>
                             {t!("challenge-see")}
                         </a>
                     } else if !is_approved {
-                        <span class="tag">{state_name(note.state)}</span>
+                        {ui::tag(None, state_name(note.state))}
                     } else if note.expired {
-                        <span class="tag warn">{t!("note-expired")}</span>
+                        {ui::tag(Some("warn"), t!("note-expired"))}
                     }
                     if note.everywhere {
-                        <span class="tag">{t!("note-everywhere")}</span>
+                        {ui::tag(None, t!("note-everywhere"))}
                     }
                     {note_facts(note)}
                 </div>
@@ -103,7 +103,7 @@ fn row(note: &Rc<Note>, project: &str, is_operator: bool) -> Html {
                     {last_delivery(note.last_delivery.as_ref(), is_approved.then_some(note.revision))}
                 }
                 if note.unverified {
-                    <p class="callout bad">{Icon::Warning.view()}{t!("note-unverified")}</p>
+                    {ui::callout(Some("bad"), Icon::Warning, t!("note-unverified"))}
                 }
             </div>
             <div class="actions">

@@ -61,7 +61,7 @@ impl ProposalProps {
         html! {
             <>
                 if is_waiting {
-                    <p class="callout warn">{Icon::Warning.view()}{t!("challenge-about")}</p>
+                    {ui::warning(t!("challenge-about"))}
                 }
                 if let Some(incident) = &note.challenge {
                     {evidence(incident)}
@@ -108,7 +108,7 @@ impl ProposalProps {
                 <p class="grow" dir="auto">
                     {&other.text}
                     if other.everywhere {
-                        {" "}<span class="tag">{t!("note-everywhere")}</span>
+                        {" "}{ui::tag(None, t!("note-everywhere"))}
                     }
                 </p>
                 if self.is_operator && (self.proposal.note.everywhere || !other.everywhere) {
@@ -150,7 +150,7 @@ pub fn ProposalCard(props: &ProposalProps) -> Html {
             </header>
             <p class="note-text" id={format!("{id}-text")} dir="auto">{&note.text}</p>
             if note.everywhere {
-                <p class="callout warn">{Icon::Grid.view()}{t!("proposal-everywhere")}</p>
+                {ui::callout(Some("warn"), Icon::Grid, t!("proposal-everywhere"))}
             }
             {predicates::view(&note.predicates)}
             {note_facts(note)}

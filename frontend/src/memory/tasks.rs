@@ -64,7 +64,7 @@ pub fn standing(task: &ProjectTask) -> Html {
         (TaskState::Done, None) => (Some("good"), t!("task-done")),
         (TaskState::Discarded, _) => (None, t!("task-discarded")),
     };
-    html! { <span class={classes!("tag", tone)}>{words}</span> }
+    ui::tag(tone, words)
 }
 
 fn row(task: &Rc<ProjectTask>, is_operator: bool) -> Html {

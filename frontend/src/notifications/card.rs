@@ -32,12 +32,12 @@ pub fn Card(CardProps { channel }: &CardProps) -> Html {
     html! {
         <article class="card machine-card channel" aria-label={channel.name.clone()}>
             <header class="identity">
-                <span class="emblem">{kind_icon(channel.kind).view()}</span>
+                {kind_icon(channel.kind).emblem()}
                 <div class="grow">
                     <div class="named">
                         <h2 dir="auto">{&channel.name}</h2>
                         if channel.paused {
-                            <span class="tag warn">{t!("channel-paused")}</span>
+                            {ui::tag(Some("warn"), t!("channel-paused"))}
                         }
                     </div>
                     <p class="note facts">
@@ -103,9 +103,7 @@ fn outcome(channel: &Channel, test: &Action<Delivery>) -> Html {
     let last = channel.last_delivery.as_ref();
     let tested = test.outcome().filter(|tested| last.is_none_or(|last| last.id <= tested.id));
     match (tested.map(|tested| &tested.failure), last) {
-        (Some(None), _) => {
-            html! { <p class="callout good">{Icon::Check.view()}{t!("channel-test-sent")}</p> }
-        }
+        (Some(None), _) => ui::callout(Some("good"), Icon::Check, t!("channel-test-sent")),
         (Some(Some(failure)), _) => html! {
             <p class="inline-error"><strong>{t!("channel-test-failed")}</strong>{" "}{deliveries::failure(failure)}</p>
         },
@@ -121,7 +119,7 @@ fn outcome(channel: &Channel, test: &Action<Delivery>) -> Html {
                 }
             </>
         },
-        (None, None) => html! { <p class="note">{t!("deliveries-none")}</p> },
+        (None, None) => ui::note(t!("deliveries-none")),
     }
 }
 

@@ -12,7 +12,7 @@ const UNFOLDED: usize = 8;
 
 pub fn list(deliveries: &[Delivery]) -> Html {
     if deliveries.is_empty() {
-        return html! { <p class="blank">{t!("deliveries-none")}</p> };
+        return ui::blank(t!("deliveries-none"));
     }
     ui::folded(deliveries, UNFOLDED, |deliveries| {
         html! { <ul class="entries deliveries">{for deliveries.iter().map(entry)}</ul> }
@@ -29,7 +29,7 @@ pub fn state(delivery: &Delivery) -> Html {
         }
         DeliveryState::Waiting => (None, t!("delivery-waiting")),
     };
-    html! { <span class={classes!("tag", tone)}>{text}</span> }
+    ui::tag(tone, text)
 }
 
 fn entry(delivery: &Delivery) -> Html {
@@ -77,5 +77,5 @@ pub fn failure(failure: &DeliveryFailure) -> Html {
         FailureReason::Rejected => t!("undelivered-rejected"),
         FailureReason::Other => t!("undelivered-other"),
     };
-    html! { <>{cause}<small class="detail" lang="en">{&failure.error}</small></> }
+    html! { <>{cause}{ui::untranslated(&failure.error)}</> }
 }

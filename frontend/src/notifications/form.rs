@@ -73,7 +73,7 @@ pub fn Form(FormProps { channel, onclose }: &FormProps) -> Html {
     let body = html! {
         <form class="stack channel-form" {onsubmit}>
             {fields.is_new.then(|| kinds(&fields))}
-            <p class="note">{kind_hint(draft.kind)}</p>
+            {ui::note(kind_hint(draft.kind))}
             {fields.name()}
             <div class="stack">{fields.destination()}</div>
             {fields.events()}

@@ -10,7 +10,7 @@ use crate::navigation::with_query;
 use crate::project::labels::{state_color, state_name};
 use crate::project::{Tab, tab_address};
 use crate::runs::{Candidate, UpgradeButton};
-use crate::ui::{Icon, charts};
+use crate::ui::{self, Icon, charts};
 
 pub fn ecosystem_name(ecosystem: Ecosystem) -> &'static str {
     match ecosystem {
@@ -69,7 +69,7 @@ pub fn deprecation_notice(package: &Latest) -> Option<Html> {
 }
 
 pub fn yanked(is_yanked: bool) -> Option<Html> {
-    is_yanked.then(|| html! { <span class="tag bad">{t!("package-yanked")}</span> })
+    is_yanked.then(|| ui::tag(Some("bad"), t!("package-yanked")))
 }
 
 pub fn depth(is_direct: bool) -> String {

@@ -119,7 +119,7 @@ fn Users(UsersProps { package }: &UsersProps) -> Html {
             {ui::load_more(&uses)}
             <UpgradeButton package={Candidate::everywhere(package)} />
             if let Some(at) = package.package.latest_checked_at {
-                <p class="note">{t!("latest-checked", when = format::relative(at))}</p>
+                {ui::note(t!("latest-checked", when = format::relative(at)))}
             }
         </>
     }

@@ -42,7 +42,7 @@ pub fn PredicateEditor(props: &EditorProps) -> Html {
         <details class="fold predicate-editor" open={starts_open}>
             <summary>{t!("predicates-title")}</summary>
             <div class="stack">
-                <p class="note">{t!("predicates-about")}</p>
+                {ui::note(t!("predicates-about"))}
                 {editor.side(Side::Applies, t!("applies-when"), props.predicates.applies_when.as_ref())}
                 {editor.side(Side::Except, t!("except-when"), props.predicates.except_when.as_ref())}
             </div>
@@ -99,7 +99,7 @@ impl Editor<'_> {
     fn add(&self, place: &Place, added: Place) -> Html {
         let edit = Edit(place.clone(), Change::Add);
         if !edit.fits(&self.props.predicates) {
-            return html! { <p class="note">{t!("condition-no-room")}</p> };
+            return ui::note(t!("condition-no-room"));
         }
         let onclick = self.press(edit, format!("{}-kind", added.id()));
         html! {

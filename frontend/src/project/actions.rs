@@ -143,7 +143,7 @@ fn item(
 fn caption(icon: Icon, name: String, about: String) -> Html {
     html! {
         <>
-            <span class="emblem">{icon.view()}</span>
+            {icon.emblem()}
             <span class="grow"><strong>{name}</strong><span class="note">{about}</span></span>
         </>
     }

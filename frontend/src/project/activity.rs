@@ -40,11 +40,10 @@ pub fn view(project: &Project) -> Html {
 }
 
 pub fn weeks(project: &Project) -> Html {
-    let blank = |text: String| html! { <p class="blank">{text}</p> };
     let activity = match (project.state, &project.activity) {
-        (ProjectState::NoGit, _) => return blank(t!("weeks-no-git")),
-        (ProjectState::NoCommits, _) => return blank(t!("weeks-no-commits")),
-        (_, None) => return blank(t!("weeks-unknown")),
+        (ProjectState::NoGit, _) => return ui::blank(t!("weeks-no-git")),
+        (ProjectState::NoCommits, _) => return ui::blank(t!("weeks-no-commits")),
+        (_, None) => return ui::blank(t!("weeks-unknown")),
         (_, Some(activity)) => activity,
     };
     let total: u64 = activity.commits.iter().copied().map(u64::from).sum();
@@ -62,7 +61,7 @@ pub fn weeks(project: &Project) -> Html {
                 {charts::columns(&week_columns(activity), summary)}
             }
             if live_git(project).is_some_and(|git| git.shallow) {
-                <p class="note">{t!("shallow-note")}</p>
+                {ui::note(t!("shallow-note"))}
             }
         </>
     }
@@ -125,8 +124,8 @@ pub fn short_id(id: &str) -> &str {
 pub fn agents(git: &GitFacts) -> Option<Html> {
     let body = match git.commits.zip(git.agent_commits) {
         Some((0, _)) => return None,
-        None => html! { <p class="blank">{t!("weeks-unknown")}</p> },
-        Some((total, 0)) => html! { <p class="blank">{t!("agents-none", total = total)}</p> },
+        None => ui::blank(t!("weeks-unknown")),
+        Some((total, 0)) => ui::blank(t!("agents-none", total = total)),
         Some((total, signed)) => {
             let slice = |name, commits: u32, color| Slice {
                 name,
@@ -150,7 +149,7 @@ pub fn agents(git: &GitFacts) -> Option<Html> {
                         <strong>{t!("agents-share", share = share, total = total)}</strong>
                     </p>
                     {charts::ranking(&slices, total.into())}
-                    <p class="note">{t!("agents-unsigned-note")}</p>
+                    {ui::note(t!("agents-unsigned-note"))}
                 </>
             }
         }
@@ -164,7 +163,7 @@ fn authors(authors: &[Author]) -> Html {
     html! {
         <>
             {ui::folded(authors, AUTHORS_UNFOLDED, list)}
-            <p class="note">{t!("authors-note")}</p>
+            {ui::note(t!("authors-note"))}
         </>
     }
 }

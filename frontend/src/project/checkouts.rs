@@ -88,7 +88,7 @@ pub fn problems(project: &Project) -> Option<Html> {
                     {problems::list(&checkout.problems)}
                 </div>
             }
-            <p class="note">{t!("problems-note")}</p>
+            {ui::note(t!("problems-note"))}
         </>
     };
     (!troubled.is_empty()).then(|| ui::card(t!("problems-title"), body))
@@ -116,28 +116,28 @@ fn entry(project: &Project, checkout: &ProjectCheckout, can_split: bool) -> Html
     };
     html! {
         <li key={checkout.id}>
-            <span class="emblem">{Icon::Folder.view()}</span>
+            {Icon::Folder.emblem()}
             <div class="grow">
                 <div class="named">
                     <strong><bdi>{&checkout.machine}</bdi></strong>
                     if checkout.missing_since.is_some() {
-                        <span class="tag warn">{t!("checkout-missing")}</span>
+                        {ui::tag(Some("warn"), t!("checkout-missing"))}
                     } else if checkout.live && checkout.copy_of.is_none() {
                         <span class="tag good" title={t!("checkout-live-note")}>
                             {t!("checkout-live")}
                         </span>
                     }
                     if checkout.copy_of.is_some() {
-                        <span class="tag warn">{t!("copy-mark")}</span>
+                        {ui::tag(Some("warn"), t!("copy-mark"))}
                     }
                     if git.is_some_and(|git| git.worktree_of.is_some()) {
-                        <span class="tag">{t!("checkout-worktree")}</span>
+                        {ui::tag(None, t!("checkout-worktree"))}
                     }
                     if git.is_some_and(|git| git.shallow) {
                         <span class="tag" title={t!("shallow-note")}>{t!("checkout-shallow")}</span>
                     }
                     if checkout.git_skipped {
-                        <span class="tag">{t!("checkout-git-skipped")}</span>
+                        {ui::tag(None, t!("checkout-git-skipped"))}
                     }
                 </div>
                 {ui::path(&checkout.path)}
@@ -156,7 +156,7 @@ fn entry(project: &Project, checkout: &ProjectCheckout, can_split: bool) -> Html
                     {risk::second_copy(second)}
                 }
                 if let Some(main) = git.and_then(|git| git.worktree_of.as_ref()) {
-                    <p class="note">{t!("checkout-worktree-of", path = main)}</p>
+                    {ui::note(t!("checkout-worktree-of", path = main))}
                 }
                 if let Some(copy_of) = checkout.copy_of.as_ref().filter(|_| !checkout.live) {
                     <div class="note">{copies::original(copy_of)}</div>

@@ -34,7 +34,7 @@ fn quoted(it: &ModelDescription) -> Html {
     html! {
         <div class="described">
             <p dir="auto" lang={it.language.to_string()}>{&it.text}</p>
-            <p class="note">{t!("described-by", model = &it.model, when = format::relative(it.written_at))}</p>
+            {ui::note(t!("described-by", model = &it.model, when = format::relative(it.written_at)))}
         </div>
     }
 }
@@ -82,7 +82,7 @@ pub fn Describe(DescribeProps { project, onclose }: &DescribeProps) -> Html {
                 } else {
                     <p>{t!("describe-sends")}</p>
                     if let Some(cap) = cap {
-                        <p class="note">{t!("describe-costs", used = cap.used, cap = cap.cap)}</p>
+                        {ui::note(t!("describe-costs", used = cap.used, cap = cap.cap))}
                     }
                     {ui::inline_error(asking.error())}
                     {ui::form_actions(verb, asking.is_running(), onclose)}

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::shipping::target_name;
 use crate::i18n::{format, t};
+use crate::ui;
 
 pub fn view(own: Option<&str>, file: Option<&str>, summary: Option<&Summary>) -> Html {
     match (own, summary.filter(|summary| **summary != Summary::default())) {
@@ -14,7 +15,7 @@ pub fn view(own: Option<&str>, file: Option<&str>, summary: Option<&Summary>) ->
         },
         (None, Some(summary)) => html! {
             <p class="composed" title={t!("composed-note")}>
-                <span class="tag">{t!("composed-mark")}</span>{" "}{compose(summary)}
+                {ui::tag(None, t!("composed-mark"))}{" "}{compose(summary)}
             </p>
         },
         (None, None) => html! { <p class="unknown">{t!("no-description")}</p> },

@@ -112,19 +112,19 @@ pub fn choices(
         let waits = portfolio.machine(&checkout.machine).is_some_and(|machine| !is_online(machine));
         html! {
             <li key={checkout.id}>
-                <span class="emblem">{Icon::Machine.view()}</span>
+                {Icon::Machine.emblem()}
                 <div class="grow">
                     <p class="named">
                         <strong><bdi>{&checkout.machine}</bdi></strong>
                         if checkout.live && checkouts.len() > 1 {
-                            <span class="tag good">{t!("checkout-live")}</span>
+                            {ui::tag(Some("good"), t!("checkout-live"))}
                         }
                     </p>
                     {ui::path(&checkout.path)}
                     if let Some(obstacle) = obstacle {
                         {obstacle.view(&checkout.machine)}
                     } else if waits {
-                        <p class="note">{t!("rescan-will-wait", machine = &checkout.machine)}</p>
+                        {ui::note(t!("rescan-will-wait", machine = &checkout.machine))}
                     }
                 </div>
                 if obstacle.is_none() {

@@ -34,7 +34,7 @@ pub fn card(project: &Project) -> Html {
         <>
             <dl id="health" class="lines explained">{for health.signals.iter().map(|one| signal(one, project))}</dl>
             if health.signals.iter().any(|signal| signal.points.is_none()) {
-                <p class="note">{t!("health-skipped-note")}</p>
+                {ui::note(t!("health-skipped-note"))}
             }
             {history(project)}
         </>
@@ -147,7 +147,7 @@ fn history(project: &Project) -> Option<Html> {
     let description = t!("health-trend", first = *scores.first()?, last = *scores.last()?);
     Some(html! {
         <>
-            <h3 class="overline">{t!("health-history")}</h3>
+            {ui::overline(t!("health-history"))}
             {scores::trend(&points, description)}
         </>
     })

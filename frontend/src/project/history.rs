@@ -38,7 +38,7 @@ pub fn view(project: &Project) -> Html {
                     </tbody>
                 </table>
             </div>
-            <p class="note">{t!("history-note", date = format::date(project.added_at))}</p>
+            {ui::note(t!("history-note", date = format::date(project.added_at)))}
         </>
     }
 }

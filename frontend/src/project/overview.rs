@@ -101,7 +101,7 @@ fn languages(project: &Project) -> Html {
     if project.languages.is_empty() {
         let is_unread = project.checkouts.first().is_none_or(|live| live.files.is_none());
         let text = if is_unread { t!("languages-unknown") } else { t!("languages-none") };
-        return html! { <p class="blank">{text}</p> };
+        return ui::blank(text);
     }
     let slice = |name, amount, color| Slice {
         name,

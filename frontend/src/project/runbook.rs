@@ -24,7 +24,7 @@ pub fn card(runbook: &Runbook) -> Html {
     let body = html! {
         <>
             if runbook.commands.is_empty() {
-                <p class="blank">{t!("runbook-none")}</p>
+                {ui::blank(t!("runbook-none"))}
             } else {
                 {ui::folded(&runbook.commands, COMMANDS_UNFOLDED, commands)}
             }

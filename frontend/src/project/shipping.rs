@@ -27,7 +27,7 @@ pub fn targets(targets: &[Target]) -> Option<Html> {
                     {ui::fact(target_name(target.kind), ui::path(&target.source))}
                 }
             </dl>
-            <p class="note">{t!("targets-note")}</p>
+            {ui::note(t!("targets-note"))}
         </>
     };
     (!targets.is_empty()).then(|| ui::card(t!("targets-title"), body))
@@ -58,7 +58,7 @@ fn link(link: &ServiceLink) -> Html {
                     {ui::path(&link.source)}
                 </p>
             </div>
-            <span class={classes!("tag", tone)}>{kind}</span>
+            {ui::tag(tone, kind)}
         </li>
     }
 }

@@ -12,7 +12,7 @@ use yew::prelude::*;
 pub use self::rescue::{Rescue, is_unbacked};
 pub use self::screen::RiskScreen;
 use crate::i18n::{format, t};
-use crate::ui::{Command, Icon};
+use crate::ui::{self, Command, Icon};
 
 const REMOTE_PLACEHOLDER: &str = "REMOTE_URL";
 const MOST_BRANCHES: usize = 5;
@@ -97,7 +97,7 @@ pub fn remedies(risks: &[Risk], branches: &[UnpushedBranch], second: Option<&Sec
                             {unpushed(branches)}
                             {second.map(second_copy)}
                         }
-                        {advice(risk).map(|advice| html! { <p class="note">{advice}</p> })}
+                        {advice(risk).map(ui::note)}
                     </div>
                     <Command text={risk.remedy.command.clone()} lines={risk.remedy.steps.clone()} />
                 </li>
@@ -144,7 +144,7 @@ fn unpushed(branches: &[UnpushedBranch]) -> Html {
                 </p>
             }
             if branches.len() > MOST_BRANCHES {
-                <p class="note">{t!("more-branches")}</p>
+                {ui::note(t!("more-branches"))}
             }
         </>
     }

@@ -44,7 +44,7 @@ pub fn Rescue(RescueProps { checkout, machine, rescues }: &RescueProps) -> Html 
     html! {
         <>
             <div class="rescue-offer">
-                {button}<p class="note">{t!("rescue-about", machine = machine)}</p>
+                {button}{ui::note(t!("rescue-about", machine = machine))}
             </div>
             {rescues.view(*checkout)}
         </>

@@ -17,7 +17,7 @@ use crate::navigation::{self, use_parameters, with_query};
 use crate::notifications::Snoozer;
 use crate::route::{Route, project_address};
 use crate::shell::use_portfolio;
-use crate::ui::{self, Avatar, Icon, Title};
+use crate::ui::{self, Avatar, Icon};
 
 #[component]
 pub fn RiskScreen() -> Html {
@@ -42,11 +42,7 @@ pub fn RiskScreen() -> Html {
     });
     html! {
         <>
-            <Title text={t!("risk-title")} />
-            <header class="heading">
-                <h1>{t!("risk-title")}</h1>
-                <p>{t!("risk-about")}</p>
-            </header>
+            {ui::heading(t!("risk-title"), t!("risk-about"))}
             {machines::unread_folders(machines)}
             <div class="toolbar">
                 {filters(&query, machines)}
@@ -122,7 +118,7 @@ fn group((position, checkouts): (usize, &[Rc<CheckoutAtRisk>]), rescues: &Checko
                 <h2 class={level.and_then(tone)}>
                     {level.map_or_else(|| t!("unknown"), level_name)}
                 </h2>
-                <p class="note">{about}</p>
+                {ui::note(about)}
             </header>
             {checkouts.iter().enumerate().map(|numbered| entry(numbered, rescues)).collect::<Html>()}
         </section>
@@ -150,7 +146,7 @@ fn entry((position, checkout): (usize, &Rc<CheckoutAtRisk>), rescues: &CheckoutJ
                 {remedies(&checkout.risks, &checkout.unpushed_branches, checkout.second_copy.as_ref())}
             }
             if checkout.backup == Backup::Unknown {
-                <p class="note">{t!("risk-unknown")}</p>
+                {ui::note(t!("risk-unknown"))}
             }
             if is_unbacked(&checkout.risks) || checkout.backup == Backup::Unknown {
                 <div class="risk-foot">

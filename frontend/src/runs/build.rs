@@ -32,7 +32,7 @@ pub fn BuildCard(BuildCardProps { slug }: &BuildCardProps) -> Html {
                 }
                 {page.items.iter().find_map(|run| result(run, is_operator))}
                 if page.items.is_empty() {
-                    <p class="blank">{t!("build-never")}</p>
+                    {ui::blank(t!("build-never"))}
                 }
             </>
         }

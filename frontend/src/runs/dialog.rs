@@ -93,7 +93,7 @@ pub fn RunDialog(props: &RunDialogProps) -> Html {
         },
         reply => html! {
             <form class="stack run-form" {onsubmit}>
-                <p class="note">{about}</p>
+                {ui::note(about)}
                 if let Some(slug) = project.clone() {
                     <MachineObstacle {slug} />
                 }

@@ -6,7 +6,6 @@ use hangar_api::runs::{
 use yew::prelude::*;
 
 use crate::i18n::t;
-use crate::inquiry::warning;
 use crate::ui::{self, Icon};
 
 fn name(level: Isolation) -> String {
@@ -82,11 +81,11 @@ pub fn card(report: &RunReport) -> Option<Html> {
                             <strong>{name(level)}</strong>
                             {report.isolated_by.as_deref().map(ui::path)}
                         </p>
-                        <p class="note">{about(level)}</p>
+                        {ui::note(about(level))}
                     </div>
                 }
                 {for report.downgrades.iter().map(downgrade)}
-                {for report.failed_protections.iter().map(|it| warning(failed(*it)))}
+                {for report.failed_protections.iter().map(|it| ui::warning(failed(*it)))}
             </section>
         }
     })
@@ -106,7 +105,7 @@ fn downgrade(Downgrade { from, cause, detail }: &Downgrade) -> Html {
             <span>
                 {t!("isolation-downgrade", level = name(*from), cause = cause)}
                 if let Some(detail) = detail {
-                    <small class="detail" lang="en">{detail}</small>
+                    {ui::untranslated(detail)}
                 }
             </span>
         </p>

@@ -13,7 +13,6 @@ use super::proposal::Proposal;
 use super::{Candidate, isolation, list_address, row, steps, words};
 use crate::api::{self, Remote, use_run};
 use crate::i18n::t;
-use crate::inquiry::warning;
 use crate::route::project_address;
 use crate::ui::{self, ActionButton, DialogButton, Icon, Title};
 use crate::{advisories, jobs};
@@ -112,7 +111,7 @@ fn verdict(run: &Run) -> Html {
                     </ActionButton>
                 }
             </div>
-            {for words::warnings(report).map(warning)}
+            {for words::warnings(report).map(ui::warning)}
         </section>
     }
 }

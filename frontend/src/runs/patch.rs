@@ -3,7 +3,6 @@
 use yew::prelude::*;
 
 use crate::i18n::{format, t};
-use crate::inquiry::warning;
 use crate::ui::{self, Disclosure};
 
 const MOST_LINES_UNFOLDED: usize = 40;
@@ -44,7 +43,7 @@ pub fn Patch(PatchProps { text, is_cut }: &PatchProps) -> Html {
         <section id="patch" class="card">
             <h2>{t!("run-patch")}</h2>
             <ul class="run-parts">{for files(text).into_iter().map(file)}</ul>
-            {is_cut.then(|| warning(t!("run-patch-cut")))}
+            {is_cut.then(|| ui::warning(t!("run-patch-cut")))}
         </section>
     }
 }

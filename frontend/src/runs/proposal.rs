@@ -61,7 +61,7 @@ pub fn Proposal(ProposalProps { run, state }: &ProposalProps) -> Html {
     html! {
         <section id="proposal" class="card">
             <h2>{t!("run-proposal")}</h2>
-            <p class="named">{ui::path(&branch)}<span class="tag">{words::proposal(*state)}</span></p>
+            <p class="named">{ui::path(&branch)}{ui::tag(None, words::proposal(*state))}</p>
             <p>{about}</p>
             if let (ProposalState::Waiting, Some(text)) = (state, run.report.merge.clone()) {
                 <Command {text} />

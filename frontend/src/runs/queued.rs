@@ -60,7 +60,7 @@ pub fn Skipped(SkippedProps { skipped, isolation, onqueued }: &SkippedProps) -> 
     let action = use_action::<QueuedRuns>();
     let forced = action.outcome();
     if let Some(run) = forced.and_then(|reply| reply.items.first()) {
-        return html! { <div class="named">{queued(run)}<span class="tag">{t!("upgrade-now-queued")}</span></div> };
+        return html! { <div class="named">{queued(run)}{ui::tag(None, t!("upgrade-now-queued"))}</div> };
     }
     let SkippedRun { project, verdict, detail, upgrade } =
         forced.and_then(|reply| reply.skipped.first()).unwrap_or(skipped);

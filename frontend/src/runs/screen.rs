@@ -10,7 +10,7 @@ use crate::i18n::t;
 use crate::inquiry::ProjectFilter;
 use crate::navigation::{self, use_parameters};
 use crate::route::Route;
-use crate::ui::{self, Icon, Title};
+use crate::ui::{self, Icon};
 
 #[component]
 pub fn RunsScreen() -> Html {
@@ -36,8 +36,7 @@ pub fn RunsScreen() -> Html {
     });
     html! {
         <>
-            <Title text={t!("runs-title")} />
-            <header class="heading"><h1>{t!("runs-title")}</h1><p>{t!("runs-about")}</p></header>
+            {ui::heading(t!("runs-title"), t!("runs-about"))}
             <div class="chips" role="group" aria-label={t!("filters")}>
                 <ProjectFilter chosen={project} onchange={|slug| navigation::go(&list_address(slug))} />
             </div>

@@ -17,7 +17,7 @@ pub fn cards(steps: &[RunStep]) -> Html {
             if !baseline.is_empty() {
                 <section id="baseline" class="card">
                     <h2>{t!("run-baseline")}</h2>
-                    <p class="note">{t!("run-baseline-about")}</p>
+                    {ui::note(t!("run-baseline-about"))}
                     {list(&baseline)}
                 </section>
             }
@@ -51,7 +51,7 @@ fn step(step: &RunStep) -> Html {
     };
     let (kind, text) = (step.kind, step.log.clone());
     let body = move |()| match text.trim_end() {
-        "" => html! { <p class="note">{t!("step-silent")}</p> },
+        "" => ui::note(t!("step-silent")),
         text => log(t!("step-log", step = name(kind)), text),
     };
     html! {

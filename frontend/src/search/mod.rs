@@ -21,7 +21,7 @@ use crate::inquiry::{self, Filters, Scope, Status, use_scope};
 use crate::navigation::{self, use_parameters, with_query};
 use crate::route::Route;
 use crate::shell::use_portfolio;
-use crate::ui::{self, Icon, Title};
+use crate::ui::{self, Icon};
 
 const FIELD: &str = "code-search";
 /// How the server starts a refusal of the text, which means nothing to someone at the screen.
@@ -117,11 +117,7 @@ pub fn SearchScreen() -> Html {
     let is_invalid = is_short || fault.is_some();
     html! {
         <>
-            <Title text={t!("search-title")} />
-            <header class="heading">
-                <h1>{t!("search-title")}</h1>
-                <p>{t!("search-about")}</p>
-            </header>
+            {ui::heading(t!("search-title"), t!("search-about"))}
             <form class="code-search" role="search" autocomplete="off" {onsubmit}>
                 <div class="search">
                     {Icon::Search.view()}

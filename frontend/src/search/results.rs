@@ -122,14 +122,14 @@ fn Card(CardProps { answer, wanted }: &CardProps) -> Html {
         ..wanted.clone()
     };
     let onclick = (!is_running).then(|| rest.ask.reform(move |_| Some(everything.clone())));
-    let count = html! { <span class="tag">{t!("search-hits", count = found.total)}</span> };
+    let count = ui::tag(None, t!("search-hits", count = found.total));
     html! {
         <article class="card answer">
             {inquiry::heading(checkout, None, count)}
             {hits::by_file(&found.hits)}
             if found.hits.len() < found.total as usize {
                 if whole.is_some() {
-                    <p class="note">{t!("search-capped", count = found.hits.len())}</p>
+                    {ui::note(t!("search-capped", count = found.hits.len()))}
                 } else {
                     <button
                         type="button"

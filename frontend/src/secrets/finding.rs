@@ -60,7 +60,7 @@ fn entry(found: &Rc<CatalogSecret>, origin: &SecretFinding) -> Html {
         <li class="finding">
             <div class="grow">
                 <p class="named">
-                    <span class={classes!("tag", tone)}>{severity}</span>
+                    {ui::tag(tone, severity)}
                     <strong lang="en">{&finding.title}</strong>
                 </p>
                 <p class="place">{place(finding)}</p>

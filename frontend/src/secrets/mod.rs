@@ -115,10 +115,10 @@ fn coverage(totals: &SecretTotals) -> Html {
                 {inquiry::total(t!("secrets-history-checked"), share(totals.history_checked, totals.without_history))}
             </dl>
             if totals.without_history > 0 {
-                <p class="note">{t!("secrets-without-history", count = totals.without_history)}</p>
+                {ui::note(t!("secrets-without-history", count = totals.without_history))}
             }
             if !gaps.is_empty() {
-                {inquiry::warning(gaps.join(" "))}
+                {ui::warning(gaps.join(" "))}
             }
         </section>
     }

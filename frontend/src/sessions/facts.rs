@@ -26,8 +26,7 @@ pub fn Facts(FactsProps { session, onclose }: &FactsProps) -> Html {
     let list = ui::loaded(&paged.list, ui::skeleton("rows", 4), |list| {
         html! { <ul class="entries events happenings">{for list.items.iter().map(|it| row(it))}</ul> }
     });
-    let body =
-        html! { <><p class="note">{t!("session-about")}</p>{list}{ui::load_more(&paged)}</> };
+    let body = html! { <>{ui::note(t!("session-about"))}{list}{ui::load_more(&paged)}</> };
     ui::sheet(title(session), onclose.clone(), body)
 }
 
@@ -75,7 +74,7 @@ fn particulars(what: &Happening) -> Html {
             <>
                 {paths(touched)}
                 if *outside {
-                    <p class="note">{t!("did-outside")}</p>
+                    {ui::note(t!("did-outside"))}
                 }
             </>
         },

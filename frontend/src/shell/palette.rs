@@ -180,7 +180,7 @@ fn screens_named(text: &str, is_operator: bool) -> Vec<Choice> {
         .filter(|destination| format!(" {}", fold(&destination.name)).contains(&wanted))
         .map(|Destination { route, icon, name }| Choice {
             target: Target::Address(route.to_path()),
-            picture: html! { <span class="emblem">{icon.view()}</span> },
+            picture: icon.emblem(),
             name,
             detail: None,
         })
@@ -205,7 +205,7 @@ fn project(card: &ProjectCard) -> Choice {
 fn code_search(text: &str) -> Choice {
     Choice {
         target: Target::Search(text.to_owned()),
-        picture: html! { <span class="emblem">{Icon::Code.view()}</span> },
+        picture: Icon::Code.emblem(),
         name: t!("palette-search", text = text),
         detail: None,
     }

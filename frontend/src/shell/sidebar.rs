@@ -89,7 +89,7 @@ fn more(section: Route, is_operator: bool) -> Html {
                     aria-current={(route == section).then_some("page")}
                     onclick={close.reform(|_| ())}
                 >
-                    <span class="emblem">{icon.view()}</span>
+                    {icon.emblem()}
                     <strong>{name}</strong>
                 </a>
             }

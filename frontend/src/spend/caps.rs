@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::setting::{self, Setting};
 use crate::i18n::{format, t};
-use crate::ui::charts;
+use crate::ui::{self, charts};
 
 pub fn view(spend: &Spend, is_operator: bool) -> Html {
     html! {
@@ -36,9 +36,9 @@ fn meter(it: &FamilySpend, is_operator: bool) -> Html {
                 <strong>{family_name(it.family)}</strong>
                 <code>{it.family.to_string()}</code>
                 if it.cap == 0 {
-                    <span class="tag">{t!("cap-off")}</span>
+                    {ui::tag(None, t!("cap-off"))}
                 } else if it.used >= it.cap {
-                    <span class="tag warn">{t!("cap-reached")}</span>
+                    {ui::tag(Some("warn"), t!("cap-reached"))}
                 }
                 <span class="figure">{t!("cap-used", used = it.used, cap = it.cap)}</span>
             </p>

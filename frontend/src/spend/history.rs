@@ -48,7 +48,7 @@ fn model(it: &ModelSpend, is_operator: bool) -> Html {
                 <strong><bdi>{&it.model}</bdi></strong>
                 <span class="note">{t!("spend-calls", count = it.calls)}</span>
                 if it.unmetered > 0 {
-                    <span class="tag">{t!("spend-unmetered", count = it.unmetered)}</span>
+                    {ui::tag(None, t!("spend-unmetered", count = it.unmetered))}
                 }
                 if is_operator {
                     {setting::button(Setting::Rate(it.model.clone(), it.rate))}

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use crate::access::use_is_operator;
 use crate::api::{self, use_remote};
 use crate::i18n::t;
-use crate::ui::{self, ActionButton, Command, Icon, Title};
+use crate::ui::{self, ActionButton, Command, Icon};
 
 #[component]
 pub fn SpendScreen() -> Html {
@@ -50,8 +50,7 @@ pub fn SpendScreen() -> Html {
     });
     html! {
         <div class="stack memory spend">
-            <Title text={t!("spend-title")} />
-            <header class="heading"><h1>{t!("spend-title")}</h1><p>{t!("spend-about")}</p></header>
+            {ui::heading(t!("spend-title"), t!("spend-about"))}
             {body}
         </div>
     }
@@ -62,7 +61,7 @@ pub fn how_to_connect() -> Html {
         <div class="obstacle no-model">
             <p>{t!("model-none")}</p>
             <Command text="hangar ai connect anthropic" />
-            <p class="note">{t!("model-others")}</p>
+            {ui::note(t!("model-others"))}
         </div>
     }
 }
@@ -76,12 +75,12 @@ fn machines(spend: &Spend) -> Html {
                 <ul class="entries">
                     for it in &spend.machines {
                         <li key={it.name.as_str()}>
-                            <span class="emblem">{Icon::Machine.view()}</span>
+                            {Icon::Machine.emblem()}
                             <div class="grow">
                                 <p class="named">
                                     <strong><bdi>{&it.name}</bdi></strong>
                                     if !it.online {
-                                        <span class="tag warn">{t!("spend-offline")}</span>
+                                        {ui::tag(Some("warn"), t!("spend-offline"))}
                                     }
                                 </p>
                                 <p class="facts note"><bdi>{&it.connected.model}</bdi><bdi>{&it.connected.provider}</bdi></p>

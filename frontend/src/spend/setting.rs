@@ -118,7 +118,7 @@ fn Form(FormProps { setting, onclose }: &FormProps) -> Html {
     let form = html! {
         <form class="stack" {onsubmit}>
             {for fields}
-            <p class="note">{about}</p>
+            {ui::note(about)}
             {ui::inline_error(action.error())}
             {ui::form_actions(t!("save"), action.is_running(), onclose)}
         </form>

@@ -33,7 +33,7 @@ pub fn Backups() -> Html {
             <>
                 <div class="card">
                     if list.items.is_empty() {
-                        <p class="blank">{t!("backups-none")}</p>
+                        {ui::blank(t!("backups-none"))}
                     } else {
                         <ul id="backups" class="entries memory-rows">{for list.items.iter().map(row)}</ul>
                     }
@@ -52,9 +52,9 @@ pub fn Backups() -> Html {
         <>
             <div class="progress-of" role="status">
                 if adding.is_running() {
-                    <p class="callout">{Icon::Clock.view()}{t!("job-running")}</p>
+                    {ui::callout(None, Icon::Clock, t!("job-running"))}
                 } else if let Some(added) = adding.outcome() {
-                    <p class="callout good">{Icon::Check.view()}{t!("backup-kept", name = &added.name)}</p>
+                    {ui::callout(Some("good"), Icon::Check, t!("backup-kept", name = &added.name))}
                 }
             </div>
             {ui::inline_error(adding.error())}
@@ -91,9 +91,9 @@ fn row(backup: &KeptBackup) -> Html {
             <div class="grow">
                 <p class="named">
                     <strong>{format::date_time(backup.kept_at)}</strong>
-                    <span class="tag">{kind_name(backup.kind)}</span>
+                    {ui::tag(None, kind_name(backup.kind))}
                     if backup.foreign {
-                        <span class="tag warn">{t!("backup-foreign")}</span>
+                        {ui::tag(Some("warn"), t!("backup-foreign"))}
                     }
                 </p>
                 <p class="facts note"><span>{format::bytes(backup.bytes)}</span><span>{ui::path(&backup.name)}</span></p>

@@ -23,7 +23,7 @@ use crate::forgetting::Receipts;
 use crate::i18n::t;
 use crate::navigation::{use_parameters, with_query};
 use crate::route::Route;
-use crate::ui::{self, Title};
+use crate::ui;
 
 /// In order. A view's name in snake case is the `view` of its address.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Display, EnumString, VariantArray)]
@@ -72,8 +72,7 @@ pub fn StorageScreen() -> Html {
     };
     html! {
         <div class="stack memory storage">
-            <Title text={t!("storage-title")} />
-            <header class="heading"><h1>{t!("storage-title")}</h1><p>{t!("storage-about")}</p></header>
+            {ui::heading(t!("storage-title"), t!("storage-about"))}
             <nav class="segmented views" aria-label={t!("storage-title")}>{for links}</nav>
             {content}
         </div>

@@ -24,7 +24,7 @@ pub fn ProjectStorage(TabProps { project }: &TabProps) -> Html {
                     {usage::meter(html! { <strong>{t!("room-project")}</strong> }, &own.usage)}
                     {usage::parts(&own.usage)}
                 } else {
-                    <p class="blank">{t!("quota-unlisted", limit = format::binary_bytes(quota.project_limit))}</p>
+                    {ui::blank(t!("quota-unlisted", limit = format::binary_bytes(quota.project_limit)))}
                 }
             </div>
         }

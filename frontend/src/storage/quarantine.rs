@@ -37,7 +37,7 @@ pub fn QuarantineScreen() -> Html {
         html! {
             <>
                 <section class="card" id="quarantine-cause">
-                    <p class="callout bad">{Icon::Warning.view()}{t!("quarantine-effect")}</p>
+                    {ui::callout(Some("bad"), Icon::Warning, t!("quarantine-effect"))}
                     <p>{t!("quarantine-why")}</p>
                     <dl class="details parts">
                         {ui::fact(t!("quarantine-cause"), html! { <strong>{fault_name(quarantine.cause)}</strong> })}
@@ -46,7 +46,7 @@ pub fn QuarantineScreen() -> Html {
                     </dl>
                 </section>
                 if !is_operator {
-                    <p class="note">{t!("quarantine-ask-operator")}</p>
+                    {ui::note(t!("quarantine-ask-operator"))}
                 } else if let Some(fault) = status.fault {
                     {put_back(status, fault)}
                     {go_on_without()}

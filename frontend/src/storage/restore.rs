@@ -31,7 +31,7 @@ pub fn Restore(RestoreProps { backup, onclose }: &RestoreProps) -> Html {
                 <div class="stack" aria-live="polite">
                     {ui::settled(&contents, |contents| effects(contents, backup.foreign))}
                     if restore.is_running() {
-                        <p class="callout">{Icon::Clock.view()}{t!("restore-running")}</p>
+                        {ui::callout(None, Icon::Clock, t!("restore-running"))}
                     }
                 </div>
                 {ui::inline_error(restore.error())}
@@ -45,7 +45,7 @@ pub fn Restore(RestoreProps { backup, onclose }: &RestoreProps) -> Html {
 fn effects(contents: &BackupContents, is_foreign: bool) -> Html {
     html! {
         <>
-            <p class="callout good">{Icon::Shield.view()}{t!("restore-sound")}</p>
+            {ui::callout(Some("good"), Icon::Shield, t!("restore-sound"))}
             <dl class="lines contents">
                 {ui::fact(t!("restore-taken"), format::date_time(contents.taken_at).into())}
                 {ui::fact(t!("catalog-title"), format::number(contents.projects).into())}
@@ -53,7 +53,7 @@ fn effects(contents: &BackupContents, is_foreign: bool) -> Html {
             </dl>
             <p>{t!("restore-replaces")}</p>
             if is_foreign {
-                <p class="callout warn">{Icon::Warning.view()}{t!("restore-foreign")}</p>
+                {ui::warning(t!("restore-foreign"))}
             } else {
                 <p>{t!("restore-replays")}</p>
             }
@@ -73,7 +73,7 @@ fn outcome(restored: &Restored) -> Html {
                 <p>{t!("restore-replayed", count = restored.replayed)}</p>
             }
             if let Some(fault) = restored.quarantine {
-                <p class="callout bad">{Icon::Warning.view()}{t!("restore-quarantined", fault = fault_name(fault))}</p>
+                {ui::callout(Some("bad"), Icon::Warning, t!("restore-quarantined", fault = fault_name(fault)))}
                 <a class="more" href={Route::Quarantine.to_path()}>{t!("quarantine-see")}</a>
             }
         </>

@@ -39,7 +39,7 @@ pub fn Transfer(TransferProps { project }: &TransferProps) -> Html {
     let body = html! {
         <>
             if is_quarantined {
-                <p class="note">{t!("export-quarantined")}</p>
+                {ui::note(t!("export-quarantined"))}
             }
             if let Some(file) = (*picked).clone() {
                 <Import project={project.clone()} {file} onclose={pick.reform(|()| None)} />
@@ -82,7 +82,7 @@ fn Import(ImportProps { project, file, onclose }: &ImportProps) -> Html {
                     {ui::settled(&preview, |report| view(report, t!("import-adds")))}
                 </div>
                 if confirm.is_some() {
-                    <p class="callout warn">{Icon::Warning.view()}{t!("import-approves")}</p>
+                    {ui::warning(t!("import-approves"))}
                 }
                 {ui::inline_error(import.error())}
                 {ui::final_actions(t!("import-confirm"), false, import.is_running(), confirm, onclose)}
@@ -122,8 +122,8 @@ fn view(report: &ImportReport, heading: String) -> Html {
             <ul>
                 for item in items {
                     <li>
-                        <span class="tag">{kind_name(item.kind)}</span>{" "}{ui::path(&item.id)}
-                        <small class="detail" lang="en">{&item.error}</small>
+                        {ui::tag(None, kind_name(item.kind))}{" "}{ui::path(&item.id)}
+                        {ui::untranslated(&item.error)}
                     </li>
                 }
             </ul>
@@ -132,7 +132,7 @@ fn view(report: &ImportReport, heading: String) -> Html {
     html! {
         <>
             <section class="reach covered">
-                <h3 class="overline">{heading}</h3>
+                {ui::overline(heading)}
                 if added.is_empty() {
                     <p>{t!("import-nothing")}</p>
                 }
@@ -142,7 +142,7 @@ fn view(report: &ImportReport, heading: String) -> Html {
             </section>
             if !left_out.is_empty() {
                 <section class="reach retained">
-                    <h3 class="overline">{t!("preview-left-out")}</h3>
+                    {ui::overline(t!("preview-left-out"))}
                     for text in left_out {
                         <p>{text}</p>
                     }
@@ -150,7 +150,7 @@ fn view(report: &ImportReport, heading: String) -> Html {
             }
             if !report.refused.is_empty() {
                 <section class="reach beyond">
-                    <h3 class="overline">{t!("import-refused")}</h3>
+                    {ui::overline(t!("import-refused"))}
                     {ui::folded(&report.refused, UNFOLDED, refused)}
                 </section>
             }

@@ -24,8 +24,8 @@ pub fn meter(name: Html, usage: &MemoryUsage) -> Html {
                 {name}
                 {match usage.level {
                     QuotaLevel::Fine => html! {},
-                    QuotaLevel::Warning => html! { <span class="tag warn">{t!("quota-nearly-full")}</span> },
-                    QuotaLevel::Full => html! { <span class="tag bad">{t!("quota-is-full")}</span> },
+                    QuotaLevel::Warning => ui::tag(Some("warn"), t!("quota-nearly-full")),
+                    QuotaLevel::Full => ui::tag(Some("bad"), t!("quota-is-full")),
                 }}
                 <span class="figure">{t!("quota-used", used = used, limit = limit)}</span>
             </p>
@@ -61,7 +61,7 @@ pub fn Usage() -> Html {
                     {parts(&quota.catalog)}
                 </div>
                 <div class="card" id="project-usage">
-                    <p class="note">{t!("quota-each-project", limit = limit)}</p>
+                    {ui::note(t!("quota-each-project", limit = limit))}
                     for it in &quota.projects {
                         {meter(
                             html! { <a class="link" href={View::Storage.address(&it.project.slug)}><bdi>{&it.project.name}</bdi></a> },

@@ -48,7 +48,7 @@ pub fn Criteria() -> Html {
             _ if !rows.is_empty() => {
                 html! { <div class="card"><ul class="entries memory-rows" id="criteria">{for rows}</ul></div> }
             }
-            Some(true) => html! { <p class="blank">{t!("twin-no-past")}</p> },
+            Some(true) => ui::blank(t!("twin-no-past")),
             _ => ui::empty(Icon::Person, t!("twin-empty"), t!("twin-empty-about"), Html::default()),
         }
     });
@@ -86,7 +86,7 @@ fn row(it: &Rc<Criterion>, is_operator: bool) -> Html {
                     <p class="callout warn">{Icon::Swap.view()}<span>{t!("twin-replaces")}{" "}<q><CriterionText {id} /></q></span></p>
                 }
                 if let Some(why) = why_it_waits(it) {
-                    <p class="note">{why}</p>
+                    {ui::note(why)}
                 }
                 if !it.evidence.is_empty() {
                     <details class="fold" open={it.is_waiting()}><summary>{support}</summary>{evidence}</details>
@@ -125,7 +125,7 @@ fn standing(it: &Criterion) -> Html {
     };
     html! {
         <div class="named">
-            <span class={classes!("tag", tone)}>{state}</span>
+            {ui::tag(tone, state)}
             <p class="facts note">
                 <bdi>{it.project.as_ref().map_or_else(|| t!("note-everywhere"), |project| project.name.clone())}</bdi>
                 <span>{topic_name(&it.topic)}</span>

@@ -32,10 +32,10 @@ pub fn Critic() -> Html {
                     <ProjectField id="critic-project" value={(*project).clone()} required=true onchange={project.edit(|slug, it| *slug = it)} />
                     if project.is_empty() {
                         {priced(html! { <button type="button" class="button" aria-disabled="true">{t!("twin-pick-screenshot")}</button> }, true)}
-                        <p class="note">{t!("twin-project-first")}</p>
+                        {ui::note(t!("twin-project-first"))}
                     } else {
                         {priced(ui::file_button("screenshot", t!("twin-pick-screenshot"), action.is_running(), onpick), true)}
-                        <p class="note">{t!("twin-screenshot-goes")}</p>
+                        {ui::note(t!("twin-screenshot-goes"))}
                     }
                     {ui::inline_error(action.error())}
                 </div>
@@ -53,7 +53,7 @@ fn card(it: &Critique, is_operator: bool) -> Html {
                 <div class="grow">{words(text)}<p class="note" dir="auto">{t!("twin-going-by", text = &criterion.text)}</p></div>
                 <div class="actions">
                     if task.is_some() {
-                        <span class="tag good">{t!("twin-task-made")}</span>
+                        {ui::tag(Some("good"), t!("twin-task-made"))}
                     } else if is_operator {
                         <ActionButton class="button small make-task" change={ui::change((it.id.clone(), at), api::twin::make_task)}>
                             {t!("twin-make-task")}

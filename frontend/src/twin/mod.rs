@@ -20,7 +20,7 @@ use crate::i18n::t;
 use crate::jobs;
 use crate::navigation::use_parameters;
 use crate::route::Route;
-use crate::ui::{self, Title};
+use crate::ui;
 
 #[derive(Clone, Copy, Default, PartialEq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -69,8 +69,7 @@ pub fn TwinScreen() -> Html {
     });
     html! {
         <div class="stack memory twin">
-            <Title text={t!("twin-title")} />
-            <header class="heading"><h1>{t!("twin-title")}</h1><p>{t!("twin-about")}</p></header>
+            {ui::heading(t!("twin-title"), t!("twin-about"))}
             <nav class="tabs" aria-label={t!("twin-title")}>{for links}</nav>
             {body}
         </div>
@@ -92,7 +91,7 @@ struct AwaitedProps {
 fn Awaited(AwaitedProps { job }: &AwaitedProps) -> Html {
     match job {
         Some(id) => html! { <AwaitedJob id={*id} /> },
-        None => html! { <p class="note">{t!("twin-awaits-model")}</p> },
+        None => ui::note(t!("twin-awaits-model")),
     }
 }
 

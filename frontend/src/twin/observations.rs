@@ -22,7 +22,7 @@ fn List() -> Html {
         html! {
             <li key={it.id.as_str()}>
                 <div class="grow">
-                    <p class="named">{memory::or_purged(&it.referent)}<span class="tag">{topic_name(&it.topic)}</span></p>
+                    <p class="named">{memory::or_purged(&it.referent)}{ui::tag(None, topic_name(&it.topic))}</p>
                     {quotes(std::slice::from_ref(it))}
                 </div>
                 if is_operator {

@@ -32,7 +32,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
     html! {
         <>
             <div class="usage">
-                <p class="note">{t!("twin-room", used = twin.characters, most = twin.most_characters)}</p>
+                {ui::note(t!("twin-room", used = twin.characters, most = twin.most_characters))}
                 {charts::gauge(twin.characters, twin.most_characters)}
             </div>
             <ul class="entries memory-rows">
@@ -44,7 +44,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
                                 {if twin.auto_publish { t!("turns-on") } else { t!("turns-off") }}
                             </span>
                         </p>
-                        <p class="note">{t!("twin-permit-about")}</p>
+                        {ui::note(t!("twin-permit-about"))}
                     </div>
                     if is_operator {
                         <div class="actions">{permission}{cost_tag(false)}</div>
@@ -54,7 +54,7 @@ pub fn Publishing(PublishingProps { twin }: &PublishingProps) -> Html {
                 <li id="digests">
                     <div class="grow">
                         <strong>{t!("twin-digest")}</strong>
-                        <p class="note">{t!("twin-digest-about")}</p>
+                        {ui::note(t!("twin-digest-about"))}
                         for project in &twin.digests {
                             <p class="named">
                                 <bdi>{&project.name}</bdi>
@@ -114,13 +114,13 @@ fn file(it: &TasteFile, is_operator: bool) -> Html {
                 <p class="named">
                     <strong>{t!("twin-file", machine = machine)}</strong>
                     if it.writable && it.current {
-                        <span class="tag good">{t!("twin-file-current")}</span>
+                        {ui::tag(Some("good"), t!("twin-file-current"))}
                     } else if it.writable && it.problem.is_none() {
-                        <span class="tag">{t!("twin-file-waits")}</span>
+                        {ui::tag(None, t!("twin-file-waits"))}
                     }
                 </p>
                 if !it.writable {
-                    <p class="note">{t!("twin-file-none")}</p>
+                    {ui::note(t!("twin-file-none"))}
                 } else {
                     <p>{it.path.as_deref().map(ui::path)}</p>
                     <p class="note">{if it.personal { t!("twin-file-personal") } else { t!("twin-file-shared") }}</p>

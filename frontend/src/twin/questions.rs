@@ -118,10 +118,10 @@ fn row(it: &Question, is_operator: bool) -> Html {
     };
     let answer = match (it.state, &it.draft) {
         (QuestionState::Waiting, _) => html! { <Awaited job={it.job} /> },
-        (QuestionState::Abstained, _) => html! { <p class="note">{t!("twin-abstained")}</p> },
+        (QuestionState::Abstained, _) => ui::note(t!("twin-abstained")),
         (QuestionState::Drafted, draft) => html! {
             <div class="similar">
-                <p class="note">{t!("twin-draft-by", model = it.model.as_deref().unwrap_or_default())}</p>
+                {ui::note(t!("twin-draft-by", model = it.model.as_deref().unwrap_or_default()))}
                 <p class="draft" dir="auto">{or_purged(draft.as_deref().unwrap_or_default())}</p>
                 for rule in &it.citations {
                     <p class="note" dir="auto">{t!("twin-going-by", text = &rule.text)}</p>

@@ -18,7 +18,7 @@ use crate::bridge::path_step;
 use crate::consent::{self, TurnGrants};
 use crate::finding::StudyDialog;
 use crate::i18n::{format, t};
-use crate::ui::{DialogButton, Disclosure};
+use crate::ui::{self, DialogButton, Disclosure};
 
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -141,7 +141,7 @@ pub fn Steps(StepsProps { twin }: &StepsProps) -> Html {
         let body = html! {
             <>
                 if let Some(text) = output.or(lock.clone()) {
-                    <p class="note">{text}</p>
+                    {ui::note(text)}
                 }
                 if step == open {
                     {body(())}

@@ -121,6 +121,11 @@ impl Icon {
             </svg>
         }
     }
+
+    /// On a tile, as at the start of a row.
+    pub fn emblem(self) -> Html {
+        html! { <span class="emblem">{self.view()}</span> }
+    }
 }
 
 pub fn logo() -> Html {

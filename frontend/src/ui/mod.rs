@@ -17,6 +17,7 @@ mod roving;
 pub mod scores;
 mod search;
 mod states;
+mod text;
 mod upload;
 
 use gloo::utils::document;
@@ -43,6 +44,7 @@ pub use self::qr::qr_code;
 pub use self::roving::{Roving, use_roving};
 pub use self::search::SearchBox;
 pub use self::states::{empty, failure, inline_error, loaded, not_found, settled, skeleton};
+pub use self::text::{blank, callout, heading, note, overline, tag, untranslated, warning};
 pub use self::upload::file_button;
 use crate::clock::use_clock;
 use crate::i18n::{format, t};

@@ -29,7 +29,7 @@ pub fn DecisionHistory(HistoryProps { id, onclose }: &HistoryProps) -> Html {
                 {standing(decision)}
                 <dl class="lines">{for revisions.iter().map(revision)}</dl>
                 if !relatives.is_empty() {
-                    <h3 class="overline">{t!("decision-relatives")}</h3>
+                    {ui::overline(t!("decision-relatives"))}
                     <ul class="entries rules relatives">{for relatives.iter().map(relative)}</ul>
                 }
                 <RuleDeliveries {id} />

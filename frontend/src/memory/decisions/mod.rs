@@ -129,10 +129,10 @@ fn row(decision: &Rc<Decision>, project: &str, write: Option<&Callback<Option<Wr
                     {last_delivery(decision.last_delivery.as_ref(), is_active.then_some(decision.revision))}
                 }
                 if decision.unverified {
-                    <p class="callout bad">{Icon::Warning.view()}{t!("decision-unverified-about")}</p>
+                    {ui::callout(Some("bad"), Icon::Warning, t!("decision-unverified-about"))}
                 }
                 if decision.conflict {
-                    <p class="callout bad">{Icon::Warning.view()}{t!("decision-conflict-about")}</p>
+                    {ui::callout(Some("bad"), Icon::Warning, t!("decision-conflict-about"))}
                 }
             </div>
             <div class="actions">
@@ -212,7 +212,7 @@ fn standing(decision: &Decision) -> Html {
     html! {
         <div class="named">
             for (_, tone, name) in tags.into_iter().filter(|(holds, ..)| *holds) {
-                <span class={classes!("tag", tone)}>{name}</span>
+                {ui::tag(tone, name)}
             }
             <p class="facts note">
                 <span>{ui::time(decision.created_at)}</span>

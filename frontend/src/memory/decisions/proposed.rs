@@ -30,7 +30,7 @@ pub fn card(decision: &Rc<Decision>, is_operator: bool) -> Html {
                         <strong dir="auto">{&project.name}</strong>
                     </a>
                 }
-                <span class="tag">{t!("part-decision")}</span>
+                {ui::tag(None, t!("part-decision"))}
             </header>
             {words(decision.parts.headline())}
             {parts(&decision.parts, |_| true)}

@@ -36,7 +36,7 @@ fn view(contract: &Contract) -> Html {
     }
     let chosen = html! {
         if items.is_empty() {
-            <p class="blank">{t!("preview-none-chosen")}</p>
+            {ui::blank(t!("preview-none-chosen"))}
         } else {
             <ul id="chosen" class="entries rules">{for items.iter().map(item)}</ul>
         }
@@ -45,7 +45,7 @@ fn view(contract: &Contract) -> Html {
         <>
             {left_out(omissions, &contract.coverage, manifest)}
             if contract.continuation.is_some() {
-                <p class="note">{t!("preview-continues")}</p>
+                {ui::note(t!("preview-continues"))}
             }
         </>
     };

@@ -37,7 +37,7 @@ impl<T: 'static> Field<'_, T> {
             <div class="correction" data-field={self.id.clone()}>
                 <div class="named">
                     <label for={self.id.clone()}>{&self.label}</label>
-                    <span class={classes!("tag", tone)}>{state}</span>
+                    {ui::tag(tone, state)}
                     if is_edited || self.is_corrected {
                         <button
                             type="button"

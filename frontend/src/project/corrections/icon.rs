@@ -12,7 +12,7 @@ use yew::prelude::*;
 
 use super::draft::Edit;
 use crate::i18n::t;
-use crate::ui::Avatar;
+use crate::ui::{self, Avatar};
 
 const SIDE: u32 = 128;
 
@@ -72,7 +72,7 @@ pub fn IconPicker(IconPickerProps { name, icon, edit, onedit }: &IconPickerProps
                 Ok(file) if is_uploading => html! {
                     <p class="note" role="status">{t!("icon-ready", file = file)}</p>
                 },
-                Ok(_) => html! { <p class="note">{t!("icon-hint", side = SIDE)}</p> },
+                Ok(_) => ui::note(t!("icon-hint", side = SIDE)),
             }}
         </>
     }

@@ -206,6 +206,6 @@ impl Form<'_> {
                 }
             }
         });
-        html! { <>{for fields}<p class="note">{t!("corrections-commands-note")}</p></> }
+        html! { <>{for fields}{ui::note(t!("corrections-commands-note"))}</> }
     }
 }

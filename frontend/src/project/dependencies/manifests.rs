@@ -79,7 +79,7 @@ fn entry(manifest: &Manifest) -> Html {
                     {manifest.lockfile.as_deref().map(ui::path)}
                 </p>
             </div>
-            <span class={classes!("tag", tone)}>{state}</span>
+            {ui::tag(tone, state)}
         </li>
     }
 }

@@ -53,7 +53,7 @@ fn identity(checked: &CheckedDependency, names_ecosystem: bool) -> Html {
                     {&package.name}
                 </bdi>
                 for tag in tags.into_iter().flatten() {
-                    <span class="tag">{tag}</span>
+                    {ui::tag(None, tag)}
                 }
                 {labels::deprecated(&checked.package)}
                 {labels::yanked(checked.standing.yanked)}
@@ -101,9 +101,7 @@ fn exposure(checked: &CheckedDependency) -> Html {
         return html! { <span class={classes!("tag", severity::tone(worst.severity))}>{text}</span> };
     }
     match (checked.dismissed_advisories, checked.standing.advisories_checked_at) {
-        (count @ 1.., _) => {
-            html! { <span class="tag">{t!("advisories-set-aside", count = count)}</span> }
-        }
+        (count @ 1.., _) => ui::tag(None, t!("advisories-set-aside", count = count)),
         (_, Some(at)) => html! {
             <span class="note" title={t!("advisories-checked", when = format::relative(at))}>
                 {t!("advisories-none-known")}

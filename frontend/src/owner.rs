@@ -3,7 +3,6 @@
 use gloo::utils::window;
 use hangar_api::origin::{IdentityKind, OwnerIdentities, OwnerIdentity, OwnerStatement};
 use strum::VariantArray;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 use yew_router::Routable;
 
@@ -121,9 +120,7 @@ fn ClaimForm() -> Html {
         IdentityKind::VARIANTS.iter().map(|kind| (kind.to_string(), kind_name(*kind))).collect();
     let (set_kind, set_value) = (kind.setter(), value.setter());
     let onchange = move |id: String| id.parse().into_iter().for_each(|kind| set_kind.set(kind));
-    let oninput = move |event: InputEvent| {
-        set_value.set(event.target_unchecked_into::<HtmlInputElement>().value());
-    };
+    let oninput = move |event: InputEvent| set_value.set(ui::typed_text(event));
     html! {
         <>
             <form id="claim" class="form-row" {onsubmit}>

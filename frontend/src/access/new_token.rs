@@ -2,7 +2,6 @@
 
 use gloo::utils::window;
 use hangar_api::access::{CreatedToken, NewToken, Role};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{loopback_note, role_field};
@@ -17,9 +16,7 @@ pub fn NewTokenForm() -> Html {
     let create = use_action::<CreatedToken>();
     let oninput = {
         let label = label.setter();
-        move |event: InputEvent| {
-            label.set(event.target_unchecked_into::<HtmlInputElement>().value())
-        }
+        move |event: InputEvent| label.set(ui::typed_text(event))
     };
     let onsubmit = {
         let (label, role, create) = (label.clone(), *role, create.clone());

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use hangar_api::access::Session;
 use hangar_api::refusal::RefusalCode;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::api::{self, ApiError, use_action};
@@ -37,9 +36,7 @@ pub fn SigninScreen(SigninProps { failed_link, onsignin }: &SigninProps) -> Html
     });
     let oninput = {
         let typed = typed.setter();
-        move |event: InputEvent| {
-            typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-        }
+        move |event: InputEvent| typed.set(ui::typed_text(event))
     };
     let onsubmit = {
         let (typed, signin) = (typed.clone(), signin.clone());

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hangar_api::advisories::{Advisory, AdvisoryDismissal, NewAdvisoryDismissal, ProjectRef};
+use hangar_api::advisories::{Advisory, NewAdvisoryDismissal, ProjectRef};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -43,7 +43,7 @@ pub fn Dismiss(props: &DismissProps) -> Html {
     let project = use_state(|| props.project.clone().unwrap_or_default());
     let days = use_state(|| ui::USUAL_SNOOZE_DAYS);
     let reason = use_node_ref();
-    let action = use_action::<AdvisoryDismissal>();
+    let action = use_action::<()>();
     let onsubmit = {
         let wanted = NewAdvisoryDismissal {
             advisory: advisory.id.clone(),
@@ -56,8 +56,7 @@ pub fn Dismiss(props: &DismissProps) -> Html {
             event.prevent_default();
             let reason = reason.cast::<HtmlInputElement>().map(|field| field.value());
             let request = api::dismiss_advisory(NewAdvisoryDismissal { reason, ..wanted.clone() });
-            let onclose = onclose.clone();
-            action.run(async move { request.await.inspect(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     let mut scopes = vec![(String::new(), t!("dismissal-everywhere"))];

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use hangar_agents::Program;
 use hangar_api::agent_keys::{AgentKey, AgentKeyList, CreatedAgentKey, NewAgentKey};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::program_choice;
 use super::projects::ProjectChoice;
 use crate::api::{self, use_action};
 use crate::i18n::t;
+use crate::machines::in_service;
 use crate::shell::use_portfolio;
 use crate::ui::{self, Icon, Select};
 
@@ -25,8 +25,7 @@ pub struct NewKeyProps {
 #[component]
 pub fn NewKey(NewKeyProps { existing, oncreated, onclose }: &NewKeyProps) -> Html {
     let portfolio = use_portfolio();
-    let in_service = portfolio.machine_list().iter().filter(|it| it.retired_at.is_none());
-    let machines = Vec::from_iter(in_service.map(|machine| machine.name.clone()));
+    let machines = Vec::from_iter(in_service(portfolio.machine_list()).map(|it| it.name.clone()));
     let program = use_state(|| Some(Program::ClaudeCode));
     let other_name = use_state(String::new);
     // Empty for none.
@@ -66,7 +65,7 @@ pub fn NewKey(NewKeyProps { existing, oncreated, onclose }: &NewKeyProps) -> Htm
     };
     let oninput = {
         let name = other_name.setter();
-        move |event: InputEvent| name.set(event.target_unchecked_into::<HtmlInputElement>().value())
+        move |event: InputEvent| name.set(ui::typed_text(event))
     };
     let options = machines.into_iter().map(|name| (name.clone(), name));
     let options = Vec::from_iter(options.chain([(String::new(), t!("connect-any-machine"))]));

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use hangar_api::projects::ProjectQuery;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::api::{self, use_paged};
@@ -43,7 +42,7 @@ pub fn ProjectChoice(ProjectChoiceProps { chosen }: &ProjectChoiceProps) -> Html
 #[component]
 fn Candidates(ProjectChoiceProps { chosen }: &ProjectChoiceProps) -> Html {
     let typed = use_state(String::new);
-    let q = Some(typed.trim().to_owned()).filter(|words| !words.is_empty());
+    let q = ui::filled(&typed);
     let query = ProjectQuery { q, limit: Some(MOST_OFFERED), ..ProjectQuery::default() };
     let found = use_paged(api::projects(&query));
     let slugs = (**chosen).clone().unwrap_or_default();
@@ -75,9 +74,7 @@ fn Candidates(ProjectChoiceProps { chosen }: &ProjectChoiceProps) -> Html {
         }
     });
     let value = (*typed).clone();
-    let oninput = move |event: InputEvent| {
-        typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
-    };
+    let oninput = move |event: InputEvent| typed.set(ui::typed_text(event));
     // Enter would otherwise make the key, in the middle of a search.
     let onkeydown = |press: KeyboardEvent| {
         if press.key() == "Enter" {

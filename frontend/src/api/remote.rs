@@ -233,6 +233,18 @@ impl<T: 'static> Action<T> {
     }
 }
 
+impl Action<()> {
+    /// Runs a request whose reply is of no use, and calls `done` if it succeeds.
+    pub fn run_then<T: 'static>(
+        &self,
+        request: impl Future<Output = Result<T, ApiError>> + 'static,
+        done: &Callback<()>,
+    ) {
+        let done = done.clone();
+        self.run(async move { request.await.map(|_| done.emit(())) });
+    }
+}
+
 impl<T> Clone for Action<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())

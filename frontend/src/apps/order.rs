@@ -60,9 +60,7 @@ pub fn OrderForm(OrderProps { slug, machine, app, onclose }: &OrderProps) -> Htm
         move |event: SubmitEvent| {
             event.prevent_default();
             let wanted = VideoRequest { order: (*draft).clone(), machine: Some(machine.clone()) };
-            let (request, onclose) =
-                (api::apps::request_video(slug.clone(), wanted), onclose.clone());
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(api::apps::request_video(slug.clone(), wanted), &onclose);
         }
     };
     let is_on = |id| app.providers.iter().any(|it| it.id == id && it.enabled);

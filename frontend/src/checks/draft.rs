@@ -4,6 +4,8 @@ use hangar_api::checks::Expectation;
 use hangar_api::dependencies::Ecosystem;
 use strum::{Display, EnumString, VariantArray};
 
+use crate::ui::filled;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
@@ -81,7 +83,6 @@ impl Expected {
     }
 
     pub fn expectation(&self) -> Expectation {
-        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (path, name) = (self.path.trim().to_owned(), self.name.trim().to_owned());
         let (text, expected) = (self.text.clone(), !self.is_absent);
         match self.kind {
@@ -90,20 +91,20 @@ impl Expected {
             Kind::TextPresent => Expectation::TextPresent { path, text },
             Kind::TextAbsent => Expectation::TextAbsent { path, text },
             Kind::ManifestScript => Expectation::ManifestScript {
-                path: given(&path).unwrap_or_else(|| USUAL_MANIFEST.into()),
+                path: filled(&path).unwrap_or_else(|| USUAL_MANIFEST.into()),
                 name,
-                definition: given(&self.definition),
+                definition: filled(&self.definition),
             },
             Kind::DirectDependency => Expectation::DirectDependency {
                 ecosystem: self.ecosystem(),
                 name,
-                version: given(&self.version),
+                version: filled(&self.version),
                 expected,
             },
             Kind::StructuredKey => Expectation::StructuredKey {
                 path,
-                keys: self.keys.lines().filter_map(given).collect(),
-                value: given(&self.value),
+                keys: self.keys.lines().filter_map(filled).collect(),
+                value: filled(&self.value),
             },
         }
     }

@@ -63,8 +63,7 @@ pub fn CheckForm(CheckFormProps { unit, check, onclose }: &CheckFormProps) -> Ht
         move |event: SubmitEvent| {
             event.prevent_default();
             let request = (*draft).clone().send(unit.clone(), original.clone());
-            let onclose = onclose.clone();
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     let purposes = purposes(unit).iter().map(|&purpose| {

@@ -12,7 +12,7 @@ use yew::prelude::*;
 use crate::api::{self, ApiError, use_action, use_remote};
 use crate::checks::{Edit, ExpectationFields, Expected};
 use crate::i18n::t;
-use crate::ui::{self, Draft, Icon, use_draft};
+use crate::ui::{self, Draft, Icon, filled, use_draft};
 
 #[derive(Clone, Default)]
 struct Written {
@@ -25,7 +25,6 @@ struct Written {
 
 impl Written {
     fn request(&self, project: &str, follows: Option<String>) -> NewCommitment {
-        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let criterion = |(_, expected): &(u32, Expected)| NewCheck {
             purpose: CheckPurpose::Completion,
             expect: expected.expectation(),
@@ -33,8 +32,8 @@ impl Written {
         NewCommitment {
             project: project.to_owned(),
             text: self.text.clone(),
-            conditions: given(&self.conditions),
-            task: given(&self.task),
+            conditions: filled(&self.conditions),
+            task: filled(&self.task),
             follows,
             checks: self.criteria.iter().map(criterion).collect(),
         }
@@ -72,8 +71,7 @@ pub fn CommitmentForm(
         move |event: SubmitEvent| {
             event.prevent_default();
             let request = api::write_commitment(draft.request(&project, follows.clone()));
-            let onclose = onclose.clone();
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     let fault = |field| (action.error().and_then(ApiError::field) == Some(field)).then_some("true");

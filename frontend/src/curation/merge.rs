@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use hangar_api::projects::{Project, ProjectCard, ProjectQuery};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::api::{self, use_paged};
@@ -24,9 +23,8 @@ pub struct MergeProps {
 pub fn Merge(MergeProps { project, onclose }: &MergeProps) -> Html {
     let typed = use_state(String::new);
     let chosen = use_state(|| None::<Rc<ProjectCard>>);
-    let words = typed.trim();
     let found = use_paged(api::projects(&ProjectQuery {
-        q: (!words.is_empty()).then(|| words.to_owned()),
+        q: ui::filled(&typed),
         copies: Some(true),
         limit: Some(MOST_CANDIDATES),
         ..ProjectQuery::default()
@@ -56,9 +54,7 @@ pub fn Merge(MergeProps { project, onclose }: &MergeProps) -> Html {
     });
     let oninput = {
         let typed = typed.setter();
-        move |event: InputEvent| {
-            typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-        }
+        move |event: InputEvent| typed.set(ui::typed_text(event))
     };
     let body = html! {
         <>

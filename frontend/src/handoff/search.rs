@@ -28,7 +28,7 @@ pub fn Search(SearchProps { onsearch }: &SearchProps) -> Html {
         let typed = typed.clone();
         onsearch.reform(move |event: SubmitEvent| {
             event.prevent_default();
-            Some(typed.trim().to_owned()).filter(|text| !text.is_empty())
+            ui::filled(&typed)
         })
     };
     html! {

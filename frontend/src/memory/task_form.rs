@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use hangar_api::tasks::{MAX_TITLE_CHARS, NewTask, ProjectTask, TaskChange};
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use crate::api::{self, use_action};
@@ -64,7 +63,7 @@ pub fn TaskForm(TaskFormProps { project, task, onclose }: &TaskFormProps) -> Htm
                     autocomplete="off"
                     maxlength={MAX_TITLE_CHARS.to_string()}
                     value={(*title).clone()}
-                    oninput={move |event: InputEvent| set_title.set(event.target_unchecked_into::<HtmlInputElement>().value())}
+                    oninput={move |event: InputEvent| set_title.set(ui::typed_text(event))}
                 />
             </label>
             <label class="field">
@@ -76,7 +75,7 @@ pub fn TaskForm(TaskFormProps { project, task, onclose }: &TaskFormProps) -> Htm
                     rows="6"
                     placeholder={t!("task-description-hint")}
                     value={(*description).clone()}
-                    oninput={move |event: InputEvent| set_description.set(event.target_unchecked_into::<HtmlTextAreaElement>().value())}
+                    oninput={move |event: InputEvent| set_description.set(ui::typed_text(event))}
                 />
             </label>
             {ui::inline_error(action.error())}

@@ -5,6 +5,8 @@ use hangar_api::notifications::{
     DEFAULT_UNBACKED_DAYS, EventKind, MailSecurity, MailSettings, MessageLanguage,
 };
 
+use crate::ui::filled;
+
 #[derive(Clone, PartialEq)]
 pub struct Draft {
     pub kind: ChannelKind,
@@ -114,10 +116,6 @@ impl Draft {
             to: self.to.lines().filter_map(filled).collect(),
         }
     }
-}
-
-fn filled(text: &str) -> Option<String> {
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The fields of the channel form.
 
 use hangar_api::notifications::{ChannelKind, EventKind, MAX_DAYS, MailSecurity, MessageLanguage};
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::draft::Draft;
@@ -24,7 +24,7 @@ enum Entry {
 }
 
 pub struct Fields {
-    pub draft: UseStateHandle<Draft>,
+    pub draft: ui::Draft<Draft>,
     /// The field that the server refused, by its name there.
     pub at_fault: Option<String>,
     pub is_new: bool,
@@ -36,15 +36,6 @@ pub fn id_of(field: &str) -> String {
 }
 
 impl Fields {
-    pub fn edit<T: 'static>(&self, change: impl Fn(&mut Draft, T) + 'static) -> Callback<T> {
-        let draft = self.draft.clone();
-        Callback::from(move |value| {
-            let mut changed = (*draft).clone();
-            change(&mut changed, value);
-            draft.set(changed);
-        })
-    }
-
     fn invalid(&self, field: &str) -> Option<&'static str> {
         (self.at_fault.as_deref() == Some(field)).then_some("true")
     }
@@ -55,9 +46,7 @@ impl Fields {
             Entry::Secret => ("password", None, None),
             Entry::Required | Entry::Optional => ("text", None, None),
         };
-        let oninput = self.edit(move |draft, event: InputEvent| {
-            *text(draft) = event.target_unchecked_into::<HtmlInputElement>().value();
-        });
+        let oninput = self.draft.typed(move |draft, typed| *text(draft) = typed);
         html! {
             <input
                 id={id_of(field)}
@@ -84,7 +73,7 @@ impl Fields {
         is_on: bool,
         set: impl Fn(&mut Draft, bool) + 'static,
     ) -> Html {
-        let onchange = self.edit(move |draft, event: Event| {
+        let onchange = self.draft.edit(move |draft, event: Event| {
             set(draft, event.target_unchecked_into::<HtmlInputElement>().checked());
         });
         html! { <label class="tick"><input {id} type="checkbox" checked={is_on} {onchange} />{name}</label> }
@@ -142,7 +131,7 @@ impl Fields {
                 label={t!("mail-security")}
                 options={securities.map(|(value, name)| (value.to_string(), name)).to_vec()}
                 value={draft.security.to_string()}
-                onchange={self.edit(|draft, value: String| draft.security = value.parse().unwrap_or(draft.security))}
+                onchange={self.draft.edit(|draft, value: String| draft.security = value.parse().unwrap_or(draft.security))}
             />
         };
         let ports = Entry::Number { least: 1, most: u16::MAX.into() };
@@ -171,9 +160,7 @@ impl Fields {
                 autocapitalize="none"
                 spellcheck="false"
                 value={draft.to.clone()}
-                oninput={self.edit(|draft, event: InputEvent| {
-                    draft.to = event.target_unchecked_into::<HtmlTextAreaElement>().value();
-                })}
+                oninput={self.draft.typed(|draft, to| draft.to = to)}
             />
         };
         html! {
@@ -237,7 +224,7 @@ impl Fields {
     }
 
     pub fn language(&self) -> Html {
-        let choose = self.edit(|draft, language| draft.language = language);
+        let choose = self.draft.edit(|draft, language| draft.language = language);
         let buttons = Language::ALL.map(|language| {
             let (value, choose) = (message_language(language), choose.clone());
             let name = html! { <span lang={language.code()}>{language.name()}</span> };

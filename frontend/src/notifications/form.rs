@@ -22,7 +22,7 @@ pub struct FormProps {
 
 #[component]
 pub fn Form(FormProps { channel, onclose }: &FormProps) -> Html {
-    let draft = use_state(|| match channel {
+    let draft = ui::use_draft(|| match channel {
         Some(channel) => Draft::of(channel),
         None => Draft::new(message_language(Language::current()), format::time_zone()),
     });
@@ -86,7 +86,7 @@ pub fn Form(FormProps { channel, onclose }: &FormProps) -> Html {
 }
 
 fn kinds(fields: &Fields) -> Html {
-    let choose = fields.edit(|draft, kind| draft.kind = kind);
+    let choose = fields.draft.edit(|draft, kind| draft.kind = kind);
     let buttons = ChannelKind::VARIANTS.iter().map(|&kind| {
         let (is_on, choose) = (kind == fields.draft.kind, choose.clone());
         ui::segment(format!("kind-{kind}"), kind_name(kind).into(), is_on, move || {

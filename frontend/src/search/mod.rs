@@ -10,7 +10,6 @@ use gloo::utils::window;
 use hangar_api::inquiries::NewInquiry;
 use hangar_api::jobs::{JobKind, Task};
 use hangar_api::search::{MIN_SEARCH_CHARS, SearchQuery};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 use yew_router::Routable;
 
@@ -97,9 +96,7 @@ pub fn SearchScreen() -> Html {
     };
     let oninput = {
         let typed = typed.setter();
-        move |event: InputEvent| {
-            typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-        }
+        move |event: InputEvent| typed.set(ui::typed_text(event))
     };
     let languages = (portfolio.overview.ready().into_iter().flat_map(|all| &all.languages))
         .map(|total| (total.name.clone(), total.name.clone()));

@@ -130,7 +130,7 @@ fn Dismiss(DismissProps { found, onclose }: &DismissProps) -> Html {
     // The list may shift under an open dialog, which must keep to the key that it was opened for.
     let found = use_state(|| found.clone());
     let field = use_node_ref();
-    let action = use_action::<Dismissal>();
+    let action = use_action::<()>();
     let onsubmit = {
         let (field, action, onclose) = (field.clone(), action.clone(), onclose.clone());
         let fingerprint = found.finding.fingerprint.clone();
@@ -138,8 +138,7 @@ fn Dismiss(DismissProps { found, onclose }: &DismissProps) -> Html {
             event.prevent_default();
             let reason = field.cast::<HtmlInputElement>().map(|field| field.value());
             let request = api::dismiss(fingerprint.clone(), reason.unwrap_or_default());
-            let onclose = onclose.clone();
-            action.run(async move { request.await.inspect(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     html! {
@@ -161,18 +160,7 @@ fn Dismiss(DismissProps { found, onclose }: &DismissProps) -> Html {
                     />
                 </label>
                 {ui::inline_error(action.error())}
-                <div class="actions">
-                    <button type="button" class="button" onclick={onclose.reform(|_| ())}>
-                        {t!("cancel")}
-                    </button>
-                    <button
-                        type="submit"
-                        class="button primary"
-                        aria-busy={action.is_running().to_string()}
-                    >
-                        {t!("secret-dismiss")}
-                    </button>
-                </div>
+                {ui::form_actions(t!("secret-dismiss"), action.is_running(), onclose)}
             </form>
         </ui::Dialog>
     }

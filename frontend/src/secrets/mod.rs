@@ -27,7 +27,7 @@ pub fn SecretsScreen() -> Html {
         project: scope.project.clone(),
         machine: scope.machine.clone(),
         history: parameters.get("history"),
-        dismissed: parameters.get("dismissed").filter(|is_dismissed| *is_dismissed),
+        dismissed: parameters.switch("dismissed"),
         ..SecretQuery::default()
     };
     let inquirer = use_inquirer();

@@ -4,7 +4,7 @@ use gloo::utils::document;
 use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::projects::{ProjectCard, ProjectQuery};
 use js_sys::JsString;
-use web_sys::{HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 use yew_router::Routable;
 
@@ -98,7 +98,7 @@ pub fn Palette(PaletteProps { onclose }: &PaletteProps) -> Html {
         let (typed, highlighted) = (typed.setter(), highlighted.setter());
         let is_submitted = is_submitted.setter();
         move |event: InputEvent| {
-            typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
+            typed.set(ui::typed_text(event));
             highlighted.set(0);
             is_submitted.set(false);
         }

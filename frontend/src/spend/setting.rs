@@ -89,8 +89,7 @@ fn Form(FormProps { setting, onclose }: &FormProps) -> Html {
         move |event: SubmitEvent| {
             event.prevent_default();
             let request = api::change_spend(setting.change(&[0, 1].map(|it| draft[it].clone())));
-            let onclose = onclose.clone();
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     let (kind, step) = match setting {

@@ -103,8 +103,7 @@ fn Limits(LimitsProps { quota, onclose }: &LimitsProps) -> Html {
             event.prevent_default();
             let [catalog_limit, project_limit] = [0, 1].map(|it| changed(&draft[it], before[it]));
             let request = api::change_quota(QuotaChange { catalog_limit, project_limit });
-            let onclose = onclose.clone();
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(request, &onclose);
         }
     };
     let field = |index: usize, id: &'static str, label: String| {

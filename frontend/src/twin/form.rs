@@ -88,8 +88,7 @@ pub fn CriterionForm(FormProps { original, onclose }: &FormProps) -> Html {
             (draft.clone(), original.clone(), action.clone(), onclose.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let (request, onclose) = ((*draft).clone().send(original.clone()), onclose.clone());
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then((*draft).clone().send(original.clone()), &onclose);
         }
     };
     let coined = original.as_ref().map(|it| &*it.topic).filter(|topic| !TOPICS.contains(topic));

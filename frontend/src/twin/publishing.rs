@@ -152,8 +152,7 @@ fn DigestForm(DigestProps { onclose }: &DigestProps) -> Html {
         let (slug, action, onclose) = (slug.clone(), action.clone(), onclose.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let (request, onclose) = (api::twin::change(digest_of(&slug, true)), onclose.clone());
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then(api::twin::change(digest_of(&slug, true)), &onclose);
         }
     };
     let form = html! {

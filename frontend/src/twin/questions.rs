@@ -53,7 +53,7 @@ pub fn Lab() -> Html {
                 question,
                 project: Some(project).filter(|it| !it.is_empty()),
             });
-            action.run(async move { request.await.map(|_| clear.emit(())) });
+            action.run_then(request, &clear);
         }
     };
     let ask = html! { <button type="submit" class="button primary" aria-busy={action.is_running().to_string()}>{t!("twin-ask")}</button> };

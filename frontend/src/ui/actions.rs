@@ -93,10 +93,7 @@ pub fn Confirm(props: &ConfirmProps) -> Html {
     let action = use_action::<()>();
     let agree = {
         let (action, change, close) = (action.clone(), props.change.clone(), props.onclose.clone());
-        move |_| {
-            let (request, close) = (change.emit(()), close.clone());
-            action.run(async move { request.await.inspect(|()| close.emit(())) });
-        }
+        move |_| action.run_then(change.emit(()), &close)
     };
     let agree = props.is_ready.then(|| Callback::from(agree));
     html! {

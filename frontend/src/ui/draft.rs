@@ -42,6 +42,11 @@ pub fn typed_text(event: InputEvent) -> String {
     }
 }
 
+/// What was typed, trimmed, unless that leaves nothing.
+pub fn filled(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
 impl<T> Deref for Draft<T> {
     type Target = T;
 

@@ -33,7 +33,7 @@ pub use self::copy::{Command, CopyButton};
 pub use self::dialog::{Dialog, sheet};
 pub use self::disclosure::Disclosure;
 pub use self::download::Download;
-pub use self::draft::{Draft, typed_text, use_draft};
+pub use self::draft::{Draft, filled, typed_text, use_draft};
 pub use self::filtered::{Field, Filtered};
 pub use self::forms::{
     USUAL_SNOOZE_DAYS, close_action, final_actions, form_actions, menu, menu_field, radio,

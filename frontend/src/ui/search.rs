@@ -1,7 +1,6 @@
 //! A search box whose text is part of the address.
 
 use gloo::timers::callback::Timeout;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Icon;
@@ -43,7 +42,7 @@ pub fn SearchBox(props: &SearchBoxProps) -> Html {
     });
     let value = draft.as_ref().or(props.searched.as_ref()).cloned().unwrap_or_default();
     let oninput = move |event: InputEvent| {
-        draft.set(Some(event.target_unchecked_into::<HtmlInputElement>().value()));
+        draft.set(Some(super::typed_text(event)));
     };
     html! {
         <div class="search" role="search">

@@ -101,9 +101,7 @@ pub fn DecisionForm(props: &DecisionFormProps) -> Html {
         let (slug, onclose) = (props.slug.clone(), props.onclose.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let (request, onclose) =
-                ((*draft).clone().send(slug.clone(), (*original).clone()), onclose.clone());
-            action.run(async move { request.await.map(|_| onclose.emit(())) });
+            action.run_then((*draft).clone().send(slug.clone(), (*original).clone()), &onclose);
         }
     };
     let fault = action.error().and_then(ApiError::field).and_then(|field| field.rsplit('.').next());

@@ -13,7 +13,7 @@ use crate::hooks::agent_menu;
 use crate::i18n::t;
 use crate::predicates::operation_name;
 use crate::project::TabProps;
-use crate::ui::{self, use_draft};
+use crate::ui::{self, filled, use_draft};
 
 #[derive(Clone, PartialEq)]
 struct Question {
@@ -27,10 +27,9 @@ struct Question {
 impl Question {
     /// None while it lacks what its occasion is about.
     fn request(&self, slug: &str) -> Option<contract::Preview> {
-        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (task, path) = match self.road {
-            Road::Edit => (None, Some(given(&self.path)?)),
-            Road::Mcp => (Some(given(&self.task)?), given(&self.path)),
+            Road::Edit => (None, Some(filled(&self.path)?)),
+            Road::Mcp => (Some(filled(&self.task)?), filled(&self.path)),
             Road::Start | Road::Other => (None, None),
         };
         Some(contract::Preview {

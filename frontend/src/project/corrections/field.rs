@@ -1,6 +1,5 @@
 //! One thing that can be corrected: its name, its state, and why it was refused.
 
-use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::draft::Edit;
@@ -70,10 +69,7 @@ impl Field<'_, String> {
         let placeholder = if self.edit == Some(None) { t!("field-resetting-hint") } else { hint };
         let shown = shown.to_owned();
         let oninput = self.onedit.reform(move |event: InputEvent| {
-            let text = match event.target_dyn_into::<HtmlTextAreaElement>() {
-                Some(area) => area.value(),
-                None => event.target_unchecked_into::<HtmlInputElement>().value(),
-            };
+            let text = ui::typed_text(event);
             (text != shown).then_some(Some(text))
         });
         let (is_paragraph, is_command) = (kind == Text::Paragraph, kind == Text::Command);

@@ -102,10 +102,25 @@ pub fn out_of_reach(cause: String) -> Html {
 }
 
 pub fn arrived(title: String, text: String, onclose: &Callback<()>) -> Html {
+    html! { <Arrived {title} {text} {onclose} /> }
+}
+
+#[derive(Properties, PartialEq)]
+struct ArrivedProps {
+    title: String,
+    text: String,
+    onclose: Callback<()>,
+}
+
+/// Its button takes the focus from the controls that it replaces.
+#[component]
+fn Arrived(ArrivedProps { title, text, onclose }: &ArrivedProps) -> Html {
+    use_effect_with((), |()| ui::focus("arrived-done"));
     let done = html! {
-        <button type="button" class="button primary" onclick={onclose.reform(|_| ())}>
+        <button type="button" id="arrived-done" class="button primary" onclick={onclose.reform(|_| ())}>
             {t!("token-done")}
         </button>
     };
-    html! { <div class="calm arrived" role="alert">{ui::empty(Icon::Check, title, text, done)}</div> }
+    let news = ui::empty(Icon::Check, title.clone(), text.clone(), done);
+    html! { <div class="calm arrived" role="alert">{news}</div> }
 }

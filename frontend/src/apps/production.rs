@@ -70,7 +70,7 @@ fn stages(JobProgress { stage: now, done, total }: JobProgress) -> Html {
                     <li class={classes!((Some(stage) < now).then_some("passed"))} aria-current={(Some(stage) == now).then_some("step")}>{stage_name(stage)}</li>
                 }
             </ol>
-            <progress max={total.unwrap_or(1).to_string()} value={total.map(|_| done.to_string())} aria-label={now.map(stage_name)} />
+            <progress max={total.unwrap_or(1).to_string()} value={total.map(|_| done.to_string())} aria-label={now.map_or_else(|| t!("job-running"), stage_name)} />
         </>
     }
 }

@@ -43,7 +43,7 @@ fn CaseSheet(CaseProps { task, onclose }: &CaseProps) -> Html {
     ui::sheet(
         t!("case-title"),
         onclose.clone(),
-        html! { <div class="case" tabindex="0">{body}</div> },
+        html! { <div class="case" role="region" aria-label={t!("case-title")} tabindex="0">{body}</div> },
     )
 }
 

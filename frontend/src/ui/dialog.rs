@@ -27,10 +27,18 @@ pub fn Dialog(props: &DialogProps) -> Html {
         move || dialog.iter().for_each(HtmlDialogElement::close)
     });
     // The content fills the dialog, so only the backdrop has the dialog itself as its target.
+    // So has the click that ends a drag from the content to the backdrop, as in selecting text.
+    let began_inside = use_mut_ref(|| false);
+    let onmousedown = {
+        let (node, began_inside) = (node.clone(), began_inside.clone());
+        move |press: MouseEvent| {
+            *began_inside.borrow_mut() = press.target_dyn_into::<Node>() != node.get();
+        }
+    };
     let onclick = {
         let (node, onclose) = (node.clone(), props.onclose.clone());
         move |click: MouseEvent| {
-            if click.target_dyn_into::<Node>() == node.get() {
+            if !began_inside.take() && click.target_dyn_into::<Node>() == node.get() {
                 onclose.emit(());
             }
         }
@@ -41,6 +49,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
             class={props.class.clone()}
             aria-label={props.label.clone()}
             onclose={props.onclose.reform(|_| ())}
+            {onmousedown}
             {onclick}
         >
             <div>{props.children.clone()}</div>

@@ -70,7 +70,7 @@ fn stages(JobProgress { stage: now, done, total }: JobProgress) -> Html {
                     <li class={classes!((Some(stage) < now).then_some("passed"))} aria-current={(Some(stage) == now).then_some("step")}>{stage_name(stage)}</li>
                 }
             </ol>
-            <progress max={total.unwrap_or(1).to_string()} value={total.map(|_| done.to_string())} aria-label={now.map(stage_name)} />
+            <progress max={total.unwrap_or(1).to_string()} value={total.map(|_| done.to_string())} aria-label={now.map_or_else(|| t!("job-running"), stage_name)} />
         </>
     }
 }
@@ -79,7 +79,7 @@ fn made(job: &Job, Production { scripts, cuts, notes, calls, .. }: &Production) 
     html! {
         <>
             if !cuts.is_empty() && !job.machine_online {
-                <p class="callout warn">{Icon::Unplugged.view()}{t!("video-offline", machine = &job.machine)}</p>
+                {ui::callout(Some("warn"), Icon::Unplugged, t!("video-offline", machine = &job.machine))}
             } else if !cuts.is_empty() {
                 <div class="cuts">{for cuts.iter().map(|it| cut(job, it))}</div>
             }
@@ -96,7 +96,7 @@ fn made(job: &Job, Production { scripts, cuts, notes, calls, .. }: &Production) 
                     </p>
                     <ol class="script">{for script.lines.iter().map(|line| html! { <li dir="auto">{line}</li> })}</ol>
                 }
-                <p class="note">{t!("video-calls", count = *calls)}</p>
+                {ui::note(t!("video-calls", count = *calls))}
             </details>
         </>
     }

@@ -43,14 +43,14 @@ fn CaseSheet(CaseProps { task, onclose }: &CaseProps) -> Html {
     ui::sheet(
         t!("case-title"),
         onclose.clone(),
-        html! { <div class="case" tabindex="0">{body}</div> },
+        html! { <div class="case" role="region" aria-label={t!("case-title")} tabindex="0">{body}</div> },
     )
 }
 
 fn column(name: &str, title: String, about: String, content: Option<Html>) -> Html {
     html! {
         <section id={format!("case-{name}")}>
-            <header><h3>{title}</h3><p class="note">{about}</p></header>
+            <header><h3>{title}</h3>{ui::note(about)}</header>
             {content.unwrap_or_else(ui::unknown)}
         </section>
     }

@@ -10,7 +10,6 @@ use gloo::utils::window;
 use hangar_api::inquiries::NewInquiry;
 use hangar_api::jobs::{JobKind, Task};
 use hangar_api::search::{MIN_SEARCH_CHARS, SearchQuery};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 use yew_router::Routable;
 
@@ -21,7 +20,7 @@ use crate::inquiry::{self, Filters, Scope, Status, use_scope};
 use crate::navigation::{self, use_parameters, with_query};
 use crate::route::Route;
 use crate::shell::use_portfolio;
-use crate::ui::{self, Icon, Title};
+use crate::ui::{self, Icon};
 
 const FIELD: &str = "code-search";
 /// How the server starts a refusal of the text, which means nothing to someone at the screen.
@@ -97,9 +96,7 @@ pub fn SearchScreen() -> Html {
     };
     let oninput = {
         let typed = typed.setter();
-        move |event: InputEvent| {
-            typed.set(event.target_unchecked_into::<HtmlInputElement>().value())
-        }
+        move |event: InputEvent| typed.set(ui::typed_text(event))
     };
     let languages = (portfolio.overview.ready().into_iter().flat_map(|all| &all.languages))
         .map(|total| (total.name.clone(), total.name.clone()));
@@ -117,11 +114,7 @@ pub fn SearchScreen() -> Html {
     let is_invalid = is_short || fault.is_some();
     html! {
         <>
-            <Title text={t!("search-title")} />
-            <header class="heading">
-                <h1>{t!("search-title")}</h1>
-                <p>{t!("search-about")}</p>
-            </header>
+            {ui::heading(t!("search-title"), t!("search-about"))}
             <form class="code-search" role="search" autocomplete="off" {onsubmit}>
                 <div class="search">
                     {Icon::Search.view()}

@@ -53,7 +53,7 @@ pub fn Lab() -> Html {
                 question,
                 project: Some(project).filter(|it| !it.is_empty()),
             });
-            action.run(async move { request.await.map(|_| clear.emit(())) });
+            action.run_then(request, &clear);
         }
     };
     let ask = html! { <button type="submit" class="button primary" aria-busy={action.is_running().to_string()}>{t!("twin-ask")}</button> };
@@ -118,10 +118,10 @@ fn row(it: &Question, is_operator: bool) -> Html {
     };
     let answer = match (it.state, &it.draft) {
         (QuestionState::Waiting, _) => html! { <Awaited job={it.job} /> },
-        (QuestionState::Abstained, _) => html! { <p class="note">{t!("twin-abstained")}</p> },
+        (QuestionState::Abstained, _) => ui::note(t!("twin-abstained")),
         (QuestionState::Drafted, draft) => html! {
             <div class="similar">
-                <p class="note">{t!("twin-draft-by", model = it.model.as_deref().unwrap_or_default())}</p>
+                {ui::note(t!("twin-draft-by", model = it.model.as_deref().unwrap_or_default()))}
                 <p class="draft" dir="auto">{or_purged(draft.as_deref().unwrap_or_default())}</p>
                 for rule in &it.citations {
                     <p class="note" dir="auto">{t!("twin-going-by", text = &rule.text)}</p>

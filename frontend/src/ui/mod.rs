@@ -17,6 +17,7 @@ mod roving;
 pub mod scores;
 mod search;
 mod states;
+mod text;
 mod upload;
 
 use gloo::utils::document;
@@ -32,7 +33,7 @@ pub use self::copy::{Command, CopyButton};
 pub use self::dialog::{Dialog, sheet};
 pub use self::disclosure::Disclosure;
 pub use self::download::Download;
-pub use self::draft::{Draft, typed_text, use_draft};
+pub use self::draft::{Draft, filled, typed_text, use_draft};
 pub use self::filtered::{Field, Filtered};
 pub use self::forms::{
     USUAL_SNOOZE_DAYS, close_action, final_actions, form_actions, menu, menu_field, radio,
@@ -43,6 +44,7 @@ pub use self::qr::qr_code;
 pub use self::roving::{Roving, use_roving};
 pub use self::search::SearchBox;
 pub use self::states::{empty, failure, inline_error, loaded, not_found, settled, skeleton};
+pub use self::text::{blank, callout, heading, note, overline, tag, untranslated, warning};
 pub use self::upload::file_button;
 use crate::clock::use_clock;
 use crate::i18n::{format, t};

@@ -1,8 +1,8 @@
 //! Questions put to every machine, and the answers that the catalog keeps.
 
 use hangar_api::Page;
-use hangar_api::assets::{AssetTotals, ProjectAssets};
-use hangar_api::disk::{DiskTotals, ProjectDisk};
+use hangar_api::assets::ProjectAssets;
+use hangar_api::disk::ProjectDisk;
 use hangar_api::inquiries::{Answer, AnswerQuery, Inquiry, NewInquiry, TotalsQuery};
 use hangar_api::instructions::ProjectInstructions;
 use hangar_api::secrets::{
@@ -22,26 +22,14 @@ impl Client {
         self.json(self.request(Method::POST, &["inquiries", &id.to_string(), "read"])).await
     }
 
-    pub async fn cancel_inquiry(&self, id: i64) -> Result<Inquiry, Error> {
-        self.json(self.request(Method::POST, &["inquiries", &id.to_string(), "cancel"])).await
-    }
-
     /// Largest first.
     pub async fn disk(&self, query: &AnswerQuery) -> Result<Page<Answer<ProjectDisk>>, Error> {
         self.json(self.request(Method::GET, &["disk"]).query(query)).await
     }
 
-    pub async fn disk_totals(&self, query: &TotalsQuery) -> Result<DiskTotals, Error> {
-        self.json(self.request(Method::GET, &["disk", "totals"]).query(query)).await
-    }
-
     /// Most unused bytes first.
     pub async fn assets(&self, query: &AnswerQuery) -> Result<Page<Answer<ProjectAssets>>, Error> {
         self.json(self.request(Method::GET, &["assets"]).query(query)).await
-    }
-
-    pub async fn asset_totals(&self, query: &TotalsQuery) -> Result<AssetTotals, Error> {
-        self.json(self.request(Method::GET, &["assets", "totals"]).query(query)).await
     }
 
     pub async fn instructions(

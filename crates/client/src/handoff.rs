@@ -1,7 +1,6 @@
 //! Handoffs on other machines, and receipts.
 
 use hangar_api::Page;
-use hangar_api::agent_keys::{AgentKey, KeyScopes};
 use hangar_api::handoff::{
     HandoffReceipt, HandoffReceiptQuery, HandoffRequest, NewHandoffReceipt, NewHandoffRequest,
 };
@@ -30,12 +29,5 @@ impl Client {
         query: &HandoffReceiptQuery,
     ) -> Result<Page<HandoffReceipt>, Error> {
         self.json(self.request(Method::GET, &["handoffs"]).query(query)).await
-    }
-
-    pub async fn set_key_scopes(&self, key: i64, scopes: &KeyScopes) -> Result<AgentKey, Error> {
-        self.json(
-            self.request(Method::PUT, &["agent-keys", &key.to_string(), "scopes"]).json(scopes),
-        )
-        .await
     }
 }

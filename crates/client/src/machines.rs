@@ -3,23 +3,23 @@
 use hangar_api::Page;
 use hangar_api::access::{LoggedIn, Login, MachineCode, NewMachineCode};
 use hangar_api::jobs::{Job, JobQuery, NewJob};
-use hangar_api::machines::Machine;
+use hangar_api::machines::{Machine, MachineList};
 use hangar_api::watch::WatchOverview;
 use reqwest::Method;
 
 use crate::{Client, Error};
 
 impl Client {
+    pub async fn machines(&self) -> Result<MachineList, Error> {
+        self.json(self.request(Method::GET, &["machines"])).await
+    }
+
     pub async fn machine_code(&self, wanted: &NewMachineCode) -> Result<MachineCode, Error> {
         self.json(self.request(Method::POST, &["machine-codes"]).json(wanted)).await
     }
 
     pub async fn login(&self, login: &Login) -> Result<LoggedIn, Error> {
         self.json(self.request(Method::POST, &["login"]).json(login)).await
-    }
-
-    pub async fn revoke_own_token(&self) -> Result<(), Error> {
-        self.send(self.request(Method::DELETE, &["tokens", "own"])).await.map(drop)
     }
 
     pub async fn retire_machine(&self, name: &str) -> Result<Machine, Error> {
@@ -40,6 +40,10 @@ impl Client {
 
     pub async fn job(&self, id: i64) -> Result<Job, Error> {
         self.json(self.request(Method::GET, &["jobs", &id.to_string()])).await
+    }
+
+    pub async fn retry_job(&self, id: i64) -> Result<Job, Error> {
+        self.json(self.request(Method::POST, &["jobs", &id.to_string(), "retry"])).await
     }
 
     pub async fn cancel_job(&self, id: i64) -> Result<Job, Error> {

@@ -4,14 +4,7 @@ use reqwest::StatusCode;
 use reqwest::header::{ACCEPT, HeaderValue};
 use serde_json::Value;
 
-use crate::{Client, Error, ServerUrl};
-
-impl ServerUrl {
-    /// Where agents reach it.
-    pub fn mcp_url(&self) -> String {
-        format!("{}/mcp", self.as_str())
-    }
-}
+use crate::{Client, Error};
 
 impl Client {
     /// The JSON-RPC reply to `message`, in the protocol version `protocol`. A notification has none.

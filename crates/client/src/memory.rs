@@ -1,7 +1,6 @@
-//! Agents' keys, notes, the journal, tasks and the audit log.
+//! Notes, the journal, tasks and the audit log.
 
 use hangar_api::Page;
-use hangar_api::agent_keys::{AgentKeyList, CreatedAgentKey, NewAgentKey};
 use hangar_api::audit::{AuditQuery, AuditRow, Verification};
 use hangar_api::journal::{JournalEntry, JournalQuery};
 use hangar_api::notes::{
@@ -14,14 +13,6 @@ use reqwest::Method;
 use crate::{Client, Error};
 
 impl Client {
-    pub async fn agent_keys(&self) -> Result<AgentKeyList, Error> {
-        self.json(self.request(Method::GET, &["agent-keys"])).await
-    }
-
-    pub async fn create_agent_key(&self, wanted: &NewAgentKey) -> Result<CreatedAgentKey, Error> {
-        self.json(self.request(Method::POST, &["agent-keys"]).json(wanted)).await
-    }
-
     pub async fn proposals(&self, query: &ProposalQuery) -> Result<Page<Proposal>, Error> {
         self.json(self.request(Method::GET, &["approvals"]).query(query)).await
     }

@@ -1,7 +1,6 @@
 //! Having memory found, and the steps that lead there.
 
 use hangar_api::bridge::Bridge;
-use hangar_api::jobs::Job;
 use hangar_api::studies::{StudyPlan, StudyRequest};
 use reqwest::Method;
 
@@ -10,10 +9,6 @@ use crate::{Client, Error};
 impl Client {
     pub async fn study(&self, wanted: &StudyRequest) -> Result<StudyPlan, Error> {
         self.json(self.request(Method::POST, &["studies"]).json(wanted)).await
-    }
-
-    pub async fn retry_job(&self, id: i64) -> Result<Job, Error> {
-        self.json(self.request(Method::POST, &["jobs", &id.to_string(), "retry"])).await
     }
 
     pub async fn bridge(&self) -> Result<Bridge, Error> {

@@ -39,8 +39,8 @@ impl ServerUrl {
 
     /// Whether both lead to one server, as `localhost` and `127.0.0.1` do on one port.
     pub fn is_same_server(&self, other: &Self) -> bool {
-        self == other
-            || (self.is_loopback() && other.is_loopback() && self.0.port() == other.0.port())
+        let is_same_port = self.0.port_or_known_default() == other.0.port_or_known_default();
+        self == other || (self.is_loopback() && other.is_loopback() && is_same_port)
     }
 
     /// Whether it leads to `port` of this machine, by any of the machine's addresses.
@@ -52,5 +52,18 @@ impl ServerUrl {
 
     pub fn is_loopback(&self) -> bool {
         hangar_catalog::loopback::is_loopback(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loopback_is_one_server_only_on_one_port() {
+        let url = |text: &str| ServerUrl::parse(text).unwrap();
+        assert!(url("localhost:4173").is_same_server(&url("http://127.0.0.1:4173")));
+        assert!(!url("localhost:4173").is_same_server(&url("localhost:4174")));
+        assert!(!url("https://localhost").is_same_server(&url("http://localhost")));
     }
 }

@@ -3,14 +3,13 @@ use hangar_api::risk::{CheckoutAtRisk, RiskLevel, RiskQuery};
 use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
-use super::notify::date;
 use super::one_of;
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
 use crate::views::checkout::Details;
 use crate::views::risks::placeholder_note;
-use crate::views::words::ago;
+use crate::views::words::{ago, date};
 
 #[derive(clap::Args)]
 pub struct Args {

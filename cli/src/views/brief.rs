@@ -5,8 +5,8 @@ use hangar_api::brief::Brief;
 use hangar_api::git::AgentCommits;
 
 use super::checkout::{Details, commit, join};
+use super::runs;
 use super::words::{ago, count, number};
-use crate::commands::runs::words;
 use crate::terminal::{Tone, printable};
 
 pub fn report(brief: &Brief) -> String {
@@ -53,7 +53,7 @@ fn updates(brief: &Brief) -> String {
     details.line(&heading("Upgrades that wait for you", "`hangar runs show RUN`"));
     for update in &brief.updates {
         let (subject, verdict) =
-            (words::subject(Some(&update.upgrade)), words::verdict(update.verdict).1);
+            (runs::subject(Some(&update.upgrade)), runs::verdict(update.verdict).1);
         details
             .line(&printable(&format!("  {}  {}: {subject}, {verdict}", update.id, update.slug)));
     }

@@ -3,8 +3,10 @@
 pub mod brief;
 pub mod checkout;
 pub mod copies;
+pub mod jobs;
 pub mod projects;
 pub mod risks;
+pub mod runs;
 pub mod scan;
 pub mod side_by_side;
 pub mod stack;

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 pub const UNKNOWN: &str = "unknown";
 
@@ -56,6 +57,11 @@ pub fn ago(then: Timestamp) -> String {
         _ => (minutes / (365 * DAY), "year"),
     };
     format!("{} ago", count(amount, unit))
+}
+
+/// In this machine's zone.
+pub fn date(at: Timestamp) -> String {
+    at.to_zoned_datetime(TimeZone::system()).date().to_string()
 }
 
 /// A path on this machine, with `~` for the home folder.

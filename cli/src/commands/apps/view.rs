@@ -2,8 +2,8 @@ use hangar_api::apps::{App, ProviderStanding, Requirement};
 use hangar_api::jobs::{Job, JobResult};
 use hangar_api::videos::{Cut, Script};
 
-use crate::commands::fleet::follow;
 use crate::terminal::{self, Tone, printable};
+use crate::views;
 use crate::views::words::{ago, bytes, count};
 
 pub fn app(app: &App) -> String {
@@ -51,7 +51,7 @@ pub fn app(app: &App) -> String {
 
 pub fn video(job: &Job) -> String {
     let Some(JobResult::Video { production }) = &job.result else {
-        return format!("{}  {}", job.id, follow::summary(job));
+        return format!("{}  {}", job.id, views::jobs::summary(job));
     };
     let cut = |it: &Cut| {
         let voice = if it.narrated { ", narrated" } else { "" };

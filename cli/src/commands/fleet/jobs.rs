@@ -10,6 +10,7 @@ use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
+use crate::views;
 use crate::views::words::{ago, number};
 
 #[derive(clap::Args)]
@@ -54,11 +55,13 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
                 _ => client.job(id).await?,
             };
             let job = follow::follow(&client, job).await?;
-            context.report(&job, follow::summary)?;
+            context.report(&job, views::jobs::summary)?;
             Ok(follow::exit([&job]))
         }
-        Some(Action::Cancel { id }) => context
-            .report(&follow::follow(&client, client.cancel_job(id).await?).await?, follow::summary),
+        Some(Action::Cancel { id }) => context.report(
+            &follow::follow(&client, client.cancel_job(id).await?).await?,
+            views::jobs::summary,
+        ),
     }
 }
 
@@ -76,10 +79,10 @@ fn list(jobs: &Page<Job>) -> String {
     let row = |job: &Job| {
         [
             (Tone::Quiet, job.id.to_string()),
-            (Tone::Strong, follow::action(job)),
+            (Tone::Strong, views::jobs::action(job)),
             (Tone::Plain, job.machine.clone()),
             (Tone::Plain, ago(job.created_at)),
-            follow::standing(job),
+            views::jobs::standing(job),
         ]
     };
     let more =

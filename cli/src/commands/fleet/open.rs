@@ -11,6 +11,7 @@ use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::printable;
+use crate::views;
 use crate::views::words::{listed, local_path};
 
 #[derive(clap::Args)]
@@ -63,7 +64,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     }
     let wanted = NewJob { task: Task::Open { with }, machine: None, checkout: Some(checkout.id) };
     let job = follow::follow(&client, client.create_job(&wanted).await?).await?;
-    let (text, exit) = (follow::summary(&job), follow::exit([&job]));
+    let (text, exit) = (views::jobs::summary(&job), follow::exit([&job]));
     let program = match &job.result {
         Some(JobResult::Open { program }) => Some(program.clone()),
         _ => None,

@@ -9,6 +9,7 @@ use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{Tone, printable};
+use crate::views;
 
 #[derive(clap::Args)]
 #[command(mut_arg("project", |project| project.required(false)))]
@@ -59,7 +60,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         let refused = report.refused.iter().map(|refusal| {
             format!("{}\n  {}", Tone::Warning.paint(&refusal.error), printable(&refusal.hint))
         });
-        report.jobs.iter().map(follow::summary).chain(refused).collect::<Vec<_>>().join("\n")
+        report.jobs.iter().map(views::jobs::summary).chain(refused).collect::<Vec<_>>().join("\n")
     })?;
     Ok(follow::exit(&report.jobs))
 }

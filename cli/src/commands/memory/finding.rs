@@ -11,6 +11,7 @@ use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, Tone};
+use crate::views;
 use crate::views::words::{count, number};
 
 #[derive(Subcommand)]
@@ -158,5 +159,5 @@ fn summary(jobs: &[Job]) -> String {
         _ => ("Review them with", "hangar approvals"),
     };
     let next = has_proposed.then(|| format!("{words} {}", Tone::Command.paint(command)));
-    Vec::from_iter(jobs.iter().map(follow::summary).chain(next)).join("\n")
+    Vec::from_iter(jobs.iter().map(views::jobs::summary).chain(next)).join("\n")
 }

@@ -14,6 +14,7 @@ use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{Tone, printable};
+use crate::views;
 use crate::views::words::ago;
 
 /// How long this machine's worker may take to report a model that was just connected.
@@ -62,7 +63,7 @@ pub async fn run(
         queue(&client, &slug, &DescriptionRequest { language, force, machine }, context).await?;
     let job = follow::follow(&client, job).await?;
     if !job.state.is_finished() {
-        return context.report(&job, follow::summary);
+        return context.report(&job, views::jobs::summary);
     }
     let cached = follow::result_of(&client, job).await? == JobResult::Describe { written: None };
     let mut written = client.project(&slug).await?.model_descriptions.into_iter();

@@ -7,7 +7,6 @@ mod view;
 
 use clap::Subcommand;
 
-pub use self::view::date;
 use crate::context::Context;
 use crate::failure::Outcome;
 

@@ -4,16 +4,10 @@ use hangar_api::notifications::{
     Channel, ChannelList, Delivery, DeliveryList, DeliveryState, EventKind, Snooze, SnoozeList,
 };
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable};
-use crate::views::words::{ago, count};
-
-/// In this machine's zone.
-pub fn date(at: Timestamp) -> String {
-    at.to_zoned_datetime(TimeZone::system()).date().to_string()
-}
+use crate::views::words::{ago, count, date};
 
 pub fn channels(list: &ChannelList) -> String {
     if list.items.is_empty() {

@@ -14,6 +14,7 @@ use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{self, Tone};
+use crate::views;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -79,7 +80,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         Some(Action::Discard { id }) => client.discard_run(id).await?,
     };
     let job = follow::follow(&client, job).await?;
-    context.report(&job, follow::summary)?;
+    context.report(&job, views::jobs::summary)?;
     Ok(follow::exit([&job].into_iter().filter(|job| job.state != JobState::Cancelled)))
 }
 

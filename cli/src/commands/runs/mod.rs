@@ -4,7 +4,6 @@ mod catalog;
 mod folder;
 mod summary;
 mod view;
-pub mod words;
 
 use std::path::{Path, PathBuf};
 

@@ -3,12 +3,11 @@ use hangar_api::runs::{
     NewRuns, ProposalState, QueuedRuns, Run, RunReport, RunVerdict, StepState, Upgrade,
 };
 
-use super::words;
-use crate::commands::fleet::follow;
 use crate::terminal::progress::Progress;
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable, verbatim};
 use crate::views::words::{ago, count};
+use crate::views::{self, runs};
 
 /// The report of a run that there was no reason to begin.
 pub fn unrun(
@@ -36,14 +35,14 @@ impl Narrator {
             if step.state == StepState::Running {
                 let progress = self
                     .progress
-                    .get_or_insert_with(|| Progress::start(&printable(&words::step(step))));
+                    .get_or_insert_with(|| Progress::start(&printable(&runs::step(step))));
                 return progress.detail(step.log.trim_end().lines().last().unwrap_or_default());
             }
             (self.progress, self.told) = (None, self.told + 1);
-            let (tone, ending) = words::ending(step);
+            let (tone, ending) = runs::ending(step);
             terminal::note(&format!(
                 "{}  {}",
-                Tone::Quiet.paint(&words::step(step)),
+                Tone::Quiet.paint(&runs::step(step)),
                 tone.paint(&ending)
             ));
         }
@@ -52,10 +51,10 @@ impl Narrator {
 
 pub fn logs(report: &RunReport) -> String {
     let steps = report.steps.iter().map(|step| {
-        let (tone, ending) = words::ending(step);
+        let (tone, ending) = runs::ending(step);
         format!(
             "{}  {}\n{}",
-            Tone::Strong.paint(&words::step(step)),
+            Tone::Strong.paint(&runs::step(step)),
             tone.paint(&ending),
             verbatim(&step.log)
         )
@@ -66,7 +65,7 @@ pub fn logs(report: &RunReport) -> String {
 pub fn run(run: &Run) -> String {
     match run.report.outcome {
         Some(_) => report(&run.report, Some(run)),
-        None => follow::summary(&run.job),
+        None => views::jobs::summary(&run.job),
     }
 }
 
@@ -74,17 +73,17 @@ pub fn report(report: &RunReport, kept: Option<&Run>) -> String {
     let Some(verdict) = report.verdict else {
         return "The run was stopped, and nothing of it is left.".to_owned();
     };
-    let (tone, label, _) = words::verdict(verdict);
+    let (tone, label, _) = runs::verdict(verdict);
     let subject = report
         .upgrade
         .as_ref()
-        .map(|it| format!("{}: ", Tone::Strong.paint(&words::subject(Some(it)))));
+        .map(|it| format!("{}: ", Tone::Strong.paint(&runs::subject(Some(it)))));
     let explanation =
-        printable(&words::explanation(verdict, report.detail.as_deref()).replace('\n', " "));
+        printable(&runs::explanation(verdict, report.detail.as_deref()).replace('\n', " "));
     let clears =
         report.upgrade.as_ref().map(|it| it.advisories.join(", ")).filter(|ids| !ids.is_empty());
     let fields = [
-        ("Isolation", words::isolation(report)),
+        ("Isolation", runs::isolation(report)),
         ("Clears", clears.filter(|_| report.branch.is_some())),
         ("Branch", report.branch.clone()),
         ("Machine", kept.map(|run| run.job.machine.clone())),
@@ -92,7 +91,7 @@ pub fn report(report: &RunReport, kept: Option<&Run>) -> String {
     ];
     let headline = format!("{}{}. {explanation}", subject.unwrap_or_default(), tone.paint(label));
     let mut lines = vec![terminal::fields(headline, fields)];
-    lines.extend(words::cautions(report).iter().map(|caution| Tone::Warning.paint(caution)));
+    lines.extend(runs::cautions(report).iter().map(|caution| Tone::Warning.paint(caution)));
     lines.extend(
         report
             .excerpt
@@ -137,12 +136,12 @@ pub fn list(page: &Page<Run>) -> String {
     ];
     let rows = page.items.iter().map(|run| {
         let verdict =
-            run.report.verdict.map(words::verdict).map(|(tone, label, _)| (tone, label.to_owned()));
+            run.report.verdict.map(runs::verdict).map(|(tone, label, _)| (tone, label.to_owned()));
         [
             (Tone::Quiet, run.id.to_string()),
             (Tone::Strong, project(run).to_owned()),
-            (Tone::Plain, words::subject(run.report.upgrade.as_ref())),
-            verdict.unwrap_or_else(|| follow::standing(&run.job)),
+            (Tone::Plain, runs::subject(run.report.upgrade.as_ref())),
+            verdict.unwrap_or_else(|| views::jobs::standing(&run.job)),
             (Tone::Plain, run.report.isolation.map(|it| it.to_string()).unwrap_or_default()),
             (Tone::Plain, run.proposal.map(|it| it.to_string()).unwrap_or_default()),
             (Tone::Quiet, ago(run.job.created_at)),
@@ -156,10 +155,10 @@ pub fn queued(QueuedRuns { items, skipped }: &QueuedRuns) -> String {
         return "No project in the catalog uses that package.".to_owned();
     }
     let runs = items.iter().map(|run| {
-        format!("  {}  {}: {}", run.id, project(run), words::subject(run.report.upgrade.as_ref()))
+        format!("  {}  {}: {}", run.id, project(run), runs::subject(run.report.upgrade.as_ref()))
     });
     let others = skipped.iter().map(|it| {
-        format!("  {}: {}", it.project, words::explanation(it.verdict, it.detail.as_deref()))
+        format!("  {}: {}", it.project, runs::explanation(it.verdict, it.detail.as_deref()))
     });
     let mut lines =
         vec![format!("Queued {}. `hangar runs` shows how they go.", count(items.len(), "run"))];

@@ -17,6 +17,7 @@ use crate::commands::fleet::follow;
 use crate::context::{self, Context};
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{self, Tone, printable};
+use crate::views;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -75,7 +76,7 @@ async fn await_answer(job: Option<i64>, client: &Client) -> Result<(), Failure> 
         JobState::Failed | JobState::Cancelled => follow::result_of(client, job).await.map(drop),
         JobState::Succeeded => Ok(()),
         _ => {
-            terminal::note(&follow::summary(&job));
+            terminal::note(&views::jobs::summary(&job));
             Ok(())
         }
     }

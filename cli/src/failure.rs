@@ -1,8 +1,11 @@
 //! How a command ends: its exit code and, on failure, the cause and the next step.
 
 use std::fmt::Display;
+use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 
+use hangar_api::jobs::JobFailure;
 use hangar_api::refusal::{Refusal, RefusalCode};
 use hangar_server::{ApiError, DatabaseError};
 
@@ -39,6 +42,10 @@ impl Failure {
         Self { message: message.to_string(), hint: hint.into(), exit }
     }
 
+    pub fn unwritten(file: &Path, error: &io::Error, hint: &str) -> Self {
+        Self::new(Exit::Failed, format!("`{}` could not be written: {error}", file.display()), hint)
+    }
+
     pub fn report(self) -> ExitCode {
         let lines =
             |text: &str| text.lines().map(terminal::printable).collect::<Vec<_>>().join("\n");
@@ -62,6 +69,12 @@ impl From<Refusal> for Failure {
             _ => refusal.hint,
         };
         Self::new(exit, refusal.error, hint)
+    }
+}
+
+impl From<JobFailure> for Failure {
+    fn from(failure: JobFailure) -> Self {
+        Self::new(Exit::Failed, failure.error, failure.hint)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use hangar_catalog::text::one_line;
 
-use crate::failure::{Exit, Failure};
+use crate::failure::Failure;
 
 const MOST_ROWS: usize = 200;
 
@@ -21,10 +21,8 @@ impl SummaryArg {
     pub fn append(&self, summary: impl FnOnce() -> Summary) -> Result<(), Failure> {
         let Some(path) = &self.summary else { return Ok(()) };
         let file = OpenOptions::new().create(true).append(true).open(path);
-        file.and_then(|mut file| file.write_all(summary().0.as_bytes())).map_err(|error| {
-            let message = format!("`{}` could not be written: {error}", path.display());
-            Failure::new(Exit::Failed, message, "Name another file for --summary")
-        })
+        file.and_then(|mut file| file.write_all(summary().0.as_bytes()))
+            .map_err(|error| Failure::unwritten(path, &error, "Name another file for --summary"))
     }
 }
 

@@ -13,12 +13,11 @@ use hangar_worker::MachineHooks;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::connect::install::warn;
 use super::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::table::{self, Column};
-use crate::terminal::{Tone, printable};
+use crate::terminal::{Tone, printable, warn};
 use crate::views::words::{count, local_path};
 
 const REPORT_PATIENCE: Duration = Duration::from_secs(5);

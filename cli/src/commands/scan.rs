@@ -67,12 +67,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     })?;
     if let Some(file) = &args.out {
         write_document(file, &document).map_err(|error| {
-            let message = format!("`{}` could not be written: {error}", file.display());
-            Failure::new(
-                Exit::Failed,
-                message,
-                "Give --out a file in a folder that you can write to",
-            )
+            Failure::unwritten(file, &error, "Give --out a file in a folder that you can write to")
         })?;
     }
     if let Some(client) = client {

@@ -81,6 +81,12 @@ pub fn note(text: &str) {
     writeln!(anstream::stderr(), "{text}").ok();
 }
 
+/// Says on stderr what is amiss, and the next step.
+pub fn warn(risk: &str, step: &str) {
+    note(&format!("{} {}", Tone::Warning.paint("warning:"), printable(risk)));
+    note(&format!("{} {}", Tone::Strong.paint("hint:"), printable(step)));
+}
+
 fn finish(written: io::Result<()>) -> Result<(), Failure> {
     match written {
         // The reader, such as `head`, has all that it wants.

@@ -11,14 +11,14 @@ use hangar_api::refusal::RefusalCode;
 use hangar_client::Error::Refused;
 use serde::Serialize;
 
-use super::install::{self, Install, PLACEHOLDER, warn};
+use super::install::{self, Install, PLACEHOLDER};
 use super::keyless_client;
 use super::protect::{self, Protection};
 use super::survey::{Installed, Survey, shown};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::table::{self, Column};
-use crate::terminal::{self, Tone, printable, prompt};
+use crate::terminal::{self, Tone, printable, prompt, warn};
 
 #[derive(clap::Args)]
 #[command(mut_arg("http", |it| it.requires("client")))]

@@ -13,7 +13,7 @@ use super::protect::{self, Protection};
 use super::survey::{HOME_VARIABLE, git_warning, shown};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
-use crate::terminal::{self, Tone, printable};
+use crate::terminal::{self, Tone, warn};
 
 pub const PLACEHOLDER: &str = "hangar_PASTE_YOUR_KEY_HERE";
 
@@ -140,11 +140,6 @@ pub fn transport(route: &Route) -> &'static str {
         Route::Http { .. } => "http",
         Route::Bridge { .. } => "stdio",
     }
-}
-
-pub fn warn(risk: &str, step: &str) {
-    terminal::note(&format!("{} {}", Tone::Warning.paint("warning:"), printable(risk)));
-    terminal::note(&format!("{} {}", Tone::Strong.paint("hint:"), printable(step)));
 }
 
 impl Report {

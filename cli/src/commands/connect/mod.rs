@@ -3,7 +3,7 @@
 mod bridge;
 pub mod client;
 pub mod everyone;
-pub mod install;
+mod install;
 mod keys;
 mod new_key;
 mod protect;

@@ -9,13 +9,13 @@ use hangar_client::Client;
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use super::install::{self, Install, warn};
+use super::install::{self, Install};
 use super::keys::reach;
 use super::survey::{Installed, Survey, install_command, shown};
 use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal::{self, printable};
+use crate::terminal::{self, printable, warn};
 
 #[derive(clap::Args)]
 #[command(mut_arg("http", |it| it.requires("install")), mut_arg("protect", |it| it.requires("install")))]

@@ -7,11 +7,10 @@ use hangar_agents::settings::{DenyRules, Places};
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use super::install::warn;
 use super::survey::shown;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
-use crate::terminal::prompt;
+use crate::terminal::{prompt, warn};
 
 const LIMIT: &str = "They stop an agent that wanders, not one that means to get past them";
 

@@ -53,7 +53,7 @@ pub async fn result_of(client: &Client, job: Job) -> Result<JobResult, Failure> 
             format!("`{}` is offline", job.machine),
             "Wake it, or start its worker with `hangar watch`",
         )),
-        (None, Some(failure)) => Err(Failure::new(Exit::Failed, failure.error, failure.hint)),
+        (None, Some(failure)) => Err(failure.into()),
         (None, None) => {
             Err(Failure::new(Exit::Failed, "It was cancelled", "Ask again if you want it"))
         }

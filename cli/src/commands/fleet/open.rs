@@ -56,8 +56,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let path = checkout.path.clone();
 
     if machine == here {
-        let program = hangar_worker::open(Path::new(&path), with, &context.home()?.policy()?)
-            .map_err(|failure| Failure::new(Exit::Failed, failure.error, failure.hint))?;
+        let program = hangar_worker::open(Path::new(&path), with, &context.home()?.policy()?)?;
         let text = printable(&format!("Opened {} with {program}.", local_path(&path)));
         return context
             .report(&Opened { machine, path, program: Some(program), job: None }, |_| text);

@@ -24,7 +24,7 @@ pub async fn ask(
         request = client.read_handoff_request(request.job.id).await?;
     }
     request.answer.ok_or_else(|| match request.job.failure {
-        Some(failure) => Failure::new(Exit::Failed, failure.error, failure.hint),
+        Some(failure) => failure.into(),
         None => Failure::new(Exit::Failed, format!("`{machine}` gave no answer"), "Ask again"),
     })
 }

@@ -31,12 +31,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     };
     match &args.out {
         Some(file) => fs::write(file, format!("{document:#}\n")).map_err(|error| {
-            let message = format!("`{}` could not be written: {error}", file.display());
-            Failure::new(
-                Exit::Failed,
-                message,
-                "Give --out a file in a folder that you can write to",
-            )
+            Failure::unwritten(file, &error, "Give --out a file in a folder that you can write to")
         })?,
         None => terminal::print_json(&document)?,
     }

@@ -55,13 +55,7 @@ pub async fn export(
     let export = client.export_memory(&query).await?;
     drop(progress);
     let Some(out) = out else { return terminal::print_json(&export).map(|()| Exit::Success) };
-    write(&export, &out).map_err(|error| {
-        Failure::new(
-            Exit::Failed,
-            format!("`{}` could not be written: {error}", out.display()),
-            "Name another file",
-        )
-    })?;
+    write(&export, &out).map_err(|error| Failure::unwritten(&out, &error, "Name another file"))?;
     let items = export.notes.len()
         + export.decisions.len()
         + export.commitments.len()

@@ -8,7 +8,7 @@ use hangar_api::secrets::{SecretFinding, Severity};
 use serde_json::{Value, json};
 
 use super::report::{Finding, Report};
-use crate::failure::{Exit, Failure};
+use crate::failure::Failure;
 use crate::terminal;
 
 const SCHEMA: &str =
@@ -23,8 +23,7 @@ pub fn write(report: &Report, folder: Option<&Path>, file: &Path) -> Result<(), 
         return terminal::print_json(&log);
     }
     fs::write(file, format!("{log:#}\n")).map_err(|error| {
-        let message = format!("`{}` could not be written: {error}", file.display());
-        Failure::new(Exit::Failed, message, "Give --sarif a file in a folder that you can write to")
+        Failure::unwritten(file, &error, "Give --sarif a file in a folder that you can write to")
     })
 }
 

@@ -172,6 +172,16 @@ impl Context {
         self.client(TokenFile::Operator).or_else(|_| self.client(TokenFile::Machine))
     }
 
+    /// Whether a server is named, or the home has one.
+    pub fn has_server(&self) -> bool {
+        self.server.is_some() || self.home().is_ok_and(|it| matches!(it.server_url(), Ok(Some(_))))
+    }
+
+    /// What the catalog calls this machine, which may not be its host name.
+    pub async fn machine_in_catalog(&self) -> Option<String> {
+        self.client(TokenFile::Machine).ok()?.session().await.ok()?.machine
+    }
+
     /// Asks before deleting data or granting consent. Without a terminal only `--yes` answers.
     pub fn confirm(&self, question: &str) -> Result<bool, Failure> {
         if self.yes { Ok(true) } else { terminal::prompt::confirm(question, false) }

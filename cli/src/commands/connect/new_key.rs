@@ -54,7 +54,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let client = context.client(TokenFile::Operator)?;
     let machine = match args.machine {
         Some(machine) => machine,
-        None => this_machine(context).await,
+        None => context.machine_in_catalog().await.unwrap_or_else(hangar_local::machine_name),
     };
     let mut projects = Vec::new();
     for typed in args.project.iter().chain(&args.only) {
@@ -88,12 +88,6 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         Some(installed) => installed.text(Some(described(created)), is_for_project),
         None => introduce(created, url),
     })
-}
-
-/// The name that the catalog has for it, which may not be the host's.
-async fn this_machine(context: &Context) -> String {
-    let known = async { context.client(TokenFile::Machine).ok()?.session().await.ok()?.machine };
-    known.await.unwrap_or_else(hangar_local::machine_name)
 }
 
 async fn folder(

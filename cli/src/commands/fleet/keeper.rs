@@ -16,9 +16,7 @@ pub enum Keeper {
 
 impl Keeper {
     pub async fn reach(context: &Context) -> Result<Self, Failure> {
-        let has_server = context.server.is_some()
-            || context.home().is_ok_and(|home| matches!(home.server_url(), Ok(Some(_))));
-        match context::variable("DATABASE_URL").filter(|_| !has_server) {
+        match context::variable("DATABASE_URL").filter(|_| !context.has_server()) {
             Some(url) => Ok(Self::Database(Database::open_existing(&url).await?)),
             None => context.client(TokenFile::Operator).map(Self::Api),
         }

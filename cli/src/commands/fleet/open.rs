@@ -47,7 +47,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     };
     let client = context.client(TokenFile::Operator)?;
     let project = client.project(&args.project.slug(&client).await?).await?;
-    let here = own_name(context).await;
+    let here = context.machine_in_catalog().await.unwrap_or_else(hangar_local::machine_name);
     let machine = args.machine.unwrap_or_else(|| here.clone());
     let present = || project.checkouts.iter().filter(|checkout| checkout.missing_since.is_none());
     let Some(checkout) = present().find(|checkout| checkout.machine == machine) else {
@@ -70,12 +70,6 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     };
     context.report(&Opened { machine, path, program, job: Some(job) }, |_| text)?;
     Ok(exit)
-}
-
-/// What the catalog calls this machine, which may not be its host name.
-async fn own_name(context: &Context) -> String {
-    let session = async { context.client(TokenFile::Machine).ok()?.session().await.ok()?.machine };
-    session.await.unwrap_or_else(hangar_local::machine_name)
 }
 
 fn not_there<'a>(

@@ -2,7 +2,6 @@ use hangar_api::capture::{BackfillPlan, BackfillRange, Backfilled};
 use hangar_api::jobs::{JobResult, NewJob, Task};
 use hangar_api::programs::AgentProgram;
 use hangar_client::Client;
-use hangar_local::TokenFile;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -96,9 +95,9 @@ pub async fn run(args: Args, client: &Client, context: &Context) -> Outcome {
 }
 
 pub async fn this_machine(context: &Context) -> Result<String, Failure> {
-    let named = async { context.client(TokenFile::Machine).ok()?.session().await.ok()?.machine };
     let hint = "Name one with --machine. `hangar machines` lists them";
-    named
+    context
+        .machine_in_catalog()
         .await
         .ok_or_else(|| Failure::new(Exit::Refused, "This machine is not in the catalog", hint))
 }

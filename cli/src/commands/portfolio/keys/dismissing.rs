@@ -111,15 +111,10 @@ pub async fn list(context: &Context) -> Outcome {
     })
 }
 
-fn has_catalog(context: &Context) -> bool {
-    let url = || context.home().ok()?.server_url().ok()?;
-    context.server.is_some() || url().is_some()
-}
-
 /// Those of the home and of the catalog, newest first.
 async fn all(context: &Context, home: &Home) -> Result<Vec<Dismissal>, Failure> {
     let mut all = Vec::new();
-    if has_catalog(context) {
+    if context.has_server() {
         match fetch(context, home).await {
             Ok(fetched) => all = fetched,
             Err(Failure { message, .. }) => terminal::note(&format!(
@@ -151,7 +146,7 @@ async fn in_catalog_too(
     done: &str,
     send: impl AsyncFn(&Client) -> Result<(), Error>,
 ) -> Result<&'static str, Failure> {
-    if !has_catalog(context) {
+    if !context.has_server() {
         return Ok("on this machine");
     }
     let sent = async { Ok::<_, Failure>(send(&context.client(TokenFile::Operator)?).await?) };
@@ -179,7 +174,7 @@ async fn of_finding(start: &str, context: &Context) -> Result<String, Failure> {
         return Ok(start.to_owned());
     }
     let mut known = context.home()?.cache().map(|cache| recent::read(&cache)).unwrap_or_default();
-    if let Some(client) = has_catalog(context).then(|| context.best_client().ok()).flatten() {
+    if let Some(client) = context.has_server().then(|| context.best_client().ok()).flatten() {
         let page = async |limit, cursor| {
             client
                 .secrets(&SecretQuery { limit: Some(limit), cursor, ..SecretQuery::default() })

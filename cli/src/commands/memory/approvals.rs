@@ -1,13 +1,12 @@
 use clap::Subcommand;
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::decisions::{Decision, DecisionChange, DecisionQuery, Parts};
 use hangar_api::notes::{NoteChange, Proposal, ProposalQuery};
-use hangar_client::Client;
+use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 use serde::Serialize;
 
 use super::notes::{Edits, Target};
-use super::{all_pages, decisions, view};
+use super::{decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
@@ -52,30 +51,21 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     match action.unwrap_or(Action::List { project: None }) {
         Action::List { project } => {
             let project = optional_slug(project, &client).await?;
-            let page = async |cursor| {
-                let (project, limit) = (project.clone(), Some(MAX_PAGE_SIZE));
+            let notes = read_pages(None, async |limit, cursor| {
+                let (project, limit) = (project.clone(), Some(limit));
                 client.proposals(&ProposalQuery { project, limit, cursor }).await
-            };
-            let found = async |cursor| {
-                let (project, limit, proposed) = (project.clone(), Some(MAX_PAGE_SIZE), Some(true));
-                client
-                    .decisions(&DecisionQuery {
-                        project,
-                        proposed,
-                        limit,
-                        cursor,
-                        ..<_>::default()
-                    })
-                    .await
-            };
-            let notes = all_pages(page).await?.into_iter().map(|it| Waiting::Note(it.into()));
-            let decision = |it: Decision| Waiting::Decision {
+            });
+            let notes = notes.await?.items.into_iter().map(|it| Waiting::Note(it.into()));
+            let found = read_pages(None, async |limit, cursor| {
+                let (project, limit, proposed) = (project.clone(), Some(limit), Some(true));
+                let query = DecisionQuery { project, proposed, limit, cursor, ..<_>::default() };
+                client.decisions(&query).await
+            });
+            let found = found.await?.items.into_iter().rev().map(|it| Waiting::Decision {
                 text: it.parts.headline().into(),
                 decision: it.into(),
-            };
-            let waiting = Vec::from_iter(
-                notes.chain(all_pages(found).await?.into_iter().rev().map(decision)),
-            );
+            });
+            let waiting = Vec::from_iter(notes.chain(found));
             context.report(&waiting, |waiting| list(waiting))
         }
         Action::Approve { target, edits } if is_decision(&target) => {

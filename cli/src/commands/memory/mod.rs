@@ -18,11 +18,10 @@ mod twin;
 mod view;
 
 use clap::Subcommand;
-use hangar_api::Page;
 
 pub use self::keeping::warnings;
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -92,18 +91,6 @@ impl Command {
             Self::AuditLog(action) => audit_log::run(action, context).await,
         }
     }
-}
-
-async fn all_pages<T>(
-    page: impl AsyncFn(Option<String>) -> Result<Page<T>, hangar_client::Error>,
-) -> Result<Vec<T>, Failure> {
-    let Page { mut items, mut next, .. } = page(None).await?;
-    while next.is_some() {
-        let more = page(next).await?;
-        items.extend(more.items);
-        next = more.next;
-    }
-    Ok(items)
 }
 
 /// One page of a long list.

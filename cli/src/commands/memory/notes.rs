@@ -1,13 +1,12 @@
 use clap::Subcommand;
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::notes::{
     NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery, Seen,
 };
-use hangar_client::Client;
+use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 
 use super::predicates::Gates;
-use super::{all_pages, view};
+use super::view;
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
@@ -179,12 +178,12 @@ async fn list(filter: Filter, client: &Client, context: &Context) -> Outcome {
         project: optional_slug(filter.project, client).await?,
         everywhere: filter.everywhere.then_some(true),
         past: Some(filter.past),
-        limit: Some(MAX_PAGE_SIZE),
-        cursor: None,
+        ..NoteQuery::default()
     };
-    let notes =
-        all_pages(async |cursor| client.notes(&NoteQuery { cursor, ..query.clone() }).await)
-            .await?;
+    let listed = read_pages(None, async |limit, cursor| {
+        client.notes(&NoteQuery { limit: Some(limit), cursor, ..query.clone() }).await
+    });
+    let notes = listed.await?.items;
     let project = query.project.filter(|_| !filter.everywhere);
     let room = match !filter.past && (filter.everywhere || project.is_some()) {
         true => Some(client.note_room(&RoomQuery { project }).await?),

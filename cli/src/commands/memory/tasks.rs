@@ -1,11 +1,11 @@
 use clap::Subcommand;
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::commitments::Case;
 use hangar_api::tasks::{NewTask, ProjectTask, TaskChange, TaskQuery, TaskState};
+use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
 use super::notes::{Target, slug_or_here};
-use super::{all_pages, commitments, decisions, view};
+use super::{commitments, decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;
@@ -77,11 +77,11 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     let (target, change) = match action.unwrap_or(Action::List { project: None, closed: false }) {
         Action::List { project, closed } => {
             let project = optional_slug(project, &client).await?;
-            let page = async |cursor| {
-                let (project, closed, limit) = (project.clone(), Some(closed), Some(MAX_PAGE_SIZE));
+            let listed = read_pages(None, async |limit, cursor| {
+                let (project, closed, limit) = (project.clone(), Some(closed), Some(limit));
                 client.tasks(&TaskQuery { project, closed, limit, cursor }).await
-            };
-            return context.report(&all_pages(page).await?, |tasks| list(tasks));
+            });
+            return context.report(&listed.await?.items, |tasks| list(tasks));
         }
         Action::Add { title, project, description } => {
             let new =

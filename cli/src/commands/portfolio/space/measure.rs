@@ -9,7 +9,7 @@ use hangar_api::disk::{Cleaned, ProjectDisk};
 use hangar_api::inquiries::{Answer, AnswerQuery};
 use hangar_api::jobs::Task;
 use hangar_api::scan::Problem;
-use hangar_client::Client;
+use hangar_client::{Client, read_pages};
 use hangar_scanner::{Options, Scope};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -22,7 +22,6 @@ use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
 use crate::views::words::{count, local_path};
 
-const PAGE_ITEMS: u32 = 500;
 const MOST_PROBLEMS_SHOWN: usize = 10;
 
 #[derive(Default, Serialize)]
@@ -102,17 +101,11 @@ async fn in_catalog(part: &Part) -> Result<Measured, Failure> {
 }
 
 async fn answers(part: &Part) -> Result<Vec<Answer<ProjectDisk>>, Failure> {
-    let (project, machine) = (part.project.clone(), part.machine.clone());
-    let mut query = AnswerQuery { project, machine, limit: Some(PAGE_ITEMS), cursor: None };
-    let mut answers = Vec::new();
-    loop {
-        let page = part.client.disk(&query).await?;
-        answers.extend(page.items);
-        query.cursor = page.next;
-        if query.cursor.is_none() {
-            return Ok(answers);
-        }
-    }
+    let answers = read_pages(None, async |limit, cursor| {
+        let (project, machine) = (part.project.clone(), part.machine.clone());
+        part.client.disk(&AnswerQuery { project, machine, limit: Some(limit), cursor }).await
+    });
+    Ok(answers.await?.items)
 }
 
 impl Measured {

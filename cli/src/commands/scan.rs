@@ -59,11 +59,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         let facts = (args.verbose || !args.duplicates)
             .then(|| views::scan::report(document, args.verbose, started.elapsed()));
         let copies = args.duplicates.then(|| views::scan::families(document));
-        facts.into_iter().chain(copies).collect::<Vec<_>>().join(
-            "
-
-",
-        )
+        facts.into_iter().chain(copies).collect::<Vec<_>>().join("\n\n")
     })?;
     if let Some(file) = &args.out {
         write_document(file, &document).map_err(|error| {
@@ -128,9 +124,39 @@ pub async fn save(client: &Client, document: &ScanDocument) -> Result<IngestRepo
         .await?)
 }
 
+/// The folder on this machine that the scanner wrote as `text`, with `\xNN` for a byte outside UTF-8.
+pub fn folder_of(text: &str) -> PathBuf {
+    #[cfg(unix)]
+    if !Path::new(text).exists() {
+        use std::os::unix::ffi::OsStringExt;
+
+        let mut parts = text.split(r"\x");
+        let mut bytes = Vec::from(parts.next().unwrap_or_default());
+        for part in parts {
+            match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+                Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
+                _ => bytes.extend(br"\x".iter().copied().chain(part.bytes())),
+            }
+        }
+        return std::ffi::OsString::from_vec(bytes).into();
+    }
+    Path::new(text).to_owned()
+}
+
 fn write_document(file: &Path, document: &ScanDocument) -> io::Result<()> {
     let mut out = BufWriter::new(fs::File::create(file)?);
     serde_json::to_writer_pretty(&mut out, document)?;
     writeln!(out)?;
     out.flush()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_byte_outside_ascii_is_unescaped() {
+        let folder = folder_of(r"/nowhere/caf\xe9/\x41\x");
+        assert_eq!(folder.as_os_str().as_encoded_bytes(), b"/nowhere/caf\xe9/\\x41\\x");
+    }
 }

@@ -12,7 +12,7 @@ use hangar_scanner::{Options, may_hide_work, path_text};
 
 use super::report::{Failed, Report};
 use super::{Args, elsewhere};
-use crate::commands::scan;
+use crate::commands::scan::{self, folder_of};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
 use crate::terminal::progress::Progress;
@@ -179,21 +179,4 @@ impl Run {
             ));
         }
     }
-}
-
-/// The folder that a scan means, which writes a byte that is not UTF-8 as `\xNN`.
-fn folder_of(text: &str) -> PathBuf {
-    #[cfg(unix)]
-    if text.contains("\\x") && !Path::new(text).exists() {
-        let mut parts = text.split("\\x");
-        let mut bytes = Vec::from(parts.next().unwrap_or_default());
-        for part in parts {
-            match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-                Some(byte @ 0x80..) => bytes.extend([&[byte], &part.as_bytes()[2..]].concat()),
-                _ => bytes.extend([b"\\x", part.as_bytes()].concat()),
-            }
-        }
-        return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
-    }
-    PathBuf::from(text)
 }

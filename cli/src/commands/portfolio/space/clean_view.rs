@@ -8,7 +8,8 @@ use hangar_catalog::paths;
 use super::caution;
 use super::clean::Report;
 use super::disk_view::sum;
-use super::measure::{Project, folder_of};
+use super::measure::Project;
+use crate::commands::scan::folder_of;
 use crate::terminal::{Tone, printable};
 use crate::views::words::{ago, bytes, count, listed};
 

@@ -1,7 +1,7 @@
 //! Sizes from a folder or from the catalog's machines, in one shape.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::slice;
 use std::sync::{Mutex, PoisonError};
 
@@ -147,23 +147,4 @@ impl Project {
     pub fn inner<'a>(&self, path: &'a str) -> &'a str {
         path.strip_prefix(&self.disk.path).unwrap_or(path).trim_start_matches(['/', '\\'])
     }
-}
-
-/// The folder on this machine that the scanner wrote as `text`, with `\xNN` for a byte outside UTF-8.
-pub fn folder_of(text: &str) -> PathBuf {
-    #[cfg(unix)]
-    if !Path::new(text).exists() {
-        use std::os::unix::ffi::OsStringExt;
-
-        let mut parts = text.split(r"\x");
-        let mut bytes = Vec::from(parts.next().unwrap_or_default());
-        for part in parts {
-            match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-                Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
-                _ => bytes.extend(br"\x".iter().copied().chain(part.bytes())),
-            }
-        }
-        return std::ffi::OsString::from_vec(bytes).into();
-    }
-    Path::new(text).to_owned()
 }

@@ -67,7 +67,7 @@ pub fn find(home: &Home, context: &Context) -> Result<Vec<Trace>, Failure> {
 fn project_folders(home: &Home) -> Result<BTreeSet<PathBuf>, Failure> {
     let roots = present(&home.config()?.map(|config| config.roots).unwrap_or_default());
     let scanned = scan::scan(&roots, Options { read_git: false, ..Options::default() }, None);
-    let found = scanned.projects.into_iter().map(|project| PathBuf::from(project.path));
+    let found = scanned.projects.into_iter().map(|project| scan::folder_of(&project.path));
     Ok(found.chain(home.agent_folders()?).filter_map(|it| dunce::canonicalize(it).ok()).collect())
 }
 

@@ -122,3 +122,14 @@ pub async fn optional_slug(
         None => Ok(None),
     }
 }
+
+/// The slug for a `--project` flag that stands for the current folder when it is left out.
+pub async fn slug_or_here(typed: Option<String>, client: &Client) -> Result<String, Failure> {
+    let is_here = typed.is_none();
+    match ProjectArg::from(typed.unwrap_or_else(|| ".".to_owned())).slug(client).await {
+        Err(failure) if is_here && failure.exit == Exit::Refused => {
+            Err(Failure { hint: "Name the project with --project".to_owned(), ..failure })
+        }
+        found => found,
+    }
+}

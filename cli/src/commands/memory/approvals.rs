@@ -5,8 +5,8 @@ use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use super::notes::{Edits, Target};
-use super::{decisions, view};
+use super::notes::Edits;
+use super::{Target, decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};

@@ -9,10 +9,11 @@ use hangar_local::TokenFile;
 use hangar_memory::check;
 use serde_json::json;
 
+use super::Target;
 use super::expectation::Flags;
-use super::notes::{Target, slug_or_here};
 use crate::commands::fleet::follow;
 use crate::commands::one_of;
+use crate::commands::project::slug_or_here;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{Tone, printable};

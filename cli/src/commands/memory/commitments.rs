@@ -4,9 +4,8 @@ use hangar_api::commitments::{Commitment, CommitmentQuery, CommitmentState, NewC
 use hangar_local::TokenFile;
 
 use super::expectation::Flags;
-use super::notes::{Target, slug_or_here};
-use super::{Paging, checks, view};
-use crate::commands::project::optional_slug;
+use super::{Paging, Target, checks, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;

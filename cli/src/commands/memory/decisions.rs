@@ -7,10 +7,9 @@ use hangar_local::TokenFile;
 use hangar_memory::unit::label;
 use strum::VariantArray;
 
-use super::notes::{Target, slug_or_here};
 use super::predicates::{self, Gates};
-use super::{Paging, view};
-use crate::commands::project::optional_slug;
+use super::{Paging, Target, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;

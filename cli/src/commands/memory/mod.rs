@@ -18,6 +18,7 @@ mod twin;
 mod view;
 
 use clap::Subcommand;
+use hangar_api::notes::Seen;
 
 pub use self::keeping::warnings;
 use crate::context::Context;
@@ -90,6 +91,21 @@ impl Command {
             Self::Tasks { action } => tasks::run(action, context).await,
             Self::AuditLog(action) => audit_log::run(action, context).await,
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Target {
+    /// As the list shows it
+    pub id: String,
+    /// Change nothing unless it is still at this revision
+    #[arg(long, value_name = "N")]
+    revision: Option<u32>,
+}
+
+impl Target {
+    pub fn seen(&self) -> Seen {
+        Seen { revision: self.revision }
     }
 }
 

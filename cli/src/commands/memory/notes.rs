@@ -1,15 +1,13 @@
 use clap::Subcommand;
-use hangar_api::notes::{
-    NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery, Seen,
-};
+use hangar_api::notes::{NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery};
 use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 
 use super::predicates::Gates;
-use super::view;
-use crate::commands::project::optional_slug;
+use super::{Target, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
-use crate::failure::{Exit, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
 use crate::views::words::ago;
@@ -60,15 +58,6 @@ pub struct Filter {
 }
 
 #[derive(clap::Args)]
-pub struct Target {
-    /// As the list shows it
-    pub id: String,
-    /// Change nothing unless it is still at this revision
-    #[arg(long, value_name = "N")]
-    revision: Option<u32>,
-}
-
-#[derive(clap::Args)]
 pub struct Limits {
     /// Serve it only for this path or `dir/**`; "" for the whole project
     #[arg(long = "where", value_name = "PATH")]
@@ -96,12 +85,6 @@ pub struct Edits {
     /// Limit a note for all projects to the one that it came from
     #[arg(long, conflicts_with = "everywhere")]
     only_its_project: bool,
-}
-
-impl Target {
-    pub fn seen(&self) -> Seen {
-        Seen { revision: self.revision }
-    }
 }
 
 impl Edits {
@@ -159,17 +142,6 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
                 format!("Undone: {}.", now.collect::<Vec<_>>().join(", "))
             })
         }
-    }
-}
-
-/// The slug for a `--project` flag that stands for the current folder when it is left out.
-pub async fn slug_or_here(typed: Option<String>, client: &Client) -> Result<String, Failure> {
-    let is_here = typed.is_none();
-    match optional_slug(typed.or_else(|| Some(".".to_owned())), client).await {
-        Err(failure) if is_here && failure.exit == Exit::Refused => {
-            Err(Failure { hint: "Name the project with --project".to_owned(), ..failure })
-        }
-        found => Ok(found?.unwrap_or_default()),
     }
 }
 

@@ -4,9 +4,8 @@ use hangar_api::tasks::{NewTask, ProjectTask, TaskChange, TaskQuery, TaskState};
 use hangar_client::read_pages;
 use hangar_local::TokenFile;
 
-use super::notes::{Target, slug_or_here};
-use super::{commitments, decisions, view};
-use crate::commands::project::optional_slug;
+use super::{Target, commitments, decisions, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::table::{self, Column};

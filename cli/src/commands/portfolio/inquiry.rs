@@ -9,7 +9,7 @@ use hangar_client::Client;
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use crate::commands::project::ProjectArg;
+use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Failure;
 use crate::terminal::progress::Progress;
@@ -55,10 +55,7 @@ impl Place {
             ),
             ..failure
         })?;
-        let project = match self.project.clone() {
-            Some(typed) => Some(ProjectArg::from(typed).slug(&client).await?),
-            None => None,
-        };
+        let project = optional_slug(self.project.clone(), &client).await?;
         Ok(Part { client, project, machine: self.machine.clone() })
     }
 }

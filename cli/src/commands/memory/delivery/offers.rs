@@ -4,10 +4,9 @@ use hangar_api::predicates::Operation;
 use hangar_api::programs::AgentProgram;
 use hangar_client::Client;
 
-use crate::commands::memory::notes::slug_or_here;
 use crate::commands::memory::{Paging, view};
 use crate::commands::one_of;
-use crate::commands::project::optional_slug;
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::table::{self, Column};

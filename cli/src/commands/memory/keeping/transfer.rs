@@ -5,7 +5,7 @@ use hangar_api::export::{ExportQuery, ImportQuery, ImportReport, MemoryExport};
 use hangar_client::Client;
 use serde_json::json;
 
-use crate::commands::memory::notes::slug_or_here;
+use crate::commands::project::slug_or_here;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;

@@ -6,9 +6,8 @@ use hangar_api::criteria::{
 use hangar_client::Client;
 
 use super::{aside, blocks, facts, sync_here};
-use crate::commands::memory::notes::Target;
 use crate::commands::memory::predicates::{self, Gates};
-use crate::commands::memory::{Paging, view};
+use crate::commands::memory::{Paging, Target, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::Outcome;

@@ -9,8 +9,8 @@ use hangar_api::critiques::{
 use hangar_client::Client;
 
 use super::{aside, await_answer, blocks, facts};
-use crate::commands::memory::notes::slug_or_here;
 use crate::commands::memory::{Paging, view};
+use crate::commands::project::slug_or_here;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::Tone;

@@ -3,7 +3,7 @@ use hangar_api::twin::TwinChange;
 use hangar_client::Client;
 
 use super::{status, sync_here};
-use crate::commands::project::optional_slug;
+use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::Outcome;
 
@@ -42,9 +42,7 @@ pub async fn run(action: Action, client: &Client, context: &Context) -> Outcome 
             )
         }
         Action::Digest { project, off } => {
-            change
-                .digests
-                .extend(optional_slug(Some(project), client).await?.map(|slug| (slug, !off)));
+            change.digests.insert(ProjectArg::from(project).slug(client).await?, !off);
             (off, "Everyone who can read that repository would see your criteria. Allow it?")
         }
         Action::Personal { machine, off } => {

@@ -27,6 +27,13 @@ pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// `2 notes, 1 task`, without the nouns of which there are none. None if that is all of them.
+pub fn counts<const N: usize>(counts: [(u32, &str); N]) -> Option<String> {
+    let some = counts.into_iter().filter(|(value, _)| *value > 0);
+    let some = Vec::from_iter(some.map(|(value, noun)| count(value, noun)));
+    (!some.is_empty()).then(|| some.join(", "))
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed(names: &[String]) -> String {
     match names {

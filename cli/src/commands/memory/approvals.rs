@@ -145,8 +145,5 @@ fn list(waiting: &[Waiting]) -> String {
         lines.join("\n")
     };
     let next = Tone::Command.paint("hangar approvals approve|reject ID");
-    format!(
-        "{}\n\nDecide with {next}",
-        waiting.iter().map(proposal).collect::<Vec<_>>().join("\n\n")
-    )
+    format!("{}\n\nDecide with {next}", view::blocks(waiting, proposal))
 }

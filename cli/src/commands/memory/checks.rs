@@ -9,8 +9,8 @@ use hangar_local::TokenFile;
 use hangar_memory::check;
 use serde_json::json;
 
-use super::Target;
 use super::expectation::Flags;
+use super::{Target, view};
 use crate::commands::fleet::follow;
 use crate::commands::one_of;
 use crate::commands::project::slug_or_here;
@@ -189,7 +189,7 @@ pub fn shown(check: &Check) -> String {
         true => format!("\n  {}", Tone::Quiet.paint("not checked yet")),
         false => check.latest.iter().map(seen).collect(),
     };
-    let marks = Tone::Quiet.paint(&marks.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let marks = view::facts(marks);
     format!(
         "{}  {marks}\n  Expects: {}{seen}",
         Tone::Strong.paint(&check.id),

@@ -108,7 +108,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
 }
 
 pub fn list(commitments: &[Commitment]) -> String {
-    commitments.iter().map(shown).collect::<Vec<_>>().join("\n\n")
+    view::blocks(commitments, shown)
 }
 
 fn shown(commitment: &Commitment) -> String {
@@ -135,7 +135,7 @@ fn shown(commitment: &Commitment) -> String {
     format!(
         "{}  {}  {state}{}{}",
         Tone::Strong.paint(&commitment.id),
-        Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
+        view::facts(facts),
         view::indented(&commitment.text),
         conditions.chain(checks).collect::<String>()
     )

@@ -214,7 +214,7 @@ pub fn shown(decision: &Decision) -> String {
         DecisionState::Active => String::new(),
         state => Tone::Warning.paint(&format!("  {state}")),
     };
-    let facts = Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let facts = view::facts(facts);
     let part = |part: &Part| {
         let text = decision.parts.get(*part)?.replace('\n', "\n  ");
         Some(view::indented(&format!("{}: {text}", label(*part))))
@@ -228,7 +228,7 @@ pub fn shown(decision: &Decision) -> String {
 }
 
 pub fn list(decisions: &[Decision]) -> String {
-    decisions.iter().map(shown).collect::<Vec<_>>().join("\n\n")
+    view::blocks(decisions, shown)
 }
 
 fn history(DecisionHistory { decision, revisions, relatives }: &DecisionHistory) -> String {

@@ -100,7 +100,7 @@ fn shown(incident: &Incident) -> String {
     format!(
         "{}  {}{}\n{}\n{}",
         Tone::Strong.paint(&incident.id),
-        Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
+        view::facts(facts),
         view::indented(&incident.text),
         evidence(incident),
         Tone::Quiet.paint(&delivered)

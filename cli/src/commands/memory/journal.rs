@@ -58,6 +58,6 @@ fn list(page: &Page<JournalEntry>, verbose: bool) -> String {
         }
         text
     };
-    let entries = page.items.iter().map(entry).collect::<Vec<_>>().join("\n\n");
+    let entries = view::blocks(&page.items, entry);
     view::page(page, entries, "There is no such entry. Agents write them with `hangar_log`.")
 }

@@ -9,6 +9,7 @@ use hangar_memory::work::agent_name;
 
 use super::{incidents, predicates};
 use crate::terminal::{Tone, printable};
+use crate::views::checkout::join;
 use crate::views::words::{ago, count, number};
 
 pub fn author(agent: Option<&Agent>) -> String {
@@ -18,6 +19,16 @@ pub fn author(agent: Option<&Agent>) -> String {
 /// Lines of outside text, set in so that none passes for one of Hangar's.
 pub fn indented(text: &str) -> String {
     text.lines().map(|line| format!("\n  {}", printable(&line.replace('\t', "    ")))).collect()
+}
+
+/// What follows a unit's id on its first line.
+pub fn facts(facts: impl IntoIterator<Item = Option<String>>) -> String {
+    Tone::Quiet.paint(&join(facts.into_iter().flatten()))
+}
+
+/// Each item's lines, with a blank one between two.
+pub fn blocks<T>(items: &[T], block: impl Fn(&T) -> String) -> String {
+    Vec::from_iter(items.iter().map(block)).join("\n\n")
 }
 
 pub fn note(note: &Note) -> String {
@@ -37,7 +48,7 @@ pub fn note(note: &Note) -> String {
         NoteState::Approved | NoteState::Proposed => String::new(),
         state => Tone::Warning.paint(&format!("  {state}")),
     };
-    let facts = Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let facts = self::facts(facts);
     let (id, last) = (Tone::Strong.paint(&note.id), last_delivery(note.last_delivery.as_ref()));
     let (text, when) = (indented(&note.text), predicates::lines(&note.predicates));
     let why = note.challenge.iter().map(|it| format!("\nSet aside. {}", incidents::evidence(it)));
@@ -64,7 +75,7 @@ pub fn provenance(provenance: Option<&Provenance>) -> String {
 }
 
 pub fn notes(notes: &[Note]) -> String {
-    notes.iter().map(note).collect::<Vec<_>>().join("\n\n")
+    blocks(notes, note)
 }
 
 pub fn decided(verb: &str, decided: &Note) -> String {

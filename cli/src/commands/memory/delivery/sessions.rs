@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
-use crate::views::words::{ago, bytes, count, number};
+use crate::views::words::{ago, bytes, counts, number};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,14 +56,12 @@ fn session(session: &CapturedSession) -> [(Tone, String); 5] {
         (tests_failed, "failing test run"),
         (commits, "commit"),
     ];
-    let did =
-        did.into_iter().filter(|(times, _)| *times > 0).map(|(times, noun)| count(times, noun));
     [
         (Tone::Strong, session.id.clone()),
         (Tone::Plain, ago(session.last_at)),
         (Tone::Plain, session.project.slug.clone()),
         (Tone::Plain, format!("{} on {}", session.agent.name(), session.machine)),
-        (Tone::Plain, did.collect::<Vec<_>>().join(", ")),
+        (Tone::Plain, counts(did).unwrap_or_default()),
     ]
 }
 

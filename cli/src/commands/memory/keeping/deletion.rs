@@ -12,7 +12,7 @@ use crate::failure::Outcome;
 use crate::terminal::progress::Progress;
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable};
-use crate::views::words::{ago, count};
+use crate::views::words::{self, ago, count};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("what").required(true)))]
@@ -92,12 +92,7 @@ fn counted(counts: DeletionCounts, action: DeletionAction) -> String {
         (counts.incidents, "incident"),
         (if action == DeletionAction::Purge { counts.deliveries } else { 0 }, "stored delivery"),
     ];
-    let parts: Vec<_> = stores
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(number, noun))
-        .collect();
-    if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") }
+    words::counts(stores).unwrap_or_else(|| "nothing".to_owned())
 }
 
 fn item(NamedItem { id, excerpt, .. }: &NamedItem) -> String {

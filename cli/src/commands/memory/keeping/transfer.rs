@@ -10,7 +10,7 @@ use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
-use crate::views::words::count;
+use crate::views::words::{count, counts};
 
 #[derive(clap::Args)]
 pub struct Whose {
@@ -128,11 +128,7 @@ fn text(opening: &str, report: &ImportReport) -> String {
         (report.tasks, "task"),
         (report.entries, "journal entry"),
     ];
-    let added: Vec<_> = added
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(number, noun))
-        .collect();
+    let added = counts(added).unwrap_or_else(|| "nothing".to_owned());
     let left_out = [
         (report.present, "there already"),
         (report.forgotten, "withdrawn or purged here"),
@@ -146,6 +142,5 @@ fn text(opening: &str, report: &ImportReport) -> String {
         .refused
         .iter()
         .map(|it| format!("\n{}", Tone::Bad.paint(&format!("Refused {}: {}", it.id, it.error))));
-    let added = if added.is_empty() { "nothing".to_owned() } else { added.join(", ") };
     format!("{}: {added}.{}", printable(opening), left_out.chain(refused).collect::<String>())
 }

@@ -5,7 +5,7 @@ use hangar_api::criteria::{
 };
 use hangar_client::Client;
 
-use super::{aside, blocks, facts, sync_here};
+use super::{aside, sync_here};
 use crate::commands::memory::predicates::{self, Gates};
 use crate::commands::memory::{Paging, Target, view};
 use crate::commands::project::optional_slug;
@@ -85,14 +85,14 @@ pub async fn run(action: Action, client: &Client, context: &Context) -> Outcome 
             };
             return context.report(&client.criteria(&query).await?, |page| {
                 let if_empty = "There is no such criterion. `hangar twin teach TEXT` writes one.";
-                view::page(page, blocks(&page.items, shown), if_empty)
+                view::page(page, view::blocks(&page.items, shown), if_empty)
             });
         }
         Action::Observations { topic, paging } => {
             let query = ObservationQuery { topic, limit: paging.limit(), cursor: paging.cursor };
             return context.report(&client.observations(&query).await?, |page| {
                 let if_empty = "Nothing has been noted. `hangar twin` names the next step.";
-                view::page(page, blocks(&page.items, observation), if_empty)
+                view::page(page, view::blocks(&page.items, observation), if_empty)
             });
         }
         Action::Teach { text, details: Details { topic, project, gates } } => {
@@ -160,8 +160,12 @@ fn standing(it: &Criterion) -> Option<(Tone, String)> {
 fn shown(it: &Criterion) -> String {
     let place = it.project.as_ref().map_or("ALL PROJECTS", |project| &project.slug);
     let checks = (it.checks > 0).then(|| count(it.checks, "check"));
-    let facts =
-        facts([Some(place.to_owned()), Some(it.topic.clone()), checks, Some(ago(it.changed_at))]);
+    let facts = view::facts([
+        Some(place.to_owned()),
+        Some(it.topic.clone()),
+        checks,
+        Some(ago(it.changed_at)),
+    ]);
     let mark =
         standing(it).map(|(tone, words)| tone.paint(&format!("  {words}"))).unwrap_or_default();
     let Support { conversations, days, projects } = it.support;
@@ -185,6 +189,6 @@ fn quotes(it: &Observation) -> String {
 }
 
 fn observation(it: &Observation) -> String {
-    let facts = facts([Some(it.topic.clone()), Some(it.kind.to_string())]);
+    let facts = view::facts([Some(it.topic.clone()), Some(it.kind.to_string())]);
     format!("{}  {facts}{}{}", Tone::Strong.paint(&it.id), view::indented(&it.referent), quotes(it))
 }

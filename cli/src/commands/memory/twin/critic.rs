@@ -8,7 +8,7 @@ use hangar_api::critiques::{
 };
 use hangar_client::Client;
 
-use super::{aside, await_answer, blocks, facts};
+use super::{aside, await_answer};
 use crate::commands::memory::{Paging, view};
 use crate::commands::project::slug_or_here;
 use crate::context::Context;
@@ -43,7 +43,7 @@ pub async fn run(action: Action, client: &Client, context: &Context) -> Outcome 
         Action::Critic { file: None, paging, .. } => {
             let query = CritiqueQuery { limit: paging.limit(), cursor: paging.cursor };
             return context.report(&client.critiques(&query).await?, |page| {
-                view::page(page, blocks(&page.items, shown), "No screenshot has been judged.")
+                view::page(page, view::blocks(&page.items, shown), "No screenshot has been judged.")
             });
         }
         Action::Critic { file: Some(file), project, .. } => {
@@ -83,8 +83,12 @@ fn read(file: &Path) -> Result<Vec<u8>, Failure> {
 
 fn shown(it: &Critique) -> String {
     let model = it.model.as_ref().map(|model| format!("judged by a model, {model}"));
-    let facts =
-        facts([Some(it.project.slug.clone()), Some(it.name.clone()), model, Some(ago(it.at))]);
+    let facts = view::facts([
+        Some(it.project.slug.clone()),
+        Some(it.name.clone()),
+        model,
+        Some(ago(it.at)),
+    ]);
     let flaw = |(Flaw { text, criterion, task }, number): (&Flaw, u32)| {
         let task = task.as_ref().map(|id| format!(" (task {id})")).unwrap_or_default();
         view::indented(&format!("{number}. {text}{task}"))

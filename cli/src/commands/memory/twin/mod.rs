@@ -16,7 +16,7 @@ use super::finding::{StudyArgs, study};
 use crate::commands::fleet::follow;
 use crate::context::{self, Context};
 use crate::failure::{Failure, Outcome};
-use crate::terminal::{self, Tone, printable};
+use crate::terminal::{self, Tone};
 use crate::views;
 
 #[derive(Subcommand)]
@@ -64,7 +64,7 @@ async fn sync_here(client: &Client, context: &Context) {
         && let Ok(orders) = hangar_worker::sync_taste(&home, &machine).await
         && let Some(problem) = orders.problem
     {
-        terminal::note(&Tone::Warning.paint(&printable(&problem)));
+        terminal::note(&Tone::Warning.paint(&problem));
     }
 }
 
@@ -82,15 +82,7 @@ async fn await_answer(job: Option<i64>, client: &Client) -> Result<(), Failure> 
     }
 }
 
-fn facts(facts: impl IntoIterator<Item = Option<String>>) -> String {
-    Tone::Quiet.paint(&Vec::from_iter(facts.into_iter().flatten()).join(" · "))
-}
-
 /// A line of outside text that backs the one above it.
 fn aside(line: &str) -> String {
     format!("\n    {}", Tone::Quiet.paint(&line.replace('\n', " ")))
-}
-
-fn blocks<T>(items: &[T], block: impl Fn(&T) -> String) -> String {
-    Vec::from_iter(items.iter().map(block)).join("\n\n")
 }

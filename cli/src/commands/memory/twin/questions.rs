@@ -3,7 +3,7 @@ use hangar_api::questions::{Grade, Question, QuestionQuery, QuestionState, Rehea
 use hangar_client::Client;
 use serde_json::json;
 
-use super::{aside, await_answer, blocks, facts, status};
+use super::{aside, await_answer, status};
 use crate::commands::memory::{Paging, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
@@ -51,7 +51,11 @@ pub async fn run(action: Action, client: &Client, context: &Context) -> Outcome 
             let figures = status::figures(client.twin().await?.ask).filter(|_| !rehearsed);
             let figures = figures.map(|it| format!("\n\nSo far: {it}.")).unwrap_or_default();
             context.report(&client.questions(&query).await?, |page| {
-                view::page(page, blocks(&page.items, shown) + &figures, "Nothing has been asked.")
+                view::page(
+                    page,
+                    view::blocks(&page.items, shown) + &figures,
+                    "Nothing has been asked.",
+                )
             })
         }
         Action::Grade { id, verdict } => context
@@ -73,7 +77,7 @@ fn shown(it: &Question) -> String {
     let grade =
         it.agreed.map(|agreed| if agreed { "you agreed" } else { "you disagreed" }.to_owned());
     let project = it.project.as_ref().map(|project| project.slug.clone());
-    let facts = facts([
+    let facts = view::facts([
         project,
         Some(format!("from {}", view::author(it.asked_by.as_ref()))),
         Some(ago(it.at)),

@@ -69,8 +69,8 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
             context.report(&waiting, |waiting| list(waiting))
         }
         Action::Approve { target, edits } if is_decision(&target) => {
-            require_proposed(&target, &client).await?;
-            let change = for_a_decision(edits.change(&target, &client).await?)?;
+            let proposed = require_proposed(&target, &client).await?;
+            let change = for_a_decision(edits.over(proposed.predicates, &target))?;
             let approved = client.revise_decision(&target.id, &change).await?;
             context.report(&approved, |it| format!("{}\nApproved.", decisions::shown(it)))
         }
@@ -94,7 +94,10 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     }
 }
 
-async fn require_proposed(Target { id, .. }: &Target, client: &Client) -> Result<(), Failure> {
+async fn require_proposed(
+    Target { id, .. }: &Target,
+    client: &Client,
+) -> Result<Decision, Failure> {
     let refused = || {
         Failure::new(
             Exit::Refused,
@@ -102,7 +105,8 @@ async fn require_proposed(Target { id, .. }: &Target, client: &Client) -> Result
             "`hangar decisions` changes others",
         )
     };
-    client.decision(id).await?.decision.is_proposed().then_some(()).ok_or_else(refused)
+    let decision = client.decision(id).await?.decision;
+    decision.is_proposed().then_some(decision).ok_or_else(refused)
 }
 
 fn for_a_decision(change: NoteChange) -> Result<DecisionChange, Failure> {
@@ -146,4 +150,30 @@ fn list(waiting: &[Waiting]) -> String {
     };
     let next = Tone::Command.paint("hangar approvals approve|reject ID");
     format!("{}\n\nDecide with {next}", view::blocks(waiting, proposal))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use hangar_api::predicates::Predicates;
+    use hangar_memory::predicate::syntax;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Typed {
+        #[command(subcommand)]
+        action: Action,
+    }
+
+    #[test]
+    fn a_decision_keeps_the_condition_that_its_approval_does_not_name() {
+        let typed = Typed::parse_from(["approvals", "approve", "d-1", "--when", "path:src"]);
+        let Action::Approve { target, edits } = typed.action else { panic!("not an approval") };
+        let except_when = Some(syntax::parse("operation:read").unwrap());
+        let current = Predicates { applies_when: None, except_when: except_when.clone() };
+        let changed = for_a_decision(edits.over(current, &target)).unwrap().predicates.unwrap();
+        assert!(changed.applies_when.is_some());
+        assert_eq!(changed.except_when, except_when);
+    }
 }

@@ -1,5 +1,6 @@
 use clap::Subcommand;
 use hangar_api::notes::{NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery};
+use hangar_api::predicates::Predicates;
 use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 
@@ -88,21 +89,27 @@ pub struct Edits {
 }
 
 impl Edits {
+    /// The change to a note.
     pub async fn change(self, target: &Target, client: &Client) -> Result<NoteChange, Failure> {
-        let Limits { place, until, everywhere, replaces, gates } = self.limits;
-        let predicates = match gates.is_given() {
-            true => Some(gates.over(client.note(&target.id).await?.note.predicates)),
-            false => None,
+        let current = match self.limits.gates.is_given() {
+            true => client.note(&target.id).await?.note.predicates,
+            false => Predicates::default(),
         };
-        Ok(NoteChange {
-            predicates,
+        Ok(self.over(current, target))
+    }
+
+    /// The change to a note or a decision whose conditions are `current`.
+    pub fn over(self, current: Predicates, target: &Target) -> NoteChange {
+        let Limits { place, until, everywhere, replaces, gates } = self.limits;
+        NoteChange {
+            predicates: gates.is_given().then(|| gates.over(current)),
             revision: target.revision,
             text: self.text,
             place,
             valid_until: until,
             everywhere: (everywhere || self.only_its_project).then_some(everywhere),
             replaces,
-        })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use dialoguer::Input;
+use dialoguer::{Input, Password};
 
 use super::printable;
 use crate::failure::{Exit, Failure};
@@ -37,4 +37,15 @@ pub fn line(question: &str) -> Result<String, Failure> {
         Failure::new(Exit::Refused, message, "Run the command again")
     })?;
     Ok(answer.trim().to_owned())
+}
+
+/// A line that is not shown as it is typed. Without a terminal, the next one of standard input.
+pub fn secret(question: &str) -> Option<String> {
+    let typed = if is_possible() {
+        Password::new().with_prompt(question).interact().ok()?
+    } else {
+        io::stdin().lines().next()?.ok()?
+    };
+    // PowerShell starts what it pipes with a byte order mark.
+    Some(typed.trim_start_matches('\u{feff}').to_owned())
 }

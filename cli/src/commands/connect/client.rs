@@ -1,9 +1,7 @@
 //! `hangar connect`: an agent's settings on this machine. None of it takes the operator's token.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use dialoguer::Password;
 use hangar_agents::settings::{self, Target};
 use hangar_agents::{Connection, KEY_VARIABLE, Program};
 use hangar_api::access::{Role, Secret};
@@ -128,13 +126,8 @@ async fn add(target: Target, options: &install::Options, context: &Context) -> O
 }
 
 fn given_key(program: Program) -> Result<Secret, Failure> {
-    let given = context::variable(KEY_VARIABLE).or_else(|| {
-        if prompt::is_possible() {
-            Password::new().with_prompt("The agent's key (not shown)").interact().ok()
-        } else {
-            io::stdin().lines().next()?.ok()
-        }
-    });
+    let given =
+        context::variable(KEY_VARIABLE).or_else(|| prompt::secret("The agent's key (not shown)"));
     let key = given.as_deref().unwrap_or_default().trim_start_matches('\u{feff}').trim();
     (!key.is_empty()).then(|| key.to_owned().into()).ok_or_else(|| {
         let hint = format!(

@@ -11,13 +11,29 @@ use crate::views::jobs::{stage_name, title};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Enough to sit out a restart of the server.
-pub const MOST_FAILED_POLLS: u32 = 100;
+const MOST_FAILED_POLLS: u32 = 100;
+
+/// Counts the polls in a row that have failed.
+#[derive(Default)]
+pub struct Patience(u32);
+
+impl Patience {
+    /// None for a failure that the next poll may get past.
+    pub fn bear<T>(&mut self, reply: Result<T, Error>) -> Result<Option<T>, Failure> {
+        self.0 = if reply.is_ok() { 0 } else { self.0 + 1 };
+        match reply {
+            Err(Error::Refused(refusal)) if !refusal.retryable => Err(refusal.into()),
+            Err(error) if self.0 > MOST_FAILED_POLLS => Err(error.into()),
+            reply => Ok(reply.ok()),
+        }
+    }
+}
 
 /// Waits until the job has finished, or is put off, or is left waiting for a machine that is offline.
 pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
     let progress = Progress::start("Waiting");
     progress.detail(&title(&job));
-    let mut failed_polls = 0;
+    let mut patience = Patience::default();
     while job.state == JobState::Running
         || (job.state == JobState::Queued && job.machine_online && job.waits_until.is_none())
     {
@@ -29,12 +45,7 @@ pub async fn follow(client: &Client, mut job: Job) -> Result<Job, Failure> {
             progress.count("Reading", done as usize, total as usize);
         }
         tokio::time::sleep(POLL_INTERVAL).await;
-        match client.job(job.id).await {
-            Ok(now) => (job, failed_polls) = (now, 0),
-            Err(Error::Refused(refusal)) if !refusal.retryable => return Err(refusal.into()),
-            Err(error) if failed_polls == MOST_FAILED_POLLS => return Err(error.into()),
-            Err(_) => failed_polls += 1,
-        }
+        job = patience.bear(client.job(job.id).await)?.unwrap_or(job);
     }
     Ok(job)
 }

@@ -1,9 +1,6 @@
 //! The flags that `notify add` and `notify change` share, and the secrets that they ask for.
 
-use std::io;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dialoguer::Password;
 use hangar_api::access::Secret;
 use hangar_api::notifications::{
     Channel, ChannelForm, ChannelKind, EventKind, MailSecurity, MailSettings, MessageLanguage,
@@ -168,13 +165,7 @@ fn secret(given: Option<String>, what: &str) -> Result<Option<Secret>, Failure> 
     if given.as_deref() != Some(ASK) {
         return Ok(given.map(Secret::from));
     }
-    let typed = if prompt::is_possible() {
-        Password::new().with_prompt(format!("The {what} (not shown)")).interact().ok()
-    } else {
-        io::stdin().lines().next().and_then(Result::ok)
-    };
-    // PowerShell starts what it pipes with a byte order mark.
-    let typed = typed.map(|line| line.trim_start_matches('\u{feff}').to_owned());
+    let typed = prompt::secret(&format!("The {what} (not shown)"));
     typed.filter(|line| !line.is_empty()).map(|line| Some(line.into())).ok_or_else(|| {
         let hint = "Type it when asked, or send it as a line of standard input";
         Failure::new(Exit::Refused, format!("No {what} was given"), hint)

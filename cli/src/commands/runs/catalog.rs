@@ -5,11 +5,11 @@ use std::time::Duration;
 use clap::Subcommand;
 use hangar_api::jobs::JobState;
 use hangar_api::runs::{NewRuns, ProposalState, Run, RunQuery, RunReport};
-use hangar_client::{Client, Error};
+use hangar_client::Client;
 use hangar_local::TokenFile;
 
 use super::view::{self, Narrator};
-use crate::commands::fleet::follow::{self, MOST_FAILED_POLLS};
+use crate::commands::fleet::follow::{self, Patience};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
@@ -106,17 +106,12 @@ pub async fn run_one(
 
 /// Or until it is left waiting for a machine that is offline.
 async fn to_its_end(client: &Client, mut run: Run) -> Result<Run, Failure> {
-    let (mut narrator, mut failed_polls) = (Narrator::default(), 0);
+    let (mut narrator, mut patience) = (Narrator::default(), Patience::default());
     while run.job.state == JobState::Running
         || (run.job.state == JobState::Queued && run.job.machine_online)
     {
         tokio::time::sleep(POLL_INTERVAL).await;
-        match client.run(run.id).await {
-            Ok(now) => (run, failed_polls) = (now, 0),
-            Err(Error::Refused(refusal)) if !refusal.retryable => return Err(refusal.into()),
-            Err(error) if failed_polls == MOST_FAILED_POLLS => return Err(error.into()),
-            Err(_) => failed_polls += 1,
-        }
+        run = patience.bear(client.run(run.id).await)?.unwrap_or(run);
         narrator.tell(&run.report);
     }
     Ok(run)

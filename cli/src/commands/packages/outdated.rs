@@ -67,14 +67,12 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
         for checked in project.dependencies.into_iter().filter(|it| args.covers(it)) {
             let (standing, package) = (&checked.standing, &checked.package);
             open += u32::from(question.is_open(&checked));
-            *if standing.gap.is_some() {
-                &mut report.compared
-            } else {
-                &mut report.not_compared
-            } += 1;
             if standing.gap.is_some() {
+                report.compared += 1;
                 report.oldest_checked_at =
                     report.oldest_checked_at.into_iter().chain(package.latest_checked_at).min();
+            } else {
+                report.not_compared += 1;
             }
             if standing.gap > Some(Gap::Current) || standing.yanked || package.deprecated.is_some()
             {

@@ -19,9 +19,8 @@ pub struct Args {
 }
 
 fn size(typed: &str) -> Result<u64, &'static str> {
-    let (digits, unit) = typed
-        .trim()
-        .split_at(typed.trim().find(|c: char| !c.is_ascii_digit()).unwrap_or(typed.trim().len()));
+    let typed = typed.trim();
+    let (digits, unit) = typed.split_at(typed.bytes().take_while(u8::is_ascii_digit).count());
     let unit = if unit.is_empty() { "B" } else { unit.trim() };
     let factor =
         UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)).map(|(_, factor)| *factor);

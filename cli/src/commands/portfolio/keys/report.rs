@@ -54,22 +54,23 @@ pub struct Coverage {
 
 impl Report {
     pub fn new(mode: Mode) -> Self {
-        let (findings, dismissed, projects, problems, unanswered) = Default::default();
         Self {
             mode,
-            findings,
-            dismissed,
+            findings: Vec::new(),
+            dismissed: Vec::new(),
             complete: false,
-            projects,
-            problems,
+            projects: Vec::new(),
+            problems: Vec::new(),
             totals: None,
-            unanswered,
+            unanswered: Vec::new(),
         }
     }
 
     pub fn add(&mut self, finding: Finding) {
-        if finding.reason.is_some() { &mut self.dismissed } else { &mut self.findings }
-            .push(finding);
+        match finding.reason {
+            Some(_) => self.dismissed.push(finding),
+            None => self.findings.push(finding),
+        }
     }
 
     /// Each with the path that it is about.

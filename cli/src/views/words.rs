@@ -4,6 +4,7 @@ use std::env;
 use std::path::{MAIN_SEPARATOR, Path};
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 pub const UNKNOWN: &str = "unknown";
 
@@ -24,6 +25,13 @@ pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
         _ if noun.ends_with("sh") || noun.ends_with("ch") => format!("{} {noun}es", number(value)),
         _ => format!("{} {noun}s", number(value)),
     }
+}
+
+/// `2 notes, 1 task`, without the nouns of which there are none. None if that is all of them.
+pub fn counts<const N: usize>(counts: [(u32, &str); N]) -> Option<String> {
+    let some = counts.into_iter().filter(|(value, _)| *value > 0);
+    let some = Vec::from_iter(some.map(|(value, noun)| count(value, noun)));
+    (!some.is_empty()).then(|| some.join(", "))
 }
 
 /// `a`, `a and b`, `a, b and c`.
@@ -56,6 +64,11 @@ pub fn ago(then: Timestamp) -> String {
         _ => (minutes / (365 * DAY), "year"),
     };
     format!("{} ago", count(amount, unit))
+}
+
+/// In this machine's zone.
+pub fn date(at: Timestamp) -> String {
+    at.to_zoned_datetime(TimeZone::system()).date().to_string()
 }
 
 /// A path on this machine, with `~` for the home folder.

@@ -11,6 +11,7 @@ use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::printable;
+use crate::views;
 use crate::views::words::{listed, local_path};
 
 #[derive(clap::Args)]
@@ -46,7 +47,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     };
     let client = context.client(TokenFile::Operator)?;
     let project = client.project(&args.project.slug(&client).await?).await?;
-    let here = own_name(context).await;
+    let here = context.machine_in_catalog().await.unwrap_or_else(hangar_local::machine_name);
     let machine = args.machine.unwrap_or_else(|| here.clone());
     let present = || project.checkouts.iter().filter(|checkout| checkout.missing_since.is_none());
     let Some(checkout) = present().find(|checkout| checkout.machine == machine) else {
@@ -55,27 +56,20 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let path = checkout.path.clone();
 
     if machine == here {
-        let program = hangar_worker::open(Path::new(&path), with, &context.home()?.policy()?)
-            .map_err(|failure| Failure::new(Exit::Failed, failure.error, failure.hint))?;
+        let program = hangar_worker::open(Path::new(&path), with, &context.home()?.policy()?)?;
         let text = printable(&format!("Opened {} with {program}.", local_path(&path)));
         return context
             .report(&Opened { machine, path, program: Some(program), job: None }, |_| text);
     }
     let wanted = NewJob { task: Task::Open { with }, machine: None, checkout: Some(checkout.id) };
     let job = follow::follow(&client, client.create_job(&wanted).await?).await?;
-    let (text, exit) = (follow::summary(&job), follow::exit([&job]));
+    let (text, exit) = (views::jobs::summary(&job), follow::exit([&job]));
     let program = match &job.result {
         Some(JobResult::Open { program }) => Some(program.clone()),
         _ => None,
     };
     context.report(&Opened { machine, path, program, job: Some(job) }, |_| text)?;
     Ok(exit)
-}
-
-/// What the catalog calls this machine, which may not be its host name.
-async fn own_name(context: &Context) -> String {
-    let session = async { context.client(TokenFile::Machine).ok()?.session().await.ok()?.machine };
-    session.await.unwrap_or_else(hangar_local::machine_name)
 }
 
 fn not_there<'a>(

@@ -1,13 +1,12 @@
 use clap::Subcommand;
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::decisions::{Decision, DecisionChange, DecisionQuery, Parts};
 use hangar_api::notes::{NoteChange, Proposal, ProposalQuery};
-use hangar_client::Client;
+use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use super::notes::{Edits, Target};
-use super::{all_pages, decisions, view};
+use super::notes::Edits;
+use super::{Target, decisions, view};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
@@ -52,35 +51,26 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     match action.unwrap_or(Action::List { project: None }) {
         Action::List { project } => {
             let project = optional_slug(project, &client).await?;
-            let page = async |cursor| {
-                let (project, limit) = (project.clone(), Some(MAX_PAGE_SIZE));
+            let notes = read_pages(None, async |limit, cursor| {
+                let (project, limit) = (project.clone(), Some(limit));
                 client.proposals(&ProposalQuery { project, limit, cursor }).await
-            };
-            let found = async |cursor| {
-                let (project, limit, proposed) = (project.clone(), Some(MAX_PAGE_SIZE), Some(true));
-                client
-                    .decisions(&DecisionQuery {
-                        project,
-                        proposed,
-                        limit,
-                        cursor,
-                        ..<_>::default()
-                    })
-                    .await
-            };
-            let notes = all_pages(page).await?.into_iter().map(|it| Waiting::Note(it.into()));
-            let decision = |it: Decision| Waiting::Decision {
+            });
+            let notes = notes.await?.items.into_iter().map(|it| Waiting::Note(it.into()));
+            let found = read_pages(None, async |limit, cursor| {
+                let (project, limit, proposed) = (project.clone(), Some(limit), Some(true));
+                let query = DecisionQuery { project, proposed, limit, cursor, ..<_>::default() };
+                client.decisions(&query).await
+            });
+            let found = found.await?.items.into_iter().rev().map(|it| Waiting::Decision {
                 text: it.parts.headline().into(),
                 decision: it.into(),
-            };
-            let waiting = Vec::from_iter(
-                notes.chain(all_pages(found).await?.into_iter().rev().map(decision)),
-            );
+            });
+            let waiting = Vec::from_iter(notes.chain(found));
             context.report(&waiting, |waiting| list(waiting))
         }
         Action::Approve { target, edits } if is_decision(&target) => {
-            require_proposed(&target, &client).await?;
-            let change = for_a_decision(edits.change(&target, &client).await?)?;
+            let proposed = require_proposed(&target, &client).await?;
+            let change = for_a_decision(edits.over(proposed.predicates, &target))?;
             let approved = client.revise_decision(&target.id, &change).await?;
             context.report(&approved, |it| format!("{}\nApproved.", decisions::shown(it)))
         }
@@ -104,7 +94,10 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     }
 }
 
-async fn require_proposed(Target { id, .. }: &Target, client: &Client) -> Result<(), Failure> {
+async fn require_proposed(
+    Target { id, .. }: &Target,
+    client: &Client,
+) -> Result<Decision, Failure> {
     let refused = || {
         Failure::new(
             Exit::Refused,
@@ -112,7 +105,8 @@ async fn require_proposed(Target { id, .. }: &Target, client: &Client) -> Result
             "`hangar decisions` changes others",
         )
     };
-    client.decision(id).await?.decision.is_proposed().then_some(()).ok_or_else(refused)
+    let decision = client.decision(id).await?.decision;
+    decision.is_proposed().then_some(decision).ok_or_else(refused)
 }
 
 fn for_a_decision(change: NoteChange) -> Result<DecisionChange, Failure> {
@@ -155,8 +149,31 @@ fn list(waiting: &[Waiting]) -> String {
         lines.join("\n")
     };
     let next = Tone::Command.paint("hangar approvals approve|reject ID");
-    format!(
-        "{}\n\nDecide with {next}",
-        waiting.iter().map(proposal).collect::<Vec<_>>().join("\n\n")
-    )
+    format!("{}\n\nDecide with {next}", view::blocks(waiting, proposal))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use hangar_api::predicates::Predicates;
+    use hangar_memory::predicate::syntax;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Typed {
+        #[command(subcommand)]
+        action: Action,
+    }
+
+    #[test]
+    fn a_decision_keeps_the_condition_that_its_approval_does_not_name() {
+        let typed = Typed::parse_from(["approvals", "approve", "d-1", "--when", "path:src"]);
+        let Action::Approve { target, edits } = typed.action else { panic!("not an approval") };
+        let except_when = Some(syntax::parse("operation:read").unwrap());
+        let current = Predicates { applies_when: None, except_when: except_when.clone() };
+        let changed = for_a_decision(edits.over(current, &target)).unwrap().predicates.unwrap();
+        assert!(changed.applies_when.is_some());
+        assert_eq!(changed.except_when, except_when);
+    }
 }

@@ -10,9 +10,10 @@ use hangar_memory::check;
 use serde_json::json;
 
 use super::expectation::Flags;
-use super::notes::{Target, slug_or_here};
+use super::{Target, view};
 use crate::commands::fleet::follow;
 use crate::commands::one_of;
+use crate::commands::project::slug_or_here;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{Tone, printable};
@@ -188,7 +189,7 @@ pub fn shown(check: &Check) -> String {
         true => format!("\n  {}", Tone::Quiet.paint("not checked yet")),
         false => check.latest.iter().map(seen).collect(),
     };
-    let marks = Tone::Quiet.paint(&marks.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let marks = view::facts(marks);
     format!(
         "{}  {marks}\n  Expects: {}{seen}",
         Tone::Strong.paint(&check.id),

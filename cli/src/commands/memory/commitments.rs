@@ -4,9 +4,8 @@ use hangar_api::commitments::{Commitment, CommitmentQuery, CommitmentState, NewC
 use hangar_local::TokenFile;
 
 use super::expectation::Flags;
-use super::notes::{Target, slug_or_here};
-use super::{Paging, checks, view};
-use crate::commands::project::optional_slug;
+use super::{Paging, Target, checks, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
@@ -109,7 +108,7 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
 }
 
 pub fn list(commitments: &[Commitment]) -> String {
-    commitments.iter().map(shown).collect::<Vec<_>>().join("\n\n")
+    view::blocks(commitments, shown)
 }
 
 fn shown(commitment: &Commitment) -> String {
@@ -136,7 +135,7 @@ fn shown(commitment: &Commitment) -> String {
     format!(
         "{}  {}  {state}{}{}",
         Tone::Strong.paint(&commitment.id),
-        Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")),
+        view::facts(facts),
         view::indented(&commitment.text),
         conditions.chain(checks).collect::<String>()
     )

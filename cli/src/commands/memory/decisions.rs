@@ -7,10 +7,9 @@ use hangar_local::TokenFile;
 use hangar_memory::unit::label;
 use strum::VariantArray;
 
-use super::notes::{Target, slug_or_here};
 use super::predicates::{self, Gates};
-use super::{Paging, view};
-use crate::commands::project::optional_slug;
+use super::{Paging, Target, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
 use crate::failure::Outcome;
 use crate::terminal::Tone;
@@ -215,7 +214,7 @@ pub fn shown(decision: &Decision) -> String {
         DecisionState::Active => String::new(),
         state => Tone::Warning.paint(&format!("  {state}")),
     };
-    let facts = Tone::Quiet.paint(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let facts = view::facts(facts);
     let part = |part: &Part| {
         let text = decision.parts.get(*part)?.replace('\n', "\n  ");
         Some(view::indented(&format!("{}: {text}", label(*part))))
@@ -229,7 +228,7 @@ pub fn shown(decision: &Decision) -> String {
 }
 
 pub fn list(decisions: &[Decision]) -> String {
-    decisions.iter().map(shown).collect::<Vec<_>>().join("\n\n")
+    view::blocks(decisions, shown)
 }
 
 fn history(DecisionHistory { decision, revisions, relatives }: &DecisionHistory) -> String {

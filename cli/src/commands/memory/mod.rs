@@ -18,11 +18,11 @@ mod twin;
 mod view;
 
 use clap::Subcommand;
-use hangar_api::Page;
+use hangar_api::notes::Seen;
 
 pub use self::keeping::warnings;
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -94,16 +94,19 @@ impl Command {
     }
 }
 
-async fn all_pages<T>(
-    page: impl AsyncFn(Option<String>) -> Result<Page<T>, hangar_client::Error>,
-) -> Result<Vec<T>, Failure> {
-    let Page { mut items, mut next, .. } = page(None).await?;
-    while next.is_some() {
-        let more = page(next).await?;
-        items.extend(more.items);
-        next = more.next;
+#[derive(clap::Args)]
+pub struct Target {
+    /// As the list shows it
+    pub id: String,
+    /// Change nothing unless it is still at this revision
+    #[arg(long, value_name = "N")]
+    revision: Option<u32>,
+}
+
+impl Target {
+    pub fn seen(&self) -> Seen {
+        Seen { revision: self.revision }
     }
-    Ok(items)
 }
 
 /// One page of a long list.

@@ -1,16 +1,14 @@
 use clap::Subcommand;
-use hangar_api::MAX_PAGE_SIZE;
-use hangar_api::notes::{
-    NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery, Seen,
-};
-use hangar_client::Client;
+use hangar_api::notes::{NewNote, NoteChange, NoteHistory, NoteQuery, NoteRevision, RoomQuery};
+use hangar_api::predicates::Predicates;
+use hangar_client::{Client, read_pages};
 use hangar_local::TokenFile;
 
 use super::predicates::Gates;
-use super::{all_pages, view};
-use crate::commands::project::optional_slug;
+use super::{Target, view};
+use crate::commands::project::{optional_slug, slug_or_here};
 use crate::context::Context;
-use crate::failure::{Exit, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::terminal::Tone;
 use crate::terminal::table::{self, Column};
 use crate::views::words::ago;
@@ -61,15 +59,6 @@ pub struct Filter {
 }
 
 #[derive(clap::Args)]
-pub struct Target {
-    /// As the list shows it
-    pub id: String,
-    /// Change nothing unless it is still at this revision
-    #[arg(long, value_name = "N")]
-    revision: Option<u32>,
-}
-
-#[derive(clap::Args)]
 pub struct Limits {
     /// Serve it only for this path or `dir/**`; "" for the whole project
     #[arg(long = "where", value_name = "PATH")]
@@ -99,28 +88,28 @@ pub struct Edits {
     only_its_project: bool,
 }
 
-impl Target {
-    pub fn seen(&self) -> Seen {
-        Seen { revision: self.revision }
-    }
-}
-
 impl Edits {
+    /// The change to a note.
     pub async fn change(self, target: &Target, client: &Client) -> Result<NoteChange, Failure> {
-        let Limits { place, until, everywhere, replaces, gates } = self.limits;
-        let predicates = match gates.is_given() {
-            true => Some(gates.over(client.note(&target.id).await?.note.predicates)),
-            false => None,
+        let current = match self.limits.gates.is_given() {
+            true => client.note(&target.id).await?.note.predicates,
+            false => Predicates::default(),
         };
-        Ok(NoteChange {
-            predicates,
+        Ok(self.over(current, target))
+    }
+
+    /// The change to a note or a decision whose conditions are `current`.
+    pub fn over(self, current: Predicates, target: &Target) -> NoteChange {
+        let Limits { place, until, everywhere, replaces, gates } = self.limits;
+        NoteChange {
+            predicates: gates.is_given().then(|| gates.over(current)),
             revision: target.revision,
             text: self.text,
             place,
             valid_until: until,
             everywhere: (everywhere || self.only_its_project).then_some(everywhere),
             replaces,
-        })
+        }
     }
 }
 
@@ -163,28 +152,17 @@ pub async fn run(action: Option<Action>, context: &Context) -> Outcome {
     }
 }
 
-/// The slug for a `--project` flag that stands for the current folder when it is left out.
-pub async fn slug_or_here(typed: Option<String>, client: &Client) -> Result<String, Failure> {
-    let is_here = typed.is_none();
-    match optional_slug(typed.or_else(|| Some(".".to_owned())), client).await {
-        Err(failure) if is_here && failure.exit == Exit::Refused => {
-            Err(Failure { hint: "Name the project with --project".to_owned(), ..failure })
-        }
-        found => Ok(found?.unwrap_or_default()),
-    }
-}
-
 async fn list(filter: Filter, client: &Client, context: &Context) -> Outcome {
     let query = NoteQuery {
         project: optional_slug(filter.project, client).await?,
         everywhere: filter.everywhere.then_some(true),
         past: Some(filter.past),
-        limit: Some(MAX_PAGE_SIZE),
-        cursor: None,
+        ..NoteQuery::default()
     };
-    let notes =
-        all_pages(async |cursor| client.notes(&NoteQuery { cursor, ..query.clone() }).await)
-            .await?;
+    let listed = read_pages(None, async |limit, cursor| {
+        client.notes(&NoteQuery { limit: Some(limit), cursor, ..query.clone() }).await
+    });
+    let notes = listed.await?.items;
     let project = query.project.filter(|_| !filter.everywhere);
     let room = match !filter.past && (filter.everywhere || project.is_some()) {
         true => Some(client.note_room(&RoomQuery { project }).await?),

@@ -5,12 +5,12 @@ use hangar_api::export::{ExportQuery, ImportQuery, ImportReport, MemoryExport};
 use hangar_client::Client;
 use serde_json::json;
 
-use crate::commands::memory::notes::slug_or_here;
+use crate::commands::project::slug_or_here;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
-use crate::views::words::count;
+use crate::views::words::{count, counts};
 
 #[derive(clap::Args)]
 pub struct Whose {
@@ -55,13 +55,7 @@ pub async fn export(
     let export = client.export_memory(&query).await?;
     drop(progress);
     let Some(out) = out else { return terminal::print_json(&export).map(|()| Exit::Success) };
-    write(&export, &out).map_err(|error| {
-        Failure::new(
-            Exit::Failed,
-            format!("`{}` could not be written: {error}", out.display()),
-            "Name another file",
-        )
-    })?;
+    write(&export, &out).map_err(|error| Failure::unwritten(&out, &error, "Name another file"))?;
     let items = export.notes.len()
         + export.decisions.len()
         + export.commitments.len()
@@ -134,11 +128,7 @@ fn text(opening: &str, report: &ImportReport) -> String {
         (report.tasks, "task"),
         (report.entries, "journal entry"),
     ];
-    let added: Vec<_> = added
-        .into_iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, noun)| count(number, noun))
-        .collect();
+    let added = counts(added).unwrap_or_else(|| "nothing".to_owned());
     let left_out = [
         (report.present, "there already"),
         (report.forgotten, "withdrawn or purged here"),
@@ -152,6 +142,5 @@ fn text(opening: &str, report: &ImportReport) -> String {
         .refused
         .iter()
         .map(|it| format!("\n{}", Tone::Bad.paint(&format!("Refused {}: {}", it.id, it.error))));
-    let added = if added.is_empty() { "nothing".to_owned() } else { added.join(", ") };
     format!("{}: {added}.{}", printable(opening), left_out.chain(refused).collect::<String>())
 }

@@ -16,7 +16,8 @@ use super::finding::{StudyArgs, study};
 use crate::commands::fleet::follow;
 use crate::context::{self, Context};
 use crate::failure::{Failure, Outcome};
-use crate::terminal::{self, Tone, printable};
+use crate::terminal::{self, Tone};
+use crate::views;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -63,7 +64,7 @@ async fn sync_here(client: &Client, context: &Context) {
         && let Ok(orders) = hangar_worker::sync_taste(&home, &machine).await
         && let Some(problem) = orders.problem
     {
-        terminal::note(&Tone::Warning.paint(&printable(&problem)));
+        terminal::note(&Tone::Warning.paint(&problem));
     }
 }
 
@@ -75,21 +76,13 @@ async fn await_answer(job: Option<i64>, client: &Client) -> Result<(), Failure> 
         JobState::Failed | JobState::Cancelled => follow::result_of(client, job).await.map(drop),
         JobState::Succeeded => Ok(()),
         _ => {
-            terminal::note(&follow::summary(&job));
+            terminal::note(&views::jobs::summary(&job));
             Ok(())
         }
     }
 }
 
-fn facts(facts: impl IntoIterator<Item = Option<String>>) -> String {
-    Tone::Quiet.paint(&Vec::from_iter(facts.into_iter().flatten()).join(" · "))
-}
-
 /// A line of outside text that backs the one above it.
 fn aside(line: &str) -> String {
     format!("\n    {}", Tone::Quiet.paint(&line.replace('\n', " ")))
-}
-
-fn blocks<T>(items: &[T], block: impl Fn(&T) -> String) -> String {
-    Vec::from_iter(items.iter().map(block)).join("\n\n")
 }

@@ -1,7 +1,7 @@
 //! Sizes from a folder or from the catalog's machines, in one shape.
 
 use std::cmp::Reverse;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::slice;
 use std::sync::{Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use hangar_api::disk::{Cleaned, ProjectDisk};
 use hangar_api::inquiries::{Answer, AnswerQuery};
 use hangar_api::jobs::Task;
 use hangar_api::scan::Problem;
-use hangar_client::Client;
+use hangar_client::{Client, read_pages};
 use hangar_scanner::{Options, Scope};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -22,7 +22,6 @@ use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
 use crate::views::words::{count, local_path};
 
-const PAGE_ITEMS: u32 = 500;
 const MOST_PROBLEMS_SHOWN: usize = 10;
 
 #[derive(Default, Serialize)]
@@ -102,17 +101,11 @@ async fn in_catalog(part: &Part) -> Result<Measured, Failure> {
 }
 
 async fn answers(part: &Part) -> Result<Vec<Answer<ProjectDisk>>, Failure> {
-    let (project, machine) = (part.project.clone(), part.machine.clone());
-    let mut query = AnswerQuery { project, machine, limit: Some(PAGE_ITEMS), cursor: None };
-    let mut answers = Vec::new();
-    loop {
-        let page = part.client.disk(&query).await?;
-        answers.extend(page.items);
-        query.cursor = page.next;
-        if query.cursor.is_none() {
-            return Ok(answers);
-        }
-    }
+    let answers = read_pages(None, async |limit, cursor| {
+        let (project, machine) = (part.project.clone(), part.machine.clone());
+        part.client.disk(&AnswerQuery { project, machine, limit: Some(limit), cursor }).await
+    });
+    Ok(answers.await?.items)
 }
 
 impl Measured {
@@ -154,23 +147,4 @@ impl Project {
     pub fn inner<'a>(&self, path: &'a str) -> &'a str {
         path.strip_prefix(&self.disk.path).unwrap_or(path).trim_start_matches(['/', '\\'])
     }
-}
-
-/// The folder on this machine that the scanner wrote as `text`, with `\xNN` for a byte outside UTF-8.
-pub fn folder_of(text: &str) -> PathBuf {
-    #[cfg(unix)]
-    if !Path::new(text).exists() {
-        use std::os::unix::ffi::OsStringExt;
-
-        let mut parts = text.split(r"\x");
-        let mut bytes = Vec::from(parts.next().unwrap_or_default());
-        for part in parts {
-            match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-                Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
-                _ => bytes.extend(br"\x".iter().copied().chain(part.bytes())),
-            }
-        }
-        return std::ffi::OsString::from_vec(bytes).into();
-    }
-    Path::new(text).to_owned()
 }

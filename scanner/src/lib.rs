@@ -17,6 +17,7 @@ pub mod outline;
 mod path_text;
 mod problems;
 mod project;
+mod relative;
 mod rounds;
 mod scope;
 pub mod search;

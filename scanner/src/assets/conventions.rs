@@ -1,5 +1,7 @@
 //! Assets that a platform or a tool finds by their place or name, with no source to name them.
 
+use crate::relative;
+
 /// Runs of folders, anywhere in a path. `*` stands for any start or end of one name.
 #[rustfmt::skip]
 const PLATFORM_FOLDERS: &[&str] = &[
@@ -58,12 +60,12 @@ pub fn is_platform_owned(path: &str) -> bool {
 }
 
 pub fn is_test_data(folder: &str) -> bool {
-    let name = folder.rsplit('/').next().unwrap_or(folder).to_lowercase();
+    let name = relative::name(folder).to_lowercase();
     TEST_FOLDERS.iter().any(|rule| fits(rule, &name))
 }
 
 /// Whether a folder is served or shipped whole, which uses no file of it.
 pub fn is_served(folder: &str) -> bool {
-    let name = folder.rsplit('/').next().unwrap_or(folder).to_lowercase();
+    let name = relative::name(folder).to_lowercase();
     SERVED.contains(&&*name)
 }

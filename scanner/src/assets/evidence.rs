@@ -9,6 +9,7 @@ use hangar_api::assets::AssetKind;
 use super::inventory::{Candidate, Inventory};
 use super::written::{Sequel, Written};
 use super::{conventions, kinds, spellings};
+use crate::relative;
 use crate::walk::skim::Named;
 
 /// Flutter code with this word lists the folders that `pubspec.yaml` bundles.
@@ -168,7 +169,7 @@ fn meanings(inventory: &Inventory) -> BTreeMap<String, Meaning> {
         words.entry(extension).or_default().extension_of.push(at);
     }
     for (at, folder) in inventory.folders.iter().enumerate() {
-        for word in spellings::encoded(folder.path.rsplit('/').next().unwrap_or_default()) {
+        for word in spellings::encoded(relative::name(&folder.path)) {
             words.entry(word).or_default().folders.push(at);
         }
     }

@@ -5,10 +5,11 @@ use serde_json::Value;
 
 use super::{Answer, unless};
 use crate::files::formats::{conflict, parse_json, parse_toml, parse_yaml};
+use crate::relative;
 
 /// By its extension or, without a telling one, in whichever format it has keys.
 pub fn parse(path: &str, text: &str) -> Result<Value, CheckReason> {
-    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let name = relative::name(path).to_lowercase();
     let formats = [parse_json::<Value>, parse_toml, parse_yaml];
     let parsed = match name.rsplit_once('.').map(|(_, extension)| extension) {
         Some("json" | "jsonc" | "json5") => formats[0](text).ok(),

@@ -10,7 +10,7 @@ use hangar_api::checks::CheckReason;
 use sha2::{Digest, Sha256};
 
 use crate::files::{encoding, is_absent, read_regular};
-use crate::{cloud, path_text};
+use crate::{cloud, path_text, relative};
 
 pub const MOST_BYTES: u64 = 1 << 20;
 const TEMPLATES: [&str; 5] = ["example", "sample", "template", "dist", "defaults"];
@@ -32,7 +32,7 @@ fn refusal(error: &io::Error) -> CheckReason {
 /// A yes or a no about such a file would give its values away, one guess at a time.
 fn is_private(inner: &Path) -> bool {
     let path = String::from_utf8_lossy(&path_text::with_slashes(inner)).to_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
+    let name = relative::name(&path);
     let is_env = name.split('.').skip(1).any(|part| matches!(part, "env" | "envrc"))
         && (name.starts_with(".env") || name.ends_with(".env"))
         && !name.split('.').any(|part| TEMPLATES.contains(&part));

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::{Answer, documents, unless};
 use crate::files::formats::conflict;
+use crate::relative;
 
 /// Where npm, Composer, Pipenv, Deno, Task, mise and Python's tools keep them.
 const TABLES: &[&str] = &[
@@ -20,7 +21,7 @@ const TABLES: &[&str] = &[
 const COMMAND_FIELDS: [&str; 5] = ["command", "cmd", "cmds", "run", "shell"];
 
 pub fn check(path: &str, text: &str, name: &str, wanted: Option<&str>) -> Answer {
-    let file = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let file = relative::name(path).to_lowercase();
     let has_rules = ["makefile", "justfile", ".mk", ".just"].iter().any(|end| file.ends_with(end));
     let found = match has_rules {
         true => rule(text, name, file.contains("just"))?,

@@ -10,6 +10,7 @@ use super::workspace::{self, Member, Need, PrivateNames, Workspace};
 use super::{HashMap, Reader, address, folders, ranges};
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Cargo,
@@ -36,16 +37,16 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
             let Some(table) = trees.get(above).map(|tree| &tree["workspace"]) else { return false };
             let inner = folders::below(above, folder);
             let is_excluded = || {
-                folders::upwards(inner).any(|it| folders::is_listed(it, table["exclude"].texts()))
+                relative::upwards(inner).any(|it| folders::is_listed(it, table["exclude"].texts()))
             };
             // A folder that a member depends on is one too, so only its own lock sets it apart.
-            let stands_apart = || files.get(&folders::child(folder, "Cargo.lock")).is_some();
+            let stands_apart = || files.get(&relative::join(folder, "Cargo.lock")).is_some();
             table.exists()
                 && (inner.is_empty()
                     || folders::is_listed(inner, table["members"].texts())
                     || !(is_excluded() || stands_apart()))
         };
-        let root = folders::upwards(folder).find(takes_in).unwrap_or(folder);
+        let root = relative::upwards(folder).find(takes_in).unwrap_or(folder);
         let (inherited, members) = groups.entry(root).or_insert_with(|| {
             let tables = trees.get(root).map(|tree| &tree["workspace"]["dependencies"]);
             (tables.into_iter().flat_map(Node::entries).collect(), Vec::new())
@@ -95,7 +96,7 @@ fn need(key: &str, entry: &Node<'_>, dev: bool) -> Need {
 
 /// Whether the project's configuration puts another index in the public one's place, or cannot be read.
 fn replaces_the_registry(files: &ProjectFiles, root: &str) -> bool {
-    let paths = folders::upwards(root).map(|folder| folders::child(folder, ".cargo/config.toml"));
+    let paths = relative::upwards(root).map(|folder| relative::join(folder, ".cargo/config.toml"));
     paths.filter_map(|path| files.get(&path)).any(|file| {
         workspace::read_tree(files, file, Syntax::Toml, has_private_source).unwrap_or(true)
     })

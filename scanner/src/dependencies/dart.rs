@@ -7,9 +7,10 @@ use hangar_api::dependencies::{DependencySource, Ecosystem};
 use super::lock::{self, Lock, LockFormat, Locked, Lockfile};
 use super::tree::{Node, Syntax};
 use super::workspace::{self, Member, Need, Workspace};
-use super::{HashMap, Reader, address, folders, ranges};
+use super::{HashMap, Reader, address, ranges};
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Pub,
@@ -29,7 +30,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
             Some(tree) => !is_member(tree) && (*above == folder || tree["workspace"].exists()),
             None => *above == folder,
         };
-        let root = folders::upwards(folder).find(is_root).unwrap_or(folder);
+        let root = relative::upwards(folder).find(is_root).unwrap_or(folder);
         let member =
             trees.get(folder).map_or_else(|| Member::unreadable(file), |tree| member(file, tree));
         groups.entry(root).or_default().push(member);

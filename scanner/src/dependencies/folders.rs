@@ -1,4 +1,4 @@
-//! Paths inside a project, and the folders that a workspace takes in.
+//! Which folders' manifests count, and the folders that a workspace takes in.
 
 use gix::glob::wildmatch::Mode;
 
@@ -22,19 +22,6 @@ pub fn is_foreign(folder: &str) -> bool {
 /// Sorts what is nearest to the top first.
 pub fn nearness(path: &str) -> (usize, &str) {
     (path.bytes().filter(|&byte| byte == b'/').count(), path)
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The folder itself, then each one above it up to the project's top, which is empty.
-pub fn upwards(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
-}
-
-pub fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
 /// Where a path that a file in `folder` gives leads. None if that is outside the project.

@@ -3,9 +3,10 @@
 use hangar_api::dependencies::DependencySource;
 
 use super::tree::{self, Node, Syntax};
-use super::{HashMap, folders, ranges, workspace};
+use super::{HashMap, ranges, workspace};
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
+use crate::relative;
 
 pub struct LockFormat {
     pub name: &'static str,
@@ -60,7 +61,7 @@ impl Lockfile {
     ) -> Option<Self> {
         let first = |look: &dyn Fn(&str) -> Option<File>| {
             formats.clone().into_iter().find_map(|format| {
-                Some(Self { file: look(&folders::child(folder, format.name))?, format })
+                Some(Self { file: look(&relative::join(folder, format.name))?, format })
             })
         };
         first(&|path| files.get(path).cloned()).or_else(|| first(&|path| files.probe(path)))

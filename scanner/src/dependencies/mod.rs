@@ -33,6 +33,7 @@ use self::lock::{LockFormat, Lockfile};
 pub use self::user::UserIndexes;
 use self::workspace::{Member, Workspace};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 type HashMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 type HashSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
@@ -98,7 +99,7 @@ pub enum Role {
 
 /// What the file at `path` is to one ecosystem, if anything.
 pub fn role(ecosystem: Ecosystem, path: &str) -> Option<Role> {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = relative::split(path);
     let reader = READERS.iter().find(|reader| reader.ecosystem == ecosystem)?;
     let explains = match ecosystem {
         Ecosystem::Npm => name == "pnpm-workspace.yaml",
@@ -119,7 +120,7 @@ pub fn role(ecosystem: Ecosystem, path: &str) -> Option<Role> {
 fn find(files: &ProjectFiles) -> Vec<(Ecosystem, &File)> {
     let mut found = Vec::new();
     for file in files.own() {
-        let (folder, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
+        let (folder, name) = relative::split(&file.path);
         let reader = READERS.iter().find(|reader| {
             (reader.is_manifest)(folder, name) || reader.locks.iter().any(|lock| lock.name == name)
         });

@@ -8,6 +8,7 @@ use super::lock::{ByName, Choice, Lock, Locked};
 use super::workspace::{Custom, Member, Need, Workspace};
 use super::{HashMap, HashSet, address, folders, ranges, stale};
 use crate::files::ProjectFiles;
+use crate::relative;
 
 pub fn add(
     files: &ProjectFiles,
@@ -194,7 +195,7 @@ impl Resolver<'_> {
         let by_range =
             |protocol| choices.get(&Choice::Range(format!("{}@{protocol}{range}", need.key())));
         // What a member has no copy of is hoisted.
-        let chosen = folders::upwards(folders::below(root, member.folder())).find_map(in_folder);
+        let chosen = relative::upwards(folders::below(root, member.folder())).find_map(in_folder);
         chosen.or_else(|| by_range("")).or_else(|| by_range("npm:")).copied()
     }
 

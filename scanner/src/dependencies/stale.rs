@@ -5,8 +5,9 @@ use hangar_api::scan::ProblemCode;
 
 use super::lock::{Lock, Locked, Lockfile};
 use super::workspace::{Member, Need};
-use super::{HashSet, folders, ranges};
+use super::{HashSet, ranges};
 use crate::files::ProjectFiles;
+use crate::relative;
 
 /// The files that can force a version on a package.
 const OVERRIDERS: &[&str] = &["package.json", "pnpm-workspace.yaml", "pyproject.toml", "uv.toml"];
@@ -60,8 +61,8 @@ pub fn report(files: &ProjectFiles, lockfile: &Lockfile, misfits: &[Misfit<'_>])
     }
     let find = |name: &&'static str| {
         let name = *name;
-        folders::upwards(lockfile.file.folder())
-            .filter_map(move |folder| files.get(&folders::child(folder, name)))
+        relative::upwards(lockfile.file.folder())
+            .filter_map(move |folder| files.get(&relative::join(folder, name)))
     };
     if HOOKS.iter().flat_map(find).next().is_some() {
         return;

@@ -4,11 +4,12 @@ use gix::glob::wildmatch::Mode;
 use hangar_api::dependencies::DependencySource;
 use hangar_api::scan::ProblemCode;
 
+use super::HashMap;
 use super::lock::Lockfile;
 use super::tree::{self, Node, Syntax};
-use super::{HashMap, folders};
 use crate::files::{File, ProjectFiles, formats};
 use crate::problems::Cause;
+use crate::relative;
 
 /// Manifests that are installed together, from one lockfile. Often there is only one.
 pub struct Workspace {
@@ -86,7 +87,7 @@ impl Member {
     }
 
     pub fn folder(&self) -> &str {
-        folders::parent(&self.file)
+        relative::parent(&self.file)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::layout::Layout;
 use super::source;
 use crate::files::File;
+use crate::relative;
 
 const MOST_OPENED: usize = 8;
 const MOST_PROJECT_BYTES: u64 = 32 << 20;
@@ -58,7 +59,7 @@ fn android<'a>(layout: &Layout<'a>) -> Option<App<'a>> {
     builds.retain(|file| {
         let mut sources = ["main", "androidMain"].iter();
         let manifest =
-            |set| super::layout::join(file.folder(), &format!("src/{set}/AndroidManifest.xml"));
+            |set| relative::join(file.folder(), &format!("src/{set}/AndroidManifest.xml"));
         sources.any(|set| layout.files.get(&manifest(set)).is_some())
     });
     builds.sort_by_key(|file| !file.folder().ends_with("app"));

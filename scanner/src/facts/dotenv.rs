@@ -1,7 +1,7 @@
 //! Environment files. Their values are secrets, and must not outlive the reading.
 
-use super::layout;
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// The files that a development run loads.
 const LOCAL_FILES: &[&str] = &[".env", ".env.local", ".env.development", ".env.development.local"];
@@ -9,7 +9,7 @@ const MOST_BYTES: u64 = 1 << 20;
 const MOST_NAME_CHARS: usize = 100;
 
 pub fn local_files(files: &ProjectFiles, folder: &str) -> Vec<File> {
-    LOCAL_FILES.iter().filter_map(|name| files.probe(&layout::join(folder, name))).collect()
+    LOCAL_FILES.iter().filter_map(|name| files.probe(&relative::join(folder, name))).collect()
 }
 
 pub fn read(files: &ProjectFiles, file: &File) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Which of a project's files speak for it, and which belong to an example, a test or its docs.
 
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// How many folders deep a part of a project may lie, as `apps/web` does.
 pub const PART_DEPTH: usize = 2;
@@ -61,13 +62,13 @@ impl<'a> Layout<'a> {
         for file in files.own() {
             let folder = file.folder();
             if folder != last.0 {
-                last = (folder, depth(folder) <= NEAR_DEPTH && layout.is_product(folder));
+                last = (folder, relative::depth(folder) <= NEAR_DEPTH && layout.is_product(folder));
             }
             if last.1 {
                 layout.near.push((file.name(), file));
             }
         }
-        layout.near.sort_by_cached_key(|(_, file)| depth(file.folder()));
+        layout.near.sort_by_cached_key(|(_, file)| relative::depth(file.folder()));
         layout
     }
 
@@ -105,28 +106,10 @@ impl<'a> Layout<'a> {
     /// The product's files with one of these names, at the top or in a part.
     pub fn named(&self, names: &[&str]) -> impl Iterator<Item = &'a File> {
         let files = self.near(|name| names.contains(&name));
-        files.take_while(|file| depth(file.folder()) <= PART_DEPTH)
+        files.take_while(|file| relative::depth(file.folder()) <= PART_DEPTH)
     }
 }
 
 fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|it| it.eq_ignore_ascii_case(name))
-}
-
-/// 0 for the top.
-pub fn depth(folder: &str) -> usize {
-    folder.bytes().filter(|byte| *byte == b'/').count() + usize::from(!folder.is_empty())
-}
-
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// `path` as seen from `folder`, if it is inside.
-pub fn inside<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }

@@ -6,8 +6,9 @@ use hangar_catalog::technologies;
 use serde_json::Value;
 
 use super::apps::Apps;
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use crate::files::File;
+use crate::relative;
 
 const MOST_OPENED: usize = 16;
 #[rustfmt::skip]
@@ -45,7 +46,7 @@ pub fn read(
     let cli = package(layout, |package, _| !package["bin"].is_null());
     let npm = package(layout, |package, file| {
         let is_library = PUBLISHING_FIELDS.iter().any(|field| !package[*field].is_null())
-            || layout.files.get(&layout::join(file.folder(), ".npmignore")).is_some();
+            || layout.files.get(&relative::join(file.folder(), ".npmignore")).is_some();
         is_library || !package["bin"].is_null()
     });
     let targets = [

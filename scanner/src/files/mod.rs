@@ -17,7 +17,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::problems::{self, Problems, problem};
-use crate::{cloud, path_text};
+use crate::{cloud, path_text, relative};
 
 /// The largest file read as text. Real lockfiles reach 50 MB.
 const MOST_TEXT_BYTES: u64 = 128 << 20;
@@ -41,12 +41,12 @@ pub struct File {
 
 impl File {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        relative::name(&self.path)
     }
 
     /// Empty at the top of the project.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        relative::parent(&self.path)
     }
 }
 

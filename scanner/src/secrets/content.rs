@@ -9,6 +9,7 @@ use hangar_secrets::Rule;
 
 use crate::discovery::markers;
 use crate::files::encoding;
+use crate::relative;
 
 pub const MOST_BYTES: u64 = 2 << 20;
 /// As far as git looks for a NUL.
@@ -37,7 +38,7 @@ pub struct Reading {
 
 /// Why the file at `path`, relative to its project, is not read.
 pub fn passed_over(path: &str) -> Option<SkipReason> {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = relative::split(path);
     // A cloud drive names the copy of a folder like "Pods 2".
     let is_copy = |name: &str| {
         name.rsplit_once(' ')

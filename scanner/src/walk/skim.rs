@@ -11,6 +11,7 @@ use super::{Entry, IgnoreRules, MOST_FILES, Place, Walk};
 use crate::discovery::{Found, Leads};
 use crate::git::{Repository, User};
 use crate::problems::{self, Cause, Problems, problem};
+use crate::relative;
 
 const COPIED_IN: &[&str] = &["third_party", "third-party", "vendored", ".yarn"];
 
@@ -23,12 +24,12 @@ pub struct Named {
 
 impl Named {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        relative::name(&self.path)
     }
 
     /// Empty at the top of the project.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        relative::parent(&self.path)
     }
 
     pub fn unreadable(&self, error: io::Error) -> Problem {

@@ -5,12 +5,13 @@ use hangar_api::dependencies::DependencySource;
 use super::READER;
 use super::catalog::{self, Catalog};
 use super::script::{self, Notation, Script};
+use crate::dependencies::HashMap;
 use crate::dependencies::lock::{self, Lock, Locked, Lockfile};
 use crate::dependencies::tree::Syntax;
 use crate::dependencies::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
-use crate::dependencies::{HashMap, folders};
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
+use crate::relative;
 
 /// A catalog, with whether a script uses each library.
 struct Shelf<'a> {
@@ -28,11 +29,11 @@ pub fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
     let scripts: HashMap<&str, Script> =
         builds.iter().filter_map(|file| Some((file.folder(), parse(file)?))).collect();
     let mut settings: HashMap<&str, Script> = HashMap::default();
-    for folder in manifests.iter().flat_map(|file| folders::upwards(file.folder())) {
+    for folder in manifests.iter().flat_map(|file| relative::upwards(file.folder())) {
         settings.entry(folder).or_insert_with(|| read_settings(files, folder));
     }
     let above = |folder| {
-        folders::upwards(folder).flat_map(|it| scripts.get(it).into_iter().chain(settings.get(it)))
+        relative::upwards(folder).flat_map(|it| scripts.get(it).into_iter().chain(settings.get(it)))
     };
     let workspace = |file: &File, needs, lockfile, is_private| Workspace {
         custom: Custom::None,
@@ -83,9 +84,9 @@ impl<'a> Shelf<'a> {
 /// The libraries that an accessor in `folder` stands for, from the nearest catalog that has it.
 fn take(shelves: &mut [Shelf<'_>], folder: &str, accessor: &str, dev: bool) -> Vec<Need> {
     let nearest = shelves.iter_mut().rfind(|shelf| {
-        let build = folders::parent(shelf.file.folder());
+        let build = relative::parent(shelf.file.folder());
         shelf.catalog.accessors.contains_key(accessor)
-            && folders::upwards(folder).any(|it| it == build)
+            && relative::upwards(folder).any(|it| it == build)
     });
     let Some(Shelf { file, catalog, is_used }) = nearest else { return Vec::new() };
     let library = |&at: &usize| {
@@ -97,7 +98,7 @@ fn take(shelves: &mut [Shelf<'_>], folder: &str, accessor: &str, dev: bool) -> V
 
 /// A folder's settings script, with its gradle.properties as variables.
 fn read_settings(files: &ProjectFiles, folder: &str) -> Script {
-    let text = |name| files.read_text(files.get(&folders::child(folder, name))?);
+    let text = |name| files.read_text(files.get(&relative::join(folder, name))?);
     let script = text("settings.gradle.kts").or_else(|| text("settings.gradle"));
     let mut script = Script::parse(&script.unwrap_or_default());
     let properties = text("gradle.properties").unwrap_or_default();

@@ -17,6 +17,7 @@ use super::workspace::{self, Member, Need, Workspace};
 use super::{Reader, address, folders, ranges};
 use crate::dependencies::{HashMap, HashSet};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Npm,
@@ -36,11 +37,11 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
     let texts = workspace::read_texts(files, manifests);
     let trees = workspace::parse_by_folder(files, &texts, Syntax::Json);
     let mut settings: HashMap<&str, Settings> = HashMap::default();
-    for folder in manifests.iter().flat_map(|file| folders::upwards(file.folder())) {
+    for folder in manifests.iter().flat_map(|file| relative::upwards(file.folder())) {
         settings.entry(folder).or_insert_with(|| Settings::read(files, folder, trees.get(folder)));
     }
     let has_lockfile = |folder| {
-        READER.locks.iter().any(|it| files.get(&folders::child(folder, it.name)).is_some())
+        READER.locks.iter().any(|it| files.get(&relative::join(folder, it.name)).is_some())
     };
 
     let mut groups: BTreeMap<&str, Vec<Member>> = BTreeMap::new();
@@ -50,7 +51,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
             let globs = settings[above].members.iter().map(String::as_str);
             folders::is_listed(folders::below(above, folder), globs)
         };
-        let top = folders::upwards(folder).skip(1).filter(takes_in).last().unwrap_or(folder);
+        let top = relative::upwards(folder).skip(1).filter(takes_in).last().unwrap_or(folder);
         // pnpm can be told to keep a lockfile in each member.
         let root =
             if top != folder && !has_lockfile(top) && has_lockfile(folder) { folder } else { top };
@@ -66,7 +67,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
         let own_formats = READER.locks.iter().filter(|format| Some(format.manager) == asked);
         let lockfile = Lockfile::find(files, root, own_formats)
             .or_else(|| Lockfile::find(files, root, READER.locks));
-        let above = || folders::upwards(root).map(|folder| &settings[folder]);
+        let above = || relative::upwards(root).map(|folder| &settings[folder]);
         let manager = (asked.or(lockfile.as_ref().map(|lockfile| lockfile.format.manager)))
             .or_else(|| above().find_map(|it| it.manager.or(it.likely_manager)));
         let mut workspace = Workspace::new(manager.unwrap_or("npm"), members, lockfile);

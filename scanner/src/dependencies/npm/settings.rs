@@ -4,8 +4,9 @@ use hangar_catalog::indexes;
 
 use super::READER;
 use crate::dependencies::tree::{Node, Syntax};
-use crate::dependencies::{HashMap, address, folders, workspace};
+use crate::dependencies::{HashMap, address, workspace};
 use crate::files::ProjectFiles;
+use crate::relative;
 
 #[derive(Default)]
 pub struct Settings {
@@ -41,7 +42,7 @@ impl Settings {
                 READER.locks.iter().map(|it| it.manager).find(|it| Some(*it) == asked);
         }
         let mut read = |name, syntax, manager, take: fn(&mut Self, &Node<'_>)| {
-            if let Some(file) = files.get(&folders::child(folder, name)) {
+            if let Some(file) = files.get(&relative::join(folder, name)) {
                 settings.likely_manager = Some(manager);
                 let read =
                     workspace::read_tree(files, file, syntax, |tree| take(&mut settings, tree));
@@ -54,7 +55,7 @@ impl Settings {
         read("pnpm-workspace.yaml", Syntax::Yaml, "pnpm", Self::add_pnpm);
         for name in [".npmrc", ".yarnrc"] {
             let text =
-                files.get(&folders::child(folder, name)).and_then(|file| files.read_text(file));
+                files.get(&relative::join(folder, name)).and_then(|file| files.read_text(file));
             settings.add_rc(&text.unwrap_or_default());
         }
         settings
@@ -133,7 +134,7 @@ pub fn private_names<'a>(
     above: impl Iterator<Item = &'a Settings>,
 ) -> Vec<String> {
     let mut own = Settings::default();
-    let text = files.probe(&folders::child(root, ".npmrc")).and_then(|file| files.read_text(&file));
+    let text = files.probe(&relative::join(root, ".npmrc")).and_then(|file| files.read_text(&file));
     own.add_rc(&text.unwrap_or_default());
     above.flat_map(|settings| settings.private.iter().cloned()).chain(own.private).collect()
 }

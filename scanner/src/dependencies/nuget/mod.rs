@@ -9,10 +9,11 @@ use self::msbuild::Sheet;
 use super::lock::{self, Lock, LockFormat, Locked, Lockfile};
 use super::tree::Syntax;
 use super::workspace::{Custom, Member, Need, PrivateNames, Workspace};
-use super::{Reader, address, folders, xml};
+use super::{Reader, address, xml};
 use crate::dependencies::HashMap;
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Nuget,
@@ -35,17 +36,17 @@ fn is_msbuild(name: &str) -> bool {
 
 fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
     let mut shared: HashMap<&str, (Vec<Sheet>, PrivateNames)> = HashMap::default();
-    for folder in manifests.iter().flat_map(|file| folders::upwards(file.folder())) {
+    for folder in manifests.iter().flat_map(|file| relative::upwards(file.folder())) {
         shared.entry(folder).or_insert_with(|| {
             let sheets = SHARED
                 .iter()
-                .filter_map(|name| Sheet::read(files, files.get(&folders::child(folder, name))?));
+                .filter_map(|name| Sheet::read(files, files.get(&relative::join(folder, name))?));
             (sheets.collect(), private_names(files, folder))
         });
     }
     let workspace = |file: &&File| {
         let mut above: Vec<_> =
-            folders::upwards(file.folder()).map(|folder| &shared[folder]).collect();
+            relative::upwards(file.folder()).map(|folder| &shared[folder]).collect();
         above.reverse();
         let private = PrivateNames(above.iter().flat_map(|(_, names)| names.0.clone()).collect());
         if file.name() == "packages.config" {
@@ -95,7 +96,7 @@ fn listed(file: &File, root: Node<'_, '_>) -> Member {
 /// What the folder's nuget.config takes from other sources than the public one.
 fn private_names(files: &ProjectFiles, folder: &str) -> PrivateNames {
     let spellings = ["nuget.config", "NuGet.config", "NuGet.Config", "Nuget.config"];
-    let file = spellings.iter().find_map(|name| files.get(&folders::child(folder, name)));
+    let file = spellings.iter().find_map(|name| files.get(&relative::join(folder, name)));
     let read = |file| files.read_xml(file, configured_names);
     file.map(|file| read(file).unwrap_or_else(|| PrivateNames::all_if(true))).unwrap_or_default()
 }

@@ -15,6 +15,7 @@ use super::tree::{Node, Syntax};
 use super::workspace::{self, Member, PrivateNames, Workspace};
 use super::{Reader, folders};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Pypi,
@@ -47,7 +48,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
                 .get(above)
                 .is_some_and(|tree| pyproject::takes_in(tree, folders::below(above, folder)))
         };
-        let root = folders::upwards(folder).skip(1).find(takes_in).unwrap_or(folder);
+        let root = relative::upwards(folder).skip(1).find(takes_in).unwrap_or(folder);
         let member = match file.name() {
             "pyproject.toml" => match trees.get(folder) {
                 Some(tree) => pyproject::member(file, tree, trees.get(root).unwrap_or(tree)),

@@ -7,6 +7,7 @@ use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::workspace::{self, Member, Need, is_for_development};
 use crate::dependencies::{HashMap, address, folders, ranges};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// Whether the uv workspace that `root` defines has a member in `folder`.
 pub fn takes_in(root: &Node<'_>, folder: &str) -> bool {
@@ -119,7 +120,7 @@ pub fn place<'n>(entry: &'n Node<'_>) -> Option<(DependencySource, Option<&'n st
 
 /// Whether any package of the workspace at `root` may come from an index that is not public.
 pub fn has_private_index(files: &ProjectFiles, root: &str, tree: &Node<'_>) -> bool {
-    let uv_toml = files.get(&folders::child(root, "uv.toml"));
+    let uv_toml = files.get(&relative::join(root, "uv.toml"));
     uv_has_private_index(&tree["tool"]["uv"])
         || ["poetry", "pdm"].iter().any(|tool| lists_private_index(&tree["tool"][*tool]["source"]))
         || uv_toml.is_some_and(|file| {

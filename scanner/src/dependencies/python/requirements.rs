@@ -7,6 +7,7 @@ use super::requirement;
 use crate::dependencies::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
 use crate::dependencies::{HashMap, HashSet, address, folders};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// For one file, with those that it includes in turn.
 const MOST_INCLUDED: usize = 64;
@@ -19,7 +20,7 @@ pub fn is_list(folder: &str, name: &str) -> bool {
     let is_named = [words.next(), words.next_back()].contains(&Some("requirements"));
     let is_other =
         ["constraints", "README", "LICENSE", "CMakeLists"].iter().any(|it| stem.contains(it));
-    (is_named || folder.rsplit('/').next() == Some("requirements")) && !is_other
+    (is_named || relative::name(folder) == "requirements") && !is_other
 }
 
 #[derive(Default)]

@@ -8,8 +8,9 @@ use hangar_api::dependencies::{DependencySource, Ecosystem};
 
 use super::lock::{LockFormat, Lockfile};
 use super::workspace::{self, Member, Need, PrivateNames, Workspace, is_for_development};
-use super::{Reader, address, code, folders, ranges};
+use super::{Reader, address, code, ranges};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 pub const READER: Reader = Reader {
     ecosystem: Ecosystem::Rubygems,
@@ -31,11 +32,11 @@ struct Scope {
 
 fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
     let has_gemfile = |folder: &&str| {
-        ["Gemfile", "gems.rb"].iter().any(|it| files.get(&folders::child(folder, it)).is_some())
+        ["Gemfile", "gems.rb"].iter().any(|it| files.get(&relative::join(folder, it)).is_some())
     };
     let mut groups: BTreeMap<&str, (Vec<Member>, bool)> = BTreeMap::new();
     for file in manifests {
-        let root = folders::upwards(file.folder()).find(has_gemfile).unwrap_or(file.folder());
+        let root = relative::upwards(file.folder()).find(has_gemfile).unwrap_or(file.folder());
         let (members, has_private_source) = groups.entry(root).or_default();
         members.push(match workspace::read_text(files, file) {
             Some(text) => member(file, &text, has_private_source),

@@ -6,9 +6,10 @@ use super::service::{
     self, APP_STORE, CLOUDFLARE, FIREBASE, FLY, GOOGLE_CLOUD, PLAY, SUPABASE, Service,
 };
 use crate::facts::apps::Apps;
-use crate::facts::layout::{self, Layout};
+use crate::facts::layout::Layout;
 use crate::facts::source;
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 const MOST_OPENED: usize = 24;
 const GOOGLE: &[&Service] = &[&FIREBASE, &GOOGLE_CLOUD];
@@ -63,7 +64,7 @@ fn cloudflare_account(files: &ProjectFiles, file: &File) -> Option<String> {
 
 /// `supabase link` notes the hosted project. Without that, `project_id` may be only a local name.
 fn supabase_project(files: &ProjectFiles, file: &File) -> Option<String> {
-    let linked = files.probe(&layout::join(file.folder(), ".temp/project-ref"));
+    let linked = files.probe(&relative::join(file.folder(), ".temp/project-ref"));
     let linked = linked.and_then(|linked| files.read_text(&linked));
     linked.map(|id| id.trim().to_owned()).or_else(|| field(files, file, "/project_id"))
 }

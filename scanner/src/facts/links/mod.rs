@@ -8,7 +8,8 @@ use hangar_api::runbook::Runbook;
 use hangar_api::stack::{LinkKind, ServiceLink, Technology};
 
 use super::apps::Apps;
-use super::layout::{self, Layout};
+use super::layout::Layout;
+use crate::relative;
 
 const MOST_LINKS: usize = 24;
 const GIT_HOSTS: &[(&str, &str)] =
@@ -23,7 +24,7 @@ pub fn read(
 ) -> Vec<ServiceLink> {
     let mut folders = vec![""];
     folders.extend(runbook.commands.iter().map(|command| command.folder.as_str()));
-    folders.extend(runbook.environments.iter().map(|it| layout::folder_of(&it.example_file)));
+    folders.extend(runbook.environments.iter().map(|it| relative::parent(&it.example_file)));
     folders.sort_unstable();
     folders.dedup();
 

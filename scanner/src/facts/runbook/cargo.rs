@@ -5,8 +5,8 @@ use hangar_api::runbook::RunCommand;
 use serde_json::Value;
 
 use super::place::{Place, argument, main_one};
-use crate::facts::layout;
 use crate::files::File;
+use crate::relative;
 
 const MOST_MEMBERS: usize = 64;
 
@@ -75,7 +75,7 @@ fn member_to_run<'a>(place: &Place<'a>, workspace: &Value) -> Option<(String, &'
         })
     };
     let members = place.layout.near(|name| name == "Cargo.toml").filter(|file| {
-        let folder = layout::inside(place.folder, file.folder());
+        let folder = relative::inside(place.folder, file.folder());
         folder.is_some_and(|folder| lists("members", folder) && !lists("exclude", folder))
     });
     let runnable = members.take(MOST_MEMBERS).filter_map(|file| {

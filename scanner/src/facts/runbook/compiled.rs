@@ -4,9 +4,10 @@ use hangar_api::runbook::Purpose::{Build, Install, Start, Test};
 use hangar_api::runbook::RunCommand;
 
 use super::place::{Place, argument, main_one};
-use crate::facts::layout::{self, Role};
+use crate::facts::layout::Role;
 use crate::facts::source;
 use crate::files::{File, encoding};
+use crate::relative;
 
 pub const DOTNET_FILES: &[&str] = &["*.sln", "*.slnx", "*.csproj", "*.fsproj"];
 const MOST_OPENED: usize = 32;
@@ -27,11 +28,11 @@ pub fn go(place: &Place<'_>, file: &File) -> Vec<RunCommand> {
     }
     let folders = place.below("cmd").map(File::folder);
     let mut folders: Vec<&str> =
-        folders.filter(|it| layout::depth(place.relative(it)) <= 2).collect();
+        folders.filter(|it| relative::depth(place.relative(it)) <= 2).collect();
     folders.sort_unstable();
     folders.dedup();
     let mains = folders.into_iter().take(MOST_OPENED).filter_map(|folder| go_main(place, folder));
-    let is_namesake = |main: &&File| main.folder().rsplit('/').next() == Some(place.project_name);
+    let is_namesake = |main: &&File| relative::name(main.folder()) == place.project_name;
     if let Some(main) = main_one(mains.collect(), is_namesake)
         && let Some(path) = argument(&format!("./{}", place.relative(main.folder())))
     {
@@ -44,7 +45,7 @@ pub fn go(place: &Place<'_>, file: &File) -> Vec<RunCommand> {
 fn go_main<'a>(place: &Place<'a>, folder: &str) -> Option<&'a File> {
     let is_code = |it: &&File| it.path.ends_with(".go") && !it.path.ends_with("_test.go");
     let others = place.files().below(folder).filter(is_code).filter(|it| it.folder() == folder);
-    let likeliest = place.files().get(&layout::join(folder, "main.go"));
+    let likeliest = place.files().get(&relative::join(folder, "main.go"));
     let (file, is_main) = likeliest.into_iter().chain(others).take(4).find_map(|file| {
         let code = encoding::decode(place.files().read_start(file, GO_OPENING_BYTES)?);
         let package = code.lines().find_map(|line| line.strip_prefix("package "))?;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use hangar_api::runbook::Environment;
 
-use crate::facts::{dotenv, layout};
+use crate::facts::dotenv;
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 #[rustfmt::skip]
 pub const EXAMPLES: &[&str] = &[
@@ -14,7 +15,7 @@ pub const EXAMPLES: &[&str] = &[
 ];
 
 pub fn read(files: &ProjectFiles, folder: &str) -> Option<Environment> {
-    let path = |name| layout::join(folder, name);
+    let path = |name| relative::join(folder, name);
     let listed = EXAMPLES.iter().find_map(|name| files.get(&path(name)).cloned());
     // A common ignore rule, `.env*`, takes the example along.
     let example = listed.or_else(|| files.probe(&path(EXAMPLES[0])))?;

@@ -14,8 +14,9 @@ mod tasks;
 use hangar_api::runbook::{Purpose, RunCommand, Runbook};
 
 pub use self::place::Place;
-use super::layout::{self, Layout, PART_DEPTH};
+use super::layout::{Layout, PART_DEPTH};
 use crate::files::File;
+use crate::relative;
 
 /// The most folders below the top that get commands, or whose example file is read.
 const MOST_PARTS: usize = 6;
@@ -82,13 +83,13 @@ fn parts<'a>(top: &Place<'a>) -> Vec<Part<'a>> {
     let mut parts: Vec<Part<'a>> = Vec::new();
     for (folder, mut manifests) in all {
         if at_top.is_empty() {
-            if parts.iter().any(|(outer, _)| layout::inside(outer, folder).is_some()) {
+            if parts.iter().any(|(outer, _)| relative::inside(outer, folder).is_some()) {
                 continue;
             }
         } else {
             manifests.retain(|&(toolchain, file)| is_apart(top, &at_top, toolchain, file));
         }
-        let is_namesake = folder.rsplit('/').next() == Some(top.project_name);
+        let is_namesake = relative::name(folder) == top.project_name;
         if !manifests.is_empty() && (parts.len() < MOST_PARTS || is_namesake) {
             parts.insert(if is_namesake { 0 } else { parts.len() }, (folder, manifests));
             parts.truncate(MOST_PARTS);
@@ -118,7 +119,7 @@ fn folders_with_manifests<'a>(layout: &Layout<'a>) -> Vec<Part<'a>> {
     let patterns: Vec<_> = patterns.collect();
     let mut found = Vec::new();
     for file in layout.near(|_| true) {
-        let (name, depth) = (file.name(), layout::depth(file.folder()));
+        let (name, depth) = (file.name(), relative::depth(file.folder()));
         if depth > PART_DEPTH {
             break;
         }

@@ -8,9 +8,10 @@ use hangar_api::stack::Technology;
 use serde_json::Value;
 
 use crate::dependencies::Dependencies;
-use crate::facts::layout::{self, Layout};
+use crate::facts::layout::Layout;
 use crate::facts::source;
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// The customary names of scripts and tasks, best first.
 pub const SCRIPT_NAMES: &[(Purpose, &[&str])] = &[
@@ -34,7 +35,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn file(&self, name: &str) -> Option<&'a File> {
-        self.files().get(&layout::join(self.folder, name))
+        self.files().get(&relative::join(self.folder, name))
     }
 
     pub fn first_of(&self, names: &[&str]) -> Option<&'a File> {
@@ -43,11 +44,11 @@ impl<'a> Place<'a> {
 
     /// The files under a child folder, or with an empty name under this one.
     pub fn below(&self, name: &str) -> impl Iterator<Item = &'a File> + use<'a> {
-        self.files().below(layout::join(self.folder, name).trim_end_matches('/'))
+        self.files().below(relative::join(self.folder, name).trim_end_matches('/'))
     }
 
     pub fn relative<'p>(&self, path: &'p str) -> &'p str {
-        layout::inside(self.folder, path).unwrap_or(path)
+        relative::inside(self.folder, path).unwrap_or(path)
     }
 
     pub fn document(&self, file: &File) -> Rc<Value> {
@@ -76,7 +77,7 @@ impl<'a> Place<'a> {
     pub fn sign_of(&self, id: &str) -> Option<&'a File> {
         let technology = self.technologies.iter().find(|technology| technology.id == id)?;
         let paths = technology.evidence.iter().map(|it| it.file.as_ref().unwrap_or(&it.value));
-        let mut here = paths.filter(|path| layout::inside(self.folder, path).is_some());
+        let mut here = paths.filter(|path| relative::inside(self.folder, path).is_some());
         here.find_map(|path| self.files().get(path))
     }
 

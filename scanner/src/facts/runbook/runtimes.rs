@@ -3,8 +3,9 @@
 use hangar_api::runbook::Runtime;
 
 use super::place::Place;
-use crate::facts::{layout, source};
+use crate::facts::source;
 use crate::files::File;
+use crate::relative;
 
 const MOST_VERSION_CHARS: usize = 60;
 
@@ -56,7 +57,7 @@ pub fn read(place: &Place<'_>) -> Vec<Runtime> {
         }
         let file = match *file_name {
             // Python's usual ignore file lists it.
-            ".python-version" => place.files().probe(&layout::join(place.folder, file_name)),
+            ".python-version" => place.files().probe(&relative::join(place.folder, file_name)),
             _ => place.file(file_name).cloned(),
         };
         if let Some(file) = file

@@ -6,9 +6,10 @@
 use hangar_api::dependencies::{Dependency, Manifest};
 use serde_json::Value;
 
-use crate::facts::layout::{self, Layout};
+use crate::facts::layout::Layout;
 use crate::facts::source;
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 const MOST_OPENED: usize = 48;
 const RUNTIME_TABLES: &[&str] = &["dependencies", "require"];
@@ -29,7 +30,7 @@ pub fn find<'a>(
     is_tool: bool,
 ) -> Vec<Declaration<'a>> {
     let Some(nearest) = dependency.manifest.as_deref() else { return Vec::new() };
-    let is_product = |manifest: &str| layout.is_product(layout::folder_of(manifest));
+    let is_product = |manifest: &str| layout.is_product(relative::parent(manifest));
     let in_tables =
         |manifest| in_tables(layout.files, layout.files.get(manifest)?, &dependency.name);
     let is_dev = dependency.dev == Some(true);
@@ -100,7 +101,7 @@ fn mentions(files: &ProjectFiles, manifest: &str, name: &str) -> bool {
 }
 
 fn is_document(manifest: &str) -> bool {
-    let name = manifest.rsplit('/').next().unwrap_or(manifest);
+    let name = relative::name(manifest);
     ["package.json", "Cargo.toml", "pubspec.yaml", "composer.json", "pyproject.toml"]
         .contains(&name)
 }

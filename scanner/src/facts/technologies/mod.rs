@@ -13,10 +13,11 @@ use hangar_catalog::technologies::Clue;
 
 use self::index::{Entry, INDEX};
 use self::tally::{Sighting, Tally};
-use super::layout::{self, Layout, PART_DEPTH, Role};
+use super::layout::{Layout, PART_DEPTH, Role};
 use super::{languages, source};
 use crate::dependencies::Dependencies;
 use crate::files::File;
+use crate::relative;
 
 /// A language below this share is a stray script.
 const LEAST_SHARE: f64 = 0.05;
@@ -69,7 +70,7 @@ fn see_dependency(
         let is_tool = entry.rule.is_for_development;
         let is_itself = matches!(entry.signal.clue, Clue::Package(..));
         for found in declared::find(layout, manifests, dependency, is_tool) {
-            if speaks_for(entry, layout.role(layout::folder_of(found.manifest))) {
+            if speaks_for(entry, layout.role(relative::parent(found.manifest))) {
                 let sighting = Sighting {
                     version: dependency.version.clone().filter(|_| is_itself),
                     is_weak: found.is_for_development && !is_tool,
@@ -94,7 +95,7 @@ fn see_files(layout: &Layout<'_>, tally: &mut Tally) {
     let mut to_open: HashMap<(usize, usize), (&Entry, Vec<&File>)> = HashMap::new();
     let mut last_folder = "";
     for file in layout.files.own().chain(&layout.probed) {
-        let (folder, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
+        let (folder, name) = relative::split(&file.path);
         if folder != last_folder {
             see_folder(layout, folder, tally);
             last_folder = folder;
@@ -126,7 +127,7 @@ fn see_files(layout: &Layout<'_>, tally: &mut Tally) {
 fn is_in_part(layout: &Layout<'_>, entry: &Entry, path: &str, ending: &str) -> bool {
     let Some(before) = path.strip_suffix(ending) else { return false };
     let part = if before.is_empty() { Some("") } else { before.strip_suffix('/') };
-    part.is_some_and(|it| layout::depth(it) <= PART_DEPTH && speaks_for(entry, layout.role(it)))
+    part.is_some_and(|it| relative::depth(it) <= PART_DEPTH && speaks_for(entry, layout.role(it)))
 }
 
 fn see_folder(layout: &Layout<'_>, folder: &str, tally: &mut Tally) {
@@ -146,7 +147,7 @@ fn see_folder(layout: &Layout<'_>, folder: &str, tally: &mut Tally) {
 fn see_content(layout: &Layout<'_>, entry: &Entry, mut candidates: Vec<&File>, tally: &mut Tally) {
     let Clue::Content(_, texts) = entry.signal.clue else { return };
     candidates.retain(|file| file.size <= MOST_OPENED_BYTES);
-    candidates.sort_by_key(|file| layout::depth(file.folder()));
+    candidates.sort_by_key(|file| relative::depth(file.folder()));
     for file in candidates.into_iter().take(MOST_OPENED) {
         let content = layout.files.read_text(file).unwrap_or_default();
         if let Some(text) = texts.iter().find(|text| source::holds(&content, text)) {

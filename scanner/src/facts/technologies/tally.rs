@@ -7,7 +7,7 @@ use hangar_api::stack::{Evidence, EvidenceKind, Technology, TechnologyKind};
 use hangar_catalog::technologies::{Rule, THRESHOLD};
 
 use super::index::Entry;
-use crate::facts::layout;
+use crate::relative;
 
 /// What a development dependency weighs: a library may only be testing against it.
 const WEAK_WEIGHT: f64 = 0.3;
@@ -42,7 +42,7 @@ pub struct Tally(BTreeMap<usize, (&'static Rule, BTreeMap<usize, Kept>)>);
 impl Tally {
     pub fn add(&mut self, entry: &Entry, sighting: Sighting<'_>) {
         let Sighting { kind, value, file, version, is_weak } = sighting;
-        let rank = (is_weak, layout::depth(file.unwrap_or(value)));
+        let rank = (is_weak, relative::depth(file.unwrap_or(value)));
         let (_, signals) = self.0.entry(entry.position.0).or_insert((entry.rule, BTreeMap::new()));
         if signals.get(&entry.position.1).is_none_or(|kept| rank < kept.rank) {
             let weight = if is_weak { WEAK_WEIGHT } else { entry.signal.weight };

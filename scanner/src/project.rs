@@ -7,7 +7,7 @@ use hangar_catalog::paths;
 use crate::cache::{Cache, FileReading};
 use crate::dependencies::UserIndexes;
 use crate::discovery::{Found, Leads};
-use crate::facts::{FileFacts, links};
+use crate::facts::{self, links};
 use crate::files::ProjectFiles;
 use crate::git::{self, Repository, User};
 use crate::path_text;
@@ -93,35 +93,15 @@ fn read_stages(
 /// The cache keeps this for as long as its arguments stay the same, so it must use nothing else.
 fn read_files(files: ProjectFiles, indexes: &UserIndexes, folder_name: String) -> FileReading {
     let mut problems = Problems::default();
-    let facts = without_panic(|| FileFacts::read(&files, indexes)).unwrap_or_else(|cause| {
+    let facts = without_panic(|| facts::read(&files, indexes)).unwrap_or_else(|cause| {
         let message = format!("The project's files could not be read: {cause}");
         problems.add(problem(ProblemCode::Other, ".", &message));
-        FileFacts { name: folder_name, ..FileFacts::default() }
+        Checkout { name: folder_name, ..Checkout::default() }
     });
     let (modified_at, probes) = (files.newest_change(), files.probes());
     problems.append(files.into_problems());
-
-    let (description, description_file) =
-        facts.description.map(|description| (description.text, description.file)).unzip();
-    let checkout = Checkout {
-        name: facts.name,
-        manifest_name: facts.manifest_name,
-        description,
-        description_file,
-        icon: facts.icon,
-        languages: facts.languages,
-        dependencies: facts.dependencies.packages,
-        manifests: facts.dependencies.manifests,
-        technologies: facts.technologies,
-        runbook: facts.runbook,
-        targets: facts.targets,
-        links: facts.links,
-        upkeep: facts.upkeep,
-        provenance: facts.provenance,
-        modified_at,
-        ..Checkout::default()
-    };
-    FileReading { facts: checkout, problems: problems.into_all().collect(), probes }
+    let facts = Checkout { modified_at, ..facts };
+    FileReading { facts, problems: problems.into_all().collect(), probes }
 }
 
 enum Opened {

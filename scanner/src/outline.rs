@@ -11,10 +11,10 @@ pub use crate::files::encoding::utf16_text;
 use crate::files::text::{TextReader, Unread};
 use crate::files::{self, formats};
 use crate::git::{self, Repository, User, dot_git};
-use crate::problems::{Problems, without_panic};
+use crate::problems::{Problems, unreadable_project, without_panic};
 use crate::rounds::{self, Reader};
 pub use crate::walk::ignored::is_ignored;
-use crate::walk::skim::{self, Skim};
+use crate::walk::skim::Skim;
 use crate::{Options, cloud};
 
 /// A project's files that are neither ignored nor vendored.
@@ -50,7 +50,7 @@ pub fn list(folder: &Path, options: &Options) -> Listing {
     rounds::on_deep_stacks(|| without_panic(list)).unwrap_or_else(|cause| Listing {
         files: Vec::new(),
         is_partial: true,
-        problems: skim::failed(&cause),
+        problems: vec![unreadable_project(&cause)],
     })
 }
 

@@ -43,6 +43,11 @@ pub fn problem(code: ProblemCode, file: &str, message: &str) -> Problem {
     Problem { code, file: file.to_owned(), message }
 }
 
+/// Of a project whose reader panicked.
+pub fn unreadable_project(cause: &Cause) -> Problem {
+    problem(ProblemCode::Other, ".", &format!("The project could not be read: {cause}"))
+}
+
 pub fn unreadable_folder(folder: &str, error: io::Error) -> Problem {
     let message = format!("The folder could not be listed: {}", Cause::from(error));
     problem(ProblemCode::UnreadableFolder, folder, &message)

@@ -11,7 +11,7 @@ use crate::facts::{self, links};
 use crate::files::ProjectFiles;
 use crate::git::{self, Repository, User};
 use crate::path_text;
-use crate::problems::{Problems, problem, without_panic};
+use crate::problems::{Problems, problem, unreadable_project, without_panic};
 use crate::walk::{self, Listing};
 
 /// The project's facts, and where others may be nested in it. Without a `user`, git is not read.
@@ -33,8 +33,7 @@ pub fn read(
     };
     without_panic(|| read_stages(found, user, indexes, cache, blank.clone())).unwrap_or_else(
         |cause| {
-            let message = format!("The project could not be read: {cause}");
-            let problems = vec![problem(ProblemCode::Other, ".", &message)];
+            let problems = vec![unreadable_project(&cause)];
             (Some(Checkout { problems, ..blank }), Leads::everything_in(&found.folder))
         },
     )

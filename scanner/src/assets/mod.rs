@@ -18,8 +18,8 @@ use self::inventory::Inventory;
 use crate::discovery::{Found, Leads};
 use crate::files::text::{TextReader, Unread};
 use crate::git::User;
-use crate::problems::{Problems, problem, without_panic};
-use crate::walk::skim::{self, Named, Skim};
+use crate::problems::{Problems, problem, unreadable_project, without_panic};
+use crate::walk::skim::{Named, Skim};
 use crate::{Scope, path_text};
 
 /// A larger source waits until the others are read, and is then searched for names alone.
@@ -32,7 +32,8 @@ pub fn run(scope: &Scope, report: &(dyn Fn(ProjectAssets) + Sync)) -> Vec<Proble
     let user = User::new(scope.options.home.as_deref());
     scope.each_project(|found| {
         let (assets, leads) = without_panic(|| check(found, &user)).unwrap_or_else(|cause| {
-            let assets = ProjectAssets { problems: skim::failed(&cause), ..Default::default() };
+            let assets =
+                ProjectAssets { problems: vec![unreadable_project(&cause)], ..Default::default() };
             (assets, Leads::everything_in(&found.folder))
         });
         report(ProjectAssets { path: path_text::of_path(&found.folder), ..assets });

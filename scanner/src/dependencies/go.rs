@@ -86,7 +86,7 @@ fn member(file: &File, module: Directives, work: Option<&Directives>) -> Member 
 fn read(files: &ProjectFiles, file: &File) -> Option<Directives> {
     let directives = parse(&files.read_text(file)?, file.folder());
     if let Some(cause) = &directives.fault {
-        files.object(ProblemCode::MalformedFile, &file.path, &cause.0);
+        files.report(ProblemCode::MalformedFile, &file.path, &cause.0);
     }
     Some(directives)
 }

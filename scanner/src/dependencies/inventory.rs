@@ -50,7 +50,7 @@ impl<'a> Inventory<'a> {
             }
             return;
         };
-        self.files.object(code, file, &format!("A package is left out: {fault}"));
+        self.files.report(code, file, &format!("A package is left out: {fault}"));
     }
 
     /// Gives a name in which case does not matter the spelling that was met first.
@@ -95,7 +95,7 @@ impl<'a> Inventory<'a> {
             self.rows.retain(|row| row.direct || room.next().is_some());
             self.rows.truncate(MOST_ROWS);
             let message = format!("Only {MOST_ROWS} dependencies are listed, direct ones first");
-            self.files.object(ProblemCode::OverLimit, ".", &message);
+            self.files.report(ProblemCode::OverLimit, ".", &message);
         }
     }
 }

@@ -132,7 +132,7 @@ fn find(files: &ProjectFiles) -> Vec<(Ecosystem, &File)> {
     if found.len() > MOST_MANIFESTS {
         let message =
             format!("Only {MOST_MANIFESTS} of {} manifests and lockfiles were read", found.len());
-        files.object(ProblemCode::OverLimit, ".", &message);
+        files.report(ProblemCode::OverLimit, ".", &message);
         found.truncate(MOST_MANIFESTS);
     }
     found

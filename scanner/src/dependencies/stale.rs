@@ -81,7 +81,7 @@ pub fn report(files: &ProjectFiles, lockfile: &Lockfile, misfits: &[Misfit<'_>])
             let message = format!(
                 "The lockfile is out of date for {name}: {manifest} asks for another version. Lock again"
             );
-            files.object(ProblemCode::StaleLockfile, &lockfile.file.path, &message);
+            files.report(ProblemCode::StaleLockfile, &lockfile.file.path, &message);
         }
     }
 }

@@ -195,6 +195,6 @@ pub fn read_tree<T>(
 }
 
 pub fn refuse<T>(files: &ProjectFiles, file: &File, cause: &Cause) -> Option<T> {
-    files.object(ProblemCode::MalformedFile, &file.path, &cause.0);
+    files.report(ProblemCode::MalformedFile, &file.path, &cause.0);
     None
 }

@@ -7,7 +7,7 @@ use memchr::memmem;
 use serde::de::DeserializeOwned;
 
 use super::{File, ProjectFiles};
-use crate::problems::{Cause, problem};
+use crate::problems::Cause;
 
 /// General parsers need ten times a file's size, or more.
 pub const MOST_PARSED_BYTES: u64 = 16 << 20;
@@ -48,20 +48,15 @@ impl ProjectFiles {
         if self.resolve(file)?.size > MOST_PARSED_BYTES {
             let limit = MOST_PARSED_BYTES >> 20;
             let message = format!("The file is over the limit of {limit} MiB for {format}");
-            self.report(ProblemCode::OverLimit, file, &message);
+            self.report(ProblemCode::OverLimit, &file.path, &message);
             return None;
         }
         let text = self.read_text(file)?;
         let report = |cause| {
             let cause = conflict(&text).unwrap_or_else(|| invalid(format, &cause));
-            self.report(ProblemCode::MalformedFile, file, &cause.0);
+            self.report(ProblemCode::MalformedFile, &file.path, &cause.0);
         };
         parse(&text).map_err(report).ok()
-    }
-
-    /// Records a problem that a reader met in a file's content.
-    pub fn object(&self, code: ProblemCode, path: &str, message: &str) {
-        self.problems.borrow_mut().add(problem(code, path, message));
     }
 }
 

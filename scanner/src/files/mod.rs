@@ -123,7 +123,7 @@ impl ProjectFiles {
         let file = self.resolve(file)?;
         if file.size > most {
             let message = format!("The file is over the limit of {} MiB", most >> 20);
-            self.report(ProblemCode::OverLimit, file, &message);
+            self.report(ProblemCode::OverLimit, &file.path, &message);
             return None;
         }
         let mut texts = self.texts.borrow_mut();
@@ -156,16 +156,17 @@ impl ProjectFiles {
         self.get(&path_text::of_bytes(&inner))
     }
 
+    /// Records a problem that a reader met.
+    pub fn report(&self, code: ProblemCode, path: &str, message: &str) {
+        self.problems.borrow_mut().add(problem(code, path, message));
+    }
+
     pub fn into_problems(self) -> Problems {
         self.problems.into_inner()
     }
 
     fn location(&self, file: &File) -> PathBuf {
         file.location.as_deref().map_or_else(|| self.folder.join(&file.path), Path::to_owned)
-    }
-
-    fn report(&self, code: ProblemCode, file: &File, message: &str) {
-        self.problems.borrow_mut().add(problem(code, &file.path, message));
     }
 }
 

@@ -14,8 +14,8 @@ pub use self::pattern::BadQuery;
 use self::pattern::Pattern;
 use crate::discovery::{Found, Leads};
 use crate::git::User;
-use crate::problems::{Problems, without_panic};
-use crate::walk::skim::{self, Skim};
+use crate::problems::{Problems, unreadable_project, without_panic};
+use crate::walk::skim::Skim;
 use crate::{Scope, path_text};
 
 /// Whether [`run`] would take the query.
@@ -35,7 +35,10 @@ pub fn run(
     Ok(scope.each_project(|found| {
         let (hits, leads) =
             without_panic(|| search(found, &user, &pattern)).unwrap_or_else(|cause| {
-                let hits = ProjectHits { problems: skim::failed(&cause), ..ProjectHits::default() };
+                let hits = ProjectHits {
+                    problems: vec![unreadable_project(&cause)],
+                    ..ProjectHits::default()
+                };
                 (hits, Leads::everything_in(&found.folder))
             });
         report(ProjectHits { path: path_text::of_path(&found.folder), ..hits });

@@ -3,14 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
-use hangar_api::scan::{Problem, ProblemCode};
+use hangar_api::scan::Problem;
 use hangar_api::skipped::{self, SkipReason, Skipped};
 use hangar_catalog::folders;
 
 use super::{Entry, IgnoreRules, MOST_FILES, Place, Walk};
 use crate::discovery::{Found, Leads};
 use crate::git::{Repository, User};
-use crate::problems::{self, Cause, Problems, problem};
+use crate::problems::{self, Problems};
 use crate::relative;
 
 const COPIED_IN: &[&str] = &["third_party", "third-party", "vendored", ".yarn"];
@@ -103,9 +103,4 @@ impl Walk<'_> {
 
 pub(super) fn is_vendored(folder_name: &str) -> bool {
     folders::is_installed(folder_name) || COPIED_IN.contains(&folder_name)
-}
-
-/// The problems of a project whose reader panicked.
-pub fn failed(cause: &Cause) -> Vec<Problem> {
-    vec![problem(ProblemCode::Other, ".", &format!("The project could not be read: {cause}"))]
 }

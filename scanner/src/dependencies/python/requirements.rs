@@ -121,7 +121,7 @@ fn parse(files: &ProjectFiles, file: &File, text: &str) -> List {
                 list.is_complete = false;
                 if !std::mem::replace(&mut has_reported, true) {
                     let message = format!("Line {} is not a requirement", number + 1);
-                    files.object(ProblemCode::MalformedFile, &file.path, &message);
+                    files.report(ProblemCode::MalformedFile, &file.path, &message);
                 }
             }
             list.needs.extend(need);

@@ -86,7 +86,7 @@ impl UserIndexes {
                 "Your own {name} cannot be read, so {ecosystem} packages count as private \
                  until it is repaired"
             );
-            files.object(ProblemCode::MalformedFile, ".", &message);
+            files.report(ProblemCode::MalformedFile, ".", &message);
         }
         names_in(&self.globs, ecosystem)
     }

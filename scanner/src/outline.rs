@@ -68,10 +68,7 @@ pub fn edits(
 ) -> (Option<Vec<InstructionEdit>>, Vec<Problem>) {
     let (user, mut problems) = (User::new(options.home.as_deref()), Problems::default());
     let edits = problems.attempt("History", || {
-        let repository = match dot_git::is_repository(folder) {
-            true => Some(Repository::open(folder, &user)?),
-            false => Repository::around(folder, &user)?,
-        };
+        let repository = Repository::of(folder, dot_git::is_repository(folder), &user)?;
         repository.map(|repository| git::edits::latest(&repository, files, most)).transpose()
     });
     (edits.flatten(), problems.into_list())

@@ -110,12 +110,8 @@ enum Opened {
 }
 
 fn open(found: &Found, user: &User, problems: &mut Problems) -> Opened {
-    let opened = if found.is_repository {
-        problems.attempt("The repository", || Repository::open(&found.folder, user).map(Some))
-    } else {
-        problems.attempt("The enclosing repository", || Repository::around(&found.folder, user))
-    };
-    match opened {
+    let part = if found.is_repository { "The repository" } else { "The enclosing repository" };
+    match problems.attempt(part, || Repository::of(&found.folder, found.is_repository, user)) {
         Some(Some(repository)) => Opened::Repository(Box::new(repository)),
         Some(None) => Opened::Absent,
         None => Opened::Unreadable,

@@ -23,11 +23,7 @@ const TAGS: &str = "refs/tags/";
 pub fn may_hide_work(project: &Path, options: &Options) -> bool {
     let user = User::new(options.home.as_deref());
     let look = || {
-        let repository = if dot_git::is_repository(project) {
-            Some(Repository::open(project, &user)?)
-        } else {
-            Repository::around(project, &user)?
-        };
+        let repository = Repository::of(project, dot_git::is_repository(project), &user)?;
         repository.map_or(Ok(false), |repository| hides_work(&repository, 0))
     };
     !matches!(without_panic(look), Ok(Ok(false)))

@@ -81,6 +81,11 @@ impl Repository {
         })
     }
 
+    /// The repository of the project at `folder`: its own if it has one, else the one around it.
+    pub fn of(folder: &Path, has_own: bool, user: &User) -> Result<Option<Self>, Cause> {
+        if has_own { Self::open(folder, user).map(Some) } else { Self::around(folder, user) }
+    }
+
     /// The repository that encloses `folder`, if it tracks a file there.
     pub fn around(folder: &Path, user: &User) -> Result<Option<Self>, Cause> {
         let Some(top) = folder.ancestors().skip(1).find(|it| dot_git::is_repository(it)) else {

@@ -67,10 +67,9 @@ fn check(
     cache: Option<&Cache>,
     tally: &mut Tally,
 ) -> Option<Leads> {
-    let opened = tally.problems.attempt("The repository", || match found.is_repository {
-        true => Repository::open(&found.folder, user).map(Some),
-        false => Repository::around(&found.folder, user),
-    });
+    let opened = tally
+        .problems
+        .attempt("The repository", || Repository::of(&found.folder, found.is_repository, user));
     tally.has_git = !matches!(opened, Some(None));
     let Some(mut repository) = opened.flatten() else {
         return (mode == Mode::Tracked).then(|| present::without_git(found, tally));

@@ -50,10 +50,8 @@ pub struct Skim {
 
 impl Skim {
     pub fn of(found: &Found, user: &User, problems: &mut Problems) -> (Self, Leads) {
-        let repository = problems.attempt("The repository", || match found.is_repository {
-            true => Repository::open(&found.folder, user).map(Some),
-            false => Repository::around(&found.folder, user),
-        });
+        let repository = problems
+            .attempt("The repository", || Repository::of(&found.folder, found.is_repository, user));
         let repository = repository.flatten();
         if repository.as_ref().is_some_and(Repository::is_bare) {
             return (Self::default(), Leads::everything_in(&found.folder));

@@ -3,7 +3,7 @@
 use hangar_api::dependencies::{DependencySource, Ecosystem};
 use hangar_api::scan::ProblemCode;
 
-use super::workspace::{Custom, Member, Need, PrivateNames, Workspace};
+use super::workspace::{Locking, Member, Need, PrivateNames, Workspace};
 use super::{HashMap, HashSet, Reader, folders};
 use crate::files::{File, ProjectFiles, formats};
 use crate::problems::Cause;
@@ -59,7 +59,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
     }
     let private = private_names(files, manifests);
     let workspace = |members| Workspace {
-        custom: Custom::Pins,
+        locking: Locking::Pins,
         private: private.clone(),
         ..Workspace::new("go", members, None)
     };

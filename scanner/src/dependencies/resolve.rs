@@ -5,7 +5,7 @@ use hangar_api::dependencies::{Dependency, Ecosystem, LockState, Manifest};
 
 use super::inventory::{self, Inventory};
 use super::lock::{ByName, Choice, Lock, Locked};
-use super::workspace::{Custom, Member, Need, Workspace};
+use super::workspace::{Locking, Member, Need, Workspace};
 use super::{HashMap, HashSet, address, folders, ranges, stale};
 use crate::files::ProjectFiles;
 use crate::relative;
@@ -29,7 +29,7 @@ pub fn add(
             lock: match (lockfile, &lock) {
                 (Some(_), Some(_)) => LockState::Read,
                 (Some(_), None) => LockState::Unreadable,
-                (None, _) => state_without_lockfile(member, workspace.custom),
+                (None, _) => state_without_lockfile(member, workspace.locking),
             },
         });
     }
@@ -72,14 +72,14 @@ pub fn add(
     }
 }
 
-fn state_without_lockfile(member: &Member, custom: Custom) -> LockState {
+fn state_without_lockfile(member: &Member, locking: Locking) -> LockState {
     let mut fetched =
         member.needs.iter().filter(|need| ![Path, Sibling, Sdk].contains(&need.source));
-    match custom {
-        Custom::None => LockState::NotNeeded,
+    match locking {
+        Locking::None => LockState::NotNeeded,
         _ if !member.is_complete => LockState::Absent,
         _ if fetched.clone().next().is_none() => LockState::NotNeeded,
-        Custom::Pins if fetched.all(|need| need.pin.is_some() || need.source != Registry) => {
+        Locking::Pins if fetched.all(|need| need.pin.is_some() || need.source != Registry) => {
             LockState::Read
         }
         _ => LockState::Absent,

@@ -16,7 +16,7 @@ pub struct Workspace {
     pub manager: &'static str,
     pub members: Vec<Member>,
     pub lockfile: Option<Lockfile>,
-    pub custom: Custom,
+    pub locking: Locking,
     pub private: PrivateNames,
     /// By the user's own settings, which say less of a project than its lockfile does.
     pub user_private: PrivateNames,
@@ -24,7 +24,7 @@ pub struct Workspace {
 
 /// How people fix versions with this kind of manifest.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Custom {
+pub enum Locking {
     Lockfile,
     /// The manifest lists every package, and is its own lock if it pins them all.
     Pins,
@@ -70,7 +70,7 @@ impl Workspace {
             manager,
             members,
             lockfile,
-            custom: Custom::Lockfile,
+            locking: Locking::Lockfile,
             private: PrivateNames::default(),
             user_private: PrivateNames::default(),
         }

@@ -8,7 +8,7 @@ use super::script::{self, Notation, Script};
 use crate::dependencies::HashMap;
 use crate::dependencies::lock::{self, Lock, Locked, Lockfile};
 use crate::dependencies::tree::Syntax;
-use crate::dependencies::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
+use crate::dependencies::workspace::{self, Locking, Member, Need, PrivateNames, Workspace};
 use crate::files::{File, ProjectFiles};
 use crate::problems::Cause;
 use crate::relative;
@@ -36,7 +36,7 @@ pub fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
         relative::upwards(folder).flat_map(|it| scripts.get(it).into_iter().chain(settings.get(it)))
     };
     let workspace = |file: &File, needs, lockfile, is_private| Workspace {
-        custom: Custom::None,
+        locking: Locking::None,
         private: PrivateNames::all_if(is_private),
         ..Workspace::new("gradle", vec![Member { needs, ..Member::new(file) }], lockfile)
     };

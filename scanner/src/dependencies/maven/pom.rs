@@ -3,7 +3,7 @@
 use hangar_api::dependencies::DependencySource;
 use roxmltree::Node;
 
-use crate::dependencies::workspace::{Custom, Member, PrivateNames, Workspace};
+use crate::dependencies::workspace::{Locking, Member, PrivateNames, Workspace};
 use crate::dependencies::{HashMap, HashSet, address, code, xml};
 use crate::files::{File, ProjectFiles};
 
@@ -43,7 +43,7 @@ pub fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
         poms.iter().rev().map(|pom| (pom.name.as_str(), pom)).collect();
     members.extend(poms.iter().map(|pom| member(pom, &by_name)));
     let private = PrivateNames::all_if(poms.iter().any(|pom| pom.has_private_repository));
-    vec![Workspace { custom: Custom::None, private, ..Workspace::new("maven", members, None) }]
+    vec![Workspace { locking: Locking::None, private, ..Workspace::new("maven", members, None) }]
 }
 
 fn read<'a>(file: &'a File, project: Node<'_, '_>) -> Pom<'a> {

@@ -8,7 +8,7 @@ use roxmltree::Node;
 use self::msbuild::Sheet;
 use super::lock::{self, Lock, LockFormat, Locked, Lockfile};
 use super::tree::Syntax;
-use super::workspace::{Custom, Member, Need, PrivateNames, Workspace};
+use super::workspace::{Locking, Member, Need, PrivateNames, Workspace};
 use super::{Reader, address, xml};
 use crate::dependencies::HashMap;
 use crate::files::{File, ProjectFiles};
@@ -54,7 +54,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
                 .read_xml(file, |root| listed(file, root))
                 .unwrap_or_else(|| Member::unreadable(file));
             return Some(Workspace {
-                custom: Custom::Pins,
+                locking: Locking::Pins,
                 private,
                 ..Workspace::new("nuget", vec![member], None)
             });
@@ -73,7 +73,7 @@ fn workspaces(files: &ProjectFiles, manifests: &[&File]) -> Vec<Workspace> {
         };
         let lockfile = Lockfile::find(files, file.folder(), READER.locks);
         Some(Workspace {
-            custom: Custom::None,
+            locking: Locking::None,
             private,
             ..Workspace::new("dotnet", vec![member], lockfile)
         })

@@ -4,7 +4,7 @@ use hangar_api::dependencies::DependencySource;
 use hangar_api::scan::ProblemCode;
 
 use super::requirement;
-use crate::dependencies::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
+use crate::dependencies::workspace::{self, Locking, Member, Need, PrivateNames, Workspace};
 use crate::dependencies::{HashMap, HashSet, address, folders};
 use crate::files::{File, ProjectFiles};
 use crate::relative;
@@ -88,7 +88,7 @@ fn workspace(file: &File, lists: &HashMap<String, List>) -> Workspace {
         need.pin = pins.get(need.name.as_str()).map(|pin| (*pin).to_owned());
     }
     Workspace {
-        custom: Custom::Pins,
+        locking: Locking::Pins,
         private: PrivateNames::all_if(is_private),
         ..Workspace::new("pip", vec![member], None)
     }

@@ -3,7 +3,7 @@
 use hangar_api::scan::Checkout;
 
 /// A language below this share is a stray script.
-const MAIN_SHARE: f64 = 0.05;
+pub const MAIN_SHARE: f64 = 0.05;
 
 /// Largest first.
 pub fn main_languages(checkout: &Checkout) -> Vec<&str> {

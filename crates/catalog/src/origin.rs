@@ -10,7 +10,7 @@ use crate::text::words;
 /// The share of commits, in percent, that makes someone else's project the owner's fork.
 const FORK_SHARE: u64 = 20;
 /// How many commits `Lineage::authors` covers at most.
-const AUTHORS_WINDOW: u32 = 2000;
+pub const AUTHORS_WINDOW: u32 = 2000;
 const ARCHIVE_SUFFIXES: [&str; 3] = ["-main", "-master", "-develop"];
 
 /// Text in the subject or the author of a generator's first commit, and the generator.

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use gix::ObjectId;
 use hangar_api::git::{Activity, AgentCommits, Author, Commit};
 use hangar_catalog::activity;
+use hangar_catalog::origin::AUTHORS_WINDOW;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,6 @@ use super::{Refs, Repository, count, staged};
 use crate::problems::{Cause, Problems, without_panic};
 
 const RECENT_COMMITS: usize = 20;
-const COMMITS_FOR_AUTHORS: usize = 2000;
 const MOST_AUTHORS: usize = 50;
 
 /// Each part is none if it could not be read.
@@ -127,7 +127,7 @@ impl Log {
                 .take(RECENT_COMMITS)
                 .map(describe)
                 .collect::<Result<_, _>>()?,
-            authors: tally.authors(order.iter().take(COMMITS_FOR_AUTHORS)),
+            authors: tally.authors(order.iter().take(AUTHORS_WINDOW as usize)),
             agents: tally.agents(),
             agent_commits: tally.agent_commits,
             activity: activity::from_commit_times(graph.seconds(head), times),

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use hangar_api::dependencies::{Dependency, DependencySource, Manifest};
 use hangar_api::scan::Language;
 use hangar_api::stack::{EvidenceKind, Technology};
+use hangar_catalog::languages::MAIN_SHARE;
 use hangar_catalog::technologies::Clue;
 
 use self::index::{Entry, INDEX};
@@ -19,8 +20,6 @@ use crate::dependencies::Dependencies;
 use crate::files::File;
 use crate::relative;
 
-/// A language below this share is a stray script.
-const LEAST_SHARE: f64 = 0.05;
 /// How many files are opened for one signal, or for their scripts.
 const MOST_OPENED: usize = 16;
 const MOST_OPENED_BYTES: u64 = 8 << 20;
@@ -42,7 +41,7 @@ pub fn detect(
 
 /// The largest language counts wherever it is, and another only if the product has some of it.
 fn see_languages(layout: &Layout<'_>, all: &[Language], tally: &mut Tally) {
-    for (place, language) in all.iter().take_while(|it| it.share >= LEAST_SHARE).enumerate() {
+    for (place, language) in all.iter().take_while(|it| it.share >= MAIN_SHARE).enumerate() {
         let is_products = |file: &File| {
             languages::is_written_in(file.name(), &language.name)
                 && layout.is_product(file.folder())

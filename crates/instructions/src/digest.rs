@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use hangar_catalog::text::one_line;
 use hangar_scanner::{Options, outline};
 
 use crate::block::{self, Markers, TASTE};
-use crate::{Error, files, write};
+use crate::{Error, files, is_busy, summary, write};
 
 /// With no `criteria`, it takes the digest out.
 pub fn set_digest(folder: &Path, criteria: &[String], options: &Options) -> Result<(), Error> {
-    let lines =
-        criteria.iter().map(|it| format!("- {}\n", one_line(&it.replace(['`', '<', '>'], ""))));
+    let lines = criteria.iter().map(|it| format!("- {}\n", summary::plain(it)));
     let wanted = match String::from_iter(lines) {
         lines if lines.is_empty() => lines,
         lines => format!("{TASTE}\n\n## The owner's taste\n\n{lines}\n"),
@@ -25,9 +23,7 @@ pub fn set_digest(folder: &Path, criteria: &[String], options: &Options) -> Resu
         if !unpaired.is_empty() || digests.iter().all(is_current) {
             continue;
         }
-        // A changed file would stop a rebase or a bisection.
-        let git = outline::facts(folder, options).and_then(|facts| facts.git);
-        if git.is_some_and(|git| git.mid_operation || git.branch.is_none()) {
+        if outline::facts(folder, options).as_ref().is_some_and(is_busy) {
             return Ok(());
         }
         let edits = Vec::from_iter(digests.into_iter().map(|at| (at, wanted.clone())));

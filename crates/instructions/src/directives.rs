@@ -59,7 +59,7 @@ pub fn directives_of(folder: &Path) -> Vec<(String, Directive)> {
     found.flat_map(|(file, all)| all.into_iter().map(move |it| (file.clone(), it))).collect()
 }
 
-/// Of one file. None if it cannot be read.
+/// Of one file. Empty if it cannot be read.
 pub fn directives_in(file: &Path) -> Vec<Directive> {
     files::load(file).ok().flatten().map(|it| directives(&it.text)).unwrap_or_default()
 }

@@ -99,12 +99,16 @@ pub fn apply(
     Ok(plan)
 }
 
+/// Whether a changed file could stop a rebase or a bisection.
+fn is_busy(checkout: &Checkout) -> bool {
+    checkout.git.as_ref().is_some_and(|git| git.mid_operation || git.branch.is_none())
+}
+
 /// Brings existing blocks up to date after a scan that gave `scanned`, and names the files it wrote.
 ///
 /// A block that is current is not written, so the scan that a write sets off ends the matter.
 pub fn refresh(folder: &Path, scanned: &Checkout, options: &Options) -> Result<Vec<String>, Error> {
-    // A changed file would stop a rebase or a bisection.
-    if scanned.git.as_ref().is_some_and(|git| git.mid_operation || git.branch.is_none()) {
+    if is_busy(scanned) {
         return Ok(Vec::new());
     }
     let sources = files::at_top(folder);

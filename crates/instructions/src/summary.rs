@@ -114,6 +114,6 @@ fn command(command: &RunCommand) -> String {
 }
 
 /// No value can end its line, its code span or the block.
-fn plain(value: &str) -> String {
+pub fn plain(value: &str) -> String {
     one_line(&value.replace(['`', '<', '>'], ""))
 }

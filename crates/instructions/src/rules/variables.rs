@@ -42,13 +42,15 @@ impl Variables {
     }
 
     pub fn check(&self, page: &mut Page<'_>, piece: &Piece) {
-        static NAME: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new(r"\b[A-Z][A-Z0-9]{0,40}(?:_[A-Z0-9]{1,40}){1,12}\b").ok());
+        static NAME: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\b[A-Z][A-Z0-9]{0,40}(?:_[A-Z0-9]{1,40}){1,12}\b")
+                .expect("a valid pattern")
+        });
         let Some(example) = self.example.as_ref().filter(|_| piece.kind == Kind::Prose) else {
             return;
         };
         let (text, start) = (&page.text[piece.range.clone()], piece.range.start);
-        for found in NAME.iter().flat_map(|name| name.find_iter(text)) {
+        for found in NAME.find_iter(text) {
             let (name, range) = (found.as_str(), start + found.start()..start + found.end());
             if is_part_of_more(&text[..found.start()], &text[found.end()..])
                 || OF_TOOLS.iter().any(|start| name.starts_with(start))

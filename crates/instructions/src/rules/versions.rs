@@ -99,14 +99,14 @@ impl Versions {
     }
 
     pub fn check(&self, page: &mut Page<'_>, piece: &Piece) {
-        static NUMBER: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            Regex::new(r"[*`_]{0,3}(?:@|[ \u{a0}]\(?)[*`_]{0,3}([v^~]?)([0-9]{1,9}(?:\.(?:[0-9]{1,9}|x)){0,3})").ok()
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"[*`_]{0,3}(?:@|[ \u{a0}]\(?)[*`_]{0,3}([v^~]?)([0-9]{1,9}(?:\.(?:[0-9]{1,9}|x)){0,3})").expect("a valid pattern")
         });
         if piece.kind != Kind::Prose {
             return;
         }
         let (text, start) = (&page.text[piece.range.clone()], piece.range.start);
-        for found in NUMBER.iter().flat_map(|number| number.captures_iter(text)) {
+        for found in NUMBER.captures_iter(text) {
             let (Some(whole), Some(number)) = (found.get(0), found.get(2)) else { continue };
             let is_marked = !found[1].is_empty() || whole.as_str().contains(['@', '`', '.']);
             let Some((name_start, package)) = self.named_at_end(&text[..whole.start()]) else {

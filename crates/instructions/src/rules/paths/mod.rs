@@ -25,8 +25,8 @@ const COMMON_STEMS: &[&str] = &[
 const KINDRED: &[&[&str]] = &[&["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts"], &["yml", "yaml"]];
 
 pub fn check(page: &mut Page<'_>, piece: &Piece) {
-    static IMPORT: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:^|\s)@([\w./-]+\.md)\b").ok());
+    static IMPORT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|\s)@([\w./-]+\.md)\b").expect("a valid pattern"));
     if page.project.listing.is_partial {
         return;
     }
@@ -35,9 +35,7 @@ pub fn check(page: &mut Page<'_>, piece: &Piece) {
         Kind::Code => judge(page, piece, start, Written::in_code(text)),
         Kind::Address => judge(page, piece, start, Written::in_link(text)),
         Kind::Prose => {
-            for path in
-                IMPORT.iter().flat_map(|it| it.captures_iter(text)).filter_map(|it| it.get(1))
-            {
+            for path in IMPORT.captures_iter(text).filter_map(|it| it.get(1)) {
                 judge(page, piece, start + path.start(), Written::in_link(path.as_str()));
             }
         }

@@ -96,7 +96,9 @@ fn need(key: &str, entry: &Node<'_>, dev: bool) -> Need {
 
 /// Whether the project's configuration puts another index in the public one's place, or cannot be read.
 fn replaces_the_registry(files: &ProjectFiles, root: &str) -> bool {
-    let paths = relative::upwards(root).map(|folder| relative::join(folder, ".cargo/config.toml"));
+    let names = [".cargo/config.toml", ".cargo/config"];
+    let paths =
+        relative::upwards(root).flat_map(|folder| names.map(|name| relative::join(folder, name)));
     paths.filter_map(|path| files.get(&path)).any(|file| {
         workspace::read_tree(files, file, Syntax::Toml, has_private_source).unwrap_or(true)
     })

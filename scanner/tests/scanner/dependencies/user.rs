@@ -104,6 +104,14 @@ fn each_tools_settings_are_read_from_each_systems_place() {
 }
 
 #[test]
+fn a_project_may_replace_the_registry_in_cargos_older_file() {
+    let sandbox = sandbox();
+    let text = "[source]\ncrates-io.replace-with = 'a'\na.registry = 'https://ours.lan'";
+    sandbox.code.write("app/.cargo/config", text);
+    assert_eq!(private(&scan(&sandbox)), "crab");
+}
+
+#[test]
 fn a_public_origin_in_the_lockfile_wins() {
     let sandbox = sandbox();
     sandbox.home.write(".npmrc", "registry=https://ours.lan");

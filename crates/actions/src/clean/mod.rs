@@ -14,6 +14,9 @@ use hangar_api::disk::{Cleaned, Kept};
 use hangar_scanner::disk::{self, Candidate, Obstacle};
 use hangar_scanner::{Options, path_text};
 
+/// Stays after a failure. Without it, the rest of a virtual environment could not be cleaned later.
+const ENVIRONMENT_MARK: &str = "pyvenv.cfg";
+
 /// Why a deletion stopped short.
 #[derive(Debug)]
 enum Stop {

@@ -34,6 +34,18 @@ fn a_link_that_appears_late_is_not_followed() {
     }
 }
 
+#[cfg(windows)]
+#[test]
+fn an_environment_in_use_can_be_cleaned_later() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let (_scratch, top) = scratch(&["venv/pyvenv.cfg", "venv/Scripts/python.exe"]);
+    let python = top.join("venv/Scripts/python.exe");
+    let _running = fs::File::options().read(true).share_mode(0).open(python).unwrap();
+    assert!(delete::folder(&top, Path::new("venv")).is_err());
+    assert!(top.join("venv/pyvenv.cfg").exists());
+}
+
 #[test]
 fn only_the_ids_asked_for_are_deleted() {
     let (_scratch, top) = scratch(&["node_modules/a.js", ".turbo/log"]);

@@ -9,7 +9,7 @@ use hangar_scanner::disk::{Obstacle, marks_repository};
 use rustix::fs::{self, AtFlags, Dir, FileType, Mode, OFlags};
 use rustix::io::Errno;
 
-use super::{Stop, refuse_links};
+use super::{ENVIRONMENT_MARK, Stop, refuse_links};
 
 /// Each level holds a descriptor and a stack frame.
 const MOST_DEPTH: u32 = 200;
@@ -58,8 +58,7 @@ fn tree(parent: &OwnedFd, name: &OsStr, volume: &Volume, depth: u32) -> Result<(
     let mut outcome = Ok(());
     for (name, kind) in entries {
         let name = OsStr::from_bytes(name.as_bytes());
-        // Without this file, what is left of a virtual environment could not be cleaned later.
-        if outcome.is_err() && name == "pyvenv.cfg" {
+        if outcome.is_err() && name == ENVIRONMENT_MARK {
             continue;
         }
         let removed = match kind {

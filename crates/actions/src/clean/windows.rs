@@ -6,7 +6,7 @@ use std::path::Path;
 
 use hangar_scanner::disk::{Obstacle, marks_repository};
 
-use super::{Stop, refuse_links};
+use super::{ENVIRONMENT_MARK, Stop, refuse_links};
 
 /// Deletes `inner`, a path inside `project`. What cannot be deleted does not stop the rest.
 pub fn folder(project: &Path, inner: &Path) -> Result<(), Stop> {
@@ -19,13 +19,17 @@ fn tree(folder: &Path) -> Result<(), Stop> {
     if folder.symlink_metadata()?.is_symlink() {
         return Err(Stop::Refused(Obstacle::Link));
     }
-    let entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
+    let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
     let names: Vec<_> = entries.iter().map(fs::DirEntry::file_name).collect();
     if marks_repository(names.iter().map(|name| name.as_encoded_bytes())) {
         return Err(Stop::Refused(Obstacle::Repository));
     }
+    entries.sort_by_key(|entry| entry.file_name() == ENVIRONMENT_MARK);
     let mut outcome = Ok(());
     for entry in entries {
+        if outcome.is_err() && entry.file_name() == ENVIRONMENT_MARK {
+            continue;
+        }
         let removed = match entry.file_type()? {
             kind if kind.is_dir() => tree(&entry.path()),
             kind if kind.is_symlink_dir() => fs::remove_dir(entry.path()).map_err(Stop::from),

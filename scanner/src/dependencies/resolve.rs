@@ -5,9 +5,10 @@ use hangar_api::dependencies::{Dependency, Ecosystem, LockState, Manifest};
 
 use super::inventory::{self, Inventory};
 use super::lock::{ByName, Choice, Lock, Locked};
-use super::workspace::{Custom, Member, Need, Workspace};
+use super::workspace::{Locking, Member, Need, Workspace};
 use super::{HashMap, HashSet, address, folders, ranges, stale};
 use crate::files::ProjectFiles;
+use crate::relative;
 
 pub fn add(
     files: &ProjectFiles,
@@ -28,7 +29,7 @@ pub fn add(
             lock: match (lockfile, &lock) {
                 (Some(_), Some(_)) => LockState::Read,
                 (Some(_), None) => LockState::Unreadable,
-                (None, _) => state_without_lockfile(member, workspace.custom),
+                (None, _) => state_without_lockfile(member, workspace.locking),
             },
         });
     }
@@ -71,14 +72,14 @@ pub fn add(
     }
 }
 
-fn state_without_lockfile(member: &Member, custom: Custom) -> LockState {
+fn state_without_lockfile(member: &Member, locking: Locking) -> LockState {
     let mut fetched =
         member.needs.iter().filter(|need| ![Path, Sibling, Sdk].contains(&need.source));
-    match custom {
-        Custom::None => LockState::NotNeeded,
+    match locking {
+        Locking::None => LockState::NotNeeded,
         _ if !member.is_complete => LockState::Absent,
         _ if fetched.clone().next().is_none() => LockState::NotNeeded,
-        Custom::Pins if fetched.all(|need| need.pin.is_some() || need.source != Registry) => {
+        Locking::Pins if fetched.all(|need| need.pin.is_some() || need.source != Registry) => {
             LockState::Read
         }
         _ => LockState::Absent,
@@ -194,7 +195,7 @@ impl Resolver<'_> {
         let by_range =
             |protocol| choices.get(&Choice::Range(format!("{}@{protocol}{range}", need.key())));
         // What a member has no copy of is hoisted.
-        let chosen = folders::upwards(folders::below(root, member.folder())).find_map(in_folder);
+        let chosen = relative::upwards(folders::below(root, member.folder())).find_map(in_folder);
         chosen.or_else(|| by_range("")).or_else(|| by_range("npm:")).copied()
     }
 

@@ -4,18 +4,19 @@ use gix::glob::wildmatch::Mode;
 use hangar_api::dependencies::DependencySource;
 use hangar_api::scan::ProblemCode;
 
+use super::HashMap;
 use super::lock::Lockfile;
 use super::tree::{self, Node, Syntax};
-use super::{HashMap, folders};
 use crate::files::{File, ProjectFiles, formats};
 use crate::problems::Cause;
+use crate::relative;
 
 /// Manifests that are installed together, from one lockfile. Often there is only one.
 pub struct Workspace {
     pub manager: &'static str,
     pub members: Vec<Member>,
     pub lockfile: Option<Lockfile>,
-    pub custom: Custom,
+    pub locking: Locking,
     pub private: PrivateNames,
     /// By the user's own settings, which say less of a project than its lockfile does.
     pub user_private: PrivateNames,
@@ -23,7 +24,7 @@ pub struct Workspace {
 
 /// How people fix versions with this kind of manifest.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Custom {
+pub enum Locking {
     Lockfile,
     /// The manifest lists every package, and is its own lock if it pins them all.
     Pins,
@@ -69,7 +70,7 @@ impl Workspace {
             manager,
             members,
             lockfile,
-            custom: Custom::Lockfile,
+            locking: Locking::Lockfile,
             private: PrivateNames::default(),
             user_private: PrivateNames::default(),
         }
@@ -86,7 +87,7 @@ impl Member {
     }
 
     pub fn folder(&self) -> &str {
-        folders::parent(&self.file)
+        relative::parent(&self.file)
     }
 }
 
@@ -194,6 +195,6 @@ pub fn read_tree<T>(
 }
 
 pub fn refuse<T>(files: &ProjectFiles, file: &File, cause: &Cause) -> Option<T> {
-    files.object(ProblemCode::MalformedFile, &file.path, &cause.0);
+    files.report(ProblemCode::MalformedFile, &file.path, &cause.0);
     None
 }

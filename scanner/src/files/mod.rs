@@ -17,7 +17,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::problems::{self, Problems, problem};
-use crate::{cloud, path_text};
+use crate::{cloud, path_text, relative};
 
 /// The largest file read as text. Real lockfiles reach 50 MB.
 const MOST_TEXT_BYTES: u64 = 128 << 20;
@@ -41,12 +41,12 @@ pub struct File {
 
 impl File {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        relative::name(&self.path)
     }
 
     /// Empty at the top of the project.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        relative::parent(&self.path)
     }
 }
 
@@ -123,7 +123,7 @@ impl ProjectFiles {
         let file = self.resolve(file)?;
         if file.size > most {
             let message = format!("The file is over the limit of {} MiB", most >> 20);
-            self.report(ProblemCode::OverLimit, file, &message);
+            self.report(ProblemCode::OverLimit, &file.path, &message);
             return None;
         }
         let mut texts = self.texts.borrow_mut();
@@ -156,16 +156,17 @@ impl ProjectFiles {
         self.get(&path_text::of_bytes(&inner))
     }
 
+    /// Records a problem that a reader met.
+    pub fn report(&self, code: ProblemCode, path: &str, message: &str) {
+        self.problems.borrow_mut().add(problem(code, path, message));
+    }
+
     pub fn into_problems(self) -> Problems {
         self.problems.into_inner()
     }
 
     fn location(&self, file: &File) -> PathBuf {
         file.location.as_deref().map_or_else(|| self.folder.join(&file.path), Path::to_owned)
-    }
-
-    fn report(&self, code: ProblemCode, file: &File, message: &str) {
-        self.problems.borrow_mut().add(problem(code, &file.path, message));
     }
 }
 

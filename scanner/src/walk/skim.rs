@@ -3,14 +3,15 @@
 use std::io;
 use std::path::PathBuf;
 
-use hangar_api::scan::{Problem, ProblemCode};
+use hangar_api::scan::Problem;
 use hangar_api::skipped::{self, SkipReason, Skipped};
 use hangar_catalog::folders;
 
 use super::{Entry, IgnoreRules, MOST_FILES, Place, Walk};
 use crate::discovery::{Found, Leads};
 use crate::git::{Repository, User};
-use crate::problems::{self, Cause, Problems, problem};
+use crate::problems::{self, Problems};
+use crate::relative;
 
 const COPIED_IN: &[&str] = &["third_party", "third-party", "vendored", ".yarn"];
 
@@ -23,12 +24,12 @@ pub struct Named {
 
 impl Named {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        relative::name(&self.path)
     }
 
     /// Empty at the top of the project.
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        relative::parent(&self.path)
     }
 
     pub fn unreadable(&self, error: io::Error) -> Problem {
@@ -49,10 +50,8 @@ pub struct Skim {
 
 impl Skim {
     pub fn of(found: &Found, user: &User, problems: &mut Problems) -> (Self, Leads) {
-        let repository = problems.attempt("The repository", || match found.is_repository {
-            true => Repository::open(&found.folder, user).map(Some),
-            false => Repository::around(&found.folder, user),
-        });
+        let repository = problems
+            .attempt("The repository", || Repository::of(&found.folder, found.is_repository, user));
         let repository = repository.flatten();
         if repository.as_ref().is_some_and(Repository::is_bare) {
             return (Self::default(), Leads::everything_in(&found.folder));
@@ -102,9 +101,4 @@ impl Walk<'_> {
 
 pub(super) fn is_vendored(folder_name: &str) -> bool {
     folders::is_installed(folder_name) || COPIED_IN.contains(&folder_name)
-}
-
-/// The problems of a project whose reader panicked.
-pub fn failed(cause: &Cause) -> Vec<Problem> {
-    vec![problem(ProblemCode::Other, ".", &format!("The project could not be read: {cause}"))]
 }

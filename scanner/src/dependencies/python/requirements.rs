@@ -4,9 +4,10 @@ use hangar_api::dependencies::DependencySource;
 use hangar_api::scan::ProblemCode;
 
 use super::requirement;
-use crate::dependencies::workspace::{self, Custom, Member, Need, PrivateNames, Workspace};
+use crate::dependencies::workspace::{self, Locking, Member, Need, PrivateNames, Workspace};
 use crate::dependencies::{HashMap, HashSet, address, folders};
 use crate::files::{File, ProjectFiles};
+use crate::relative;
 
 /// For one file, with those that it includes in turn.
 const MOST_INCLUDED: usize = 64;
@@ -19,7 +20,7 @@ pub fn is_list(folder: &str, name: &str) -> bool {
     let is_named = [words.next(), words.next_back()].contains(&Some("requirements"));
     let is_other =
         ["constraints", "README", "LICENSE", "CMakeLists"].iter().any(|it| stem.contains(it));
-    (is_named || folder.rsplit('/').next() == Some("requirements")) && !is_other
+    (is_named || relative::name(folder) == "requirements") && !is_other
 }
 
 #[derive(Default)]
@@ -87,7 +88,7 @@ fn workspace(file: &File, lists: &HashMap<String, List>) -> Workspace {
         need.pin = pins.get(need.name.as_str()).map(|pin| (*pin).to_owned());
     }
     Workspace {
-        custom: Custom::Pins,
+        locking: Locking::Pins,
         private: PrivateNames::all_if(is_private),
         ..Workspace::new("pip", vec![member], None)
     }
@@ -120,7 +121,7 @@ fn parse(files: &ProjectFiles, file: &File, text: &str) -> List {
                 list.is_complete = false;
                 if !std::mem::replace(&mut has_reported, true) {
                     let message = format!("Line {} is not a requirement", number + 1);
-                    files.object(ProblemCode::MalformedFile, &file.path, &message);
+                    files.report(ProblemCode::MalformedFile, &file.path, &message);
                 }
             }
             list.needs.extend(need);

@@ -30,23 +30,26 @@ pub fn hide_values(text: &mut String) -> u32 {
     /// In a line of the file, which may be numbered. A quoted value may take several.
     static IN_LINE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&format!(
-            r#"(?m)(^(?:[ \t]*\d+[\t:|→] ?|Output: |\S+:\d+:)?{NAME})(?:"[^"]+"|'[^']+'|[^\r\n…\s][^\r\n]*)"#
+            r#"(?m)(^(?:Output: )?(?:[ \t]*\d+[\t:|→-] ?|\S+:\d+:)?{NAME})(?:"[^"]+"|'[^']+'|[^\r\n…\s][^\r\n]*)"#
         ))
     });
     /// In a string of JSON or of a script, whose lines end in an escape.
     static IN_STRING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&format!(
-            r#"((?:\\n|["']){NAME})(?:[^\r\n\\"…\s]|\\[^n\r\n])(?:[^\r\n\\"]|\\[^n\r\n])*"#
+            r#"((?:\\n|["'])(?:\d+[:-])?{NAME})(?:[^\r\n\\"…\s]|\\[^n\r\n])(?:[^\r\n\\"]|\\[^n\r\n])*"#
         ))
     });
     static IN_COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\s[A-Z][A-Z0-9_]*=)[^\s…]+"));
-    [&IN_LINE, &IN_STRING, &IN_COMMAND].into_iter().map(|setting| hide(text, setting)).sum()
+    let hidden = [&IN_LINE, &IN_STRING, &IN_COMMAND].map(|setting| hide(text, setting));
+    hidden.iter().sum::<u32>() + hide_hits(text)
 }
 
 /// The lines of such a file that a search of many printed.
 pub fn hide_hits(text: &mut String) -> u32 {
     static HIT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(&format!(r"(\.env(?:\.\w+)?[:-](?:\d+[:-])?{NAME})(?:[^\r\n\\…]|\\[^n\r\n])+"))
+        pattern(&format!(
+            r"(\.env(?:\.\w+)?[:-](?:\d+[:-])?{NAME})(?:[^\\…\s]|\\[^n\r\n])(?:[^\r\n\\…]|\\[^n\r\n])*"
+        ))
     });
     hide(text, &HIT)
 }
@@ -78,6 +81,9 @@ mod tests {
                 r#"patch("*** Add File: .env\n+A=b\n*** End")"#,
                 r#"patch("*** Add File: .env\n+A=…\n*** End")"#,
             ),
+            (".env:a=b\n.env.local-c=d\n.env:3:E = f", ".env:a=…\n.env.local-c=…\n.env:3:E = …"),
+            ("Output: 1-a=b\n2:c=d\n3-e=f", "Output: 1-a=…\n2:c=…\n3-e=…"),
+            (r#"{"output":"1-a=b\n2:c=d\n"}"#, r#"{"output":"1-a=…\n2:c=…\n"}"#),
             ("source .env && NODE_ENV=test npm start", "source .env && NODE_ENV=… npm start"),
         ] {
             let mut text = shown.to_owned();

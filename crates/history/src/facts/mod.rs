@@ -143,7 +143,7 @@ impl<'a> Harvest<'a> {
                 return true;
             }
             folder = without_dots(&folder.join(next)).into();
-            !next.starts_with('~') && (self.locate)(&folder).is_some()
+            !starts_at_home(next) && (self.locate)(&folder).is_some()
         })
     }
 
@@ -166,8 +166,7 @@ impl<'a> Harvest<'a> {
         let folder = self.folder.join(call.folder.as_deref().unwrap_or_default());
         let (mut paths, mut outside) = (Vec::new(), false);
         for path in &call.paths {
-            // The agent's own shorthand for the home folder is no name in the project.
-            let absolute = (!path.starts_with('~')).then(|| without_dots(&folder.join(path)));
+            let absolute = (!starts_at_home(path)).then(|| without_dots(&folder.join(path)));
             match absolute.and_then(|path| (self.locate)(&path)).and_then(|it| with_slashes(&it)) {
                 Some(path) if path.is_empty() || paths.contains(&path) => {}
                 Some(path) if paths.len() < MAX_PATHS => paths.push(path),
@@ -188,6 +187,11 @@ fn of_command(used: &ToolUse<'_>, line: &CommandLine) -> Vec<Happening> {
         found.extend(line.commits.then(|| results::commits(&output)).into_iter().flatten());
     }
     found
+}
+
+/// A shorthand for the home folder is no name in the project.
+fn starts_at_home(path: &str) -> bool {
+    ["~", "$HOME", "${HOME}"].iter().any(|shorthand| path.starts_with(shorthand))
 }
 
 fn without_dots(path: &Path) -> PathBuf {

@@ -168,7 +168,12 @@ fn a_command_that_leaves_the_project_gives_no_fact() {
         };
         let idle = Scene::playing(format, &[Step::Prompt("Go")]).all().facts.len();
         assert_eq!(facts("cd src && pytest"), idle + 3, "{format:?}");
-        for command in ["cd ../vault && pytest", "cd ~/vault; pytest", "git -C /vault commit"] {
+        for command in [
+            "cd ../vault && pytest",
+            "cd ~/vault; pytest",
+            "cd \"$HOME/vault\" && pytest",
+            "git -C /vault commit",
+        ] {
             assert_eq!(facts(command), idle, "{format:?}: {command}");
         }
     }

@@ -1,5 +1,6 @@
 //! The disposable copy: what git would keep, as it is on disk, with no link and no file of real variables.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use hangar_scanner::{Options, outline};
@@ -11,11 +12,12 @@ const MOST_BYTES: u64 = 2 << 30;
 
 /// Relative to `project`, whose own links must be resolved.
 pub fn files(project: &Path) -> Vec<String> {
-    let arguments =
-        ["ls-files", "-z", "--cached", "--others", "--exclude-standard"].map(AsRef::as_ref);
-    let listed =
-        tools::ask("git", &[&["-C".as_ref(), project.as_os_str()], &arguments[..]].concat())
-            .filter(|it| !it.is_empty());
+    // Reading the index would otherwise run a program that the repository's config names.
+    let listing =
+        ["-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+    let mut arguments = vec![OsStr::new("-C"), project.as_os_str()];
+    arguments.extend(listing.map(OsStr::new));
+    let listed = tools::ask("git", &arguments).filter(|it| !it.is_empty());
     let mut files = listed.map_or_else(
         || outline::list(project, &Options::default()).files,
         |it| it.split('\0').map(str::to_owned).collect(),
@@ -48,4 +50,30 @@ pub fn make(project: &Path, files: &[String], tree: &Path) -> Outcome<()> {
     }
     std::fs::copy(tree.join(".env.example"), tree.join(".env")).ok();
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Command;
+    use std::{env, fs};
+
+    #[test]
+    fn listing_runs_nothing_that_the_repository_names() {
+        let project = env::temp_dir().join(format!("hangar-video-copy-{}", std::process::id()));
+        fs::create_dir_all(&project).unwrap();
+        let project = dunce::canonicalize(project).unwrap();
+        fs::write(project.join("index.html"), "").unwrap();
+        for arguments in
+            [&["init"][..], &["add", "."], &["config", "core.fsmonitor", "touch ran #"]]
+        {
+            let mut git = Command::new("git");
+            git.env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)));
+            assert!(git.args(arguments).current_dir(&project).output().unwrap().status.success());
+        }
+        let files = super::files(&project);
+        let has_run = project.join("ran").exists();
+        fs::remove_dir_all(&project).unwrap();
+        assert_eq!(files, ["index.html"]);
+        assert!(!has_run);
+    }
 }

@@ -81,6 +81,14 @@ fn terminal(lines: Vec<String>) -> String {
     )
 }
 
+/// With its thousands set apart.
+fn grouped(count: u32, separator: &str) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{}{separator}{:03}", grouped(count / 1000, separator), count % 1000),
+    }
+}
+
 /// The frame in which pages are shown.
 pub fn device(layout: Layout) -> String {
     let Area { x, y, width, height } = layout.screen();
@@ -187,15 +195,8 @@ impl Cards<'_> {
 
     fn figures(&self) -> String {
         let separator = say(self.language, ",", ".");
-        let grouped = |count: u32| {
-            if count < 1000 {
-                count.to_string()
-            } else {
-                format!("{}{separator}{:03}", count / 1000, count % 1000)
-            }
-        };
         let tiles = self.subject.figures().into_iter().map(|(it, count)| {
-            format!("<b>{}</b>{}", grouped(count), figure_name(it, self.language))
+            format!("<b>{}</b>{}", grouped(count, &separator), figure_name(it, self.language))
         });
         let mut html = format!(
             r#"<div class="figures">{}</div>"#,
@@ -252,5 +253,14 @@ impl Cards<'_> {
             moving("wipe", "shares", 0.6, String::from_iter(bar)),
             in_turn("rise", "language", (0.8, 0.08), legend),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_three_digits_are_a_group() {
+        let shown = [999, 1000, 1_234_067].map(|count| super::grouped(count, ","));
+        assert_eq!(shown, ["999", "1,000", "1,234,067"]);
     }
 }

@@ -9,10 +9,7 @@ pub enum Value {
     #[cfg(not(target_family = "wasm"))]
     Number(u32),
     Text(String),
-    List(Vec<String>),
-    /// A list of anything.
-    #[cfg(not(target_family = "wasm"))]
-    Items(Vec<Value>),
+    List(Vec<Value>),
     #[serde(serialize_with = "in_order")]
     Table(Vec<(String, Value)>),
 }
@@ -34,21 +31,15 @@ impl Value {
 
     /// On one line. The names in a table must need no quotes.
     pub fn to_toml(&self) -> String {
-        // JSON's strings are TOML's, but for this one character.
-        let quoted =
-            |text: &str| serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f");
         match self {
             Self::Flag(flag) => flag.to_string(),
             #[cfg(not(target_family = "wasm"))]
             Self::Number(number) => number.to_string(),
-            #[cfg(not(target_family = "wasm"))]
-            Self::Items(items) => {
+            Self::List(items) => {
                 format!("[{}]", Vec::from_iter(items.iter().map(Self::to_toml)).join(", "))
             }
-            Self::Text(text) => quoted(text),
-            Self::List(items) => {
-                format!("[{}]", Vec::from_iter(items.iter().map(|it| quoted(it))).join(", "))
-            }
+            // JSON's strings are TOML's, but for this one character.
+            Self::Text(text) => serde_json::json!(text).to_string().replace('\x7f', "\\u007f"),
             Self::Table(fields) => {
                 let pairs = fields.iter().map(|(name, it)| format!("{name} = {}", it.to_toml()));
                 format!("{{ {} }}", Vec::from_iter(pairs).join(", "))

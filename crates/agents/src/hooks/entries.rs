@@ -80,7 +80,7 @@ impl Wanted {
             handler.push(("shell", "powershell".into()));
         }
         let matcher = self.matcher.map(|matcher| ("matcher", matcher.into()));
-        let handlers = (HOOKS, Value::Items(vec![Value::table(handler)]));
+        let handlers = (HOOKS, Value::List(vec![Value::table(handler)]));
         Value::table(matcher.into_iter().chain([handlers]))
     }
 

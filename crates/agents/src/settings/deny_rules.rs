@@ -26,11 +26,13 @@ pub struct DenyRules {
     /// The settings file that takes them. It is the user's, since the token is in no project.
     pub file: PathBuf,
     token: PathBuf,
+    taste: PathBuf,
 }
 
 impl DenyRules {
     pub fn new(places: &Places, program: Program, token: &Path) -> Result<Self, Error> {
-        Ok(Self { program, file: places.deny_rules_file(program)?, token: token.into() })
+        let file = places.deny_rules_file(program)?;
+        Ok(Self { program, file, token: token.into(), taste: token.with_file_name(TASTE) })
     }
 
     /// Fails as [`Self::add`] would, and writes nothing.
@@ -56,46 +58,21 @@ impl DenyRules {
         let changes = match self.program {
             Program::Codex => self.codex(&file.settings)?,
             Program::OpenCode => self.opencode(&file.settings),
-            Program::Cursor => {
-                let (token, taste) = (self.glob(), self.for_taste().glob());
-                denied([
-                    format!("Read({token})"),
-                    format!("Write({token})"),
-                    format!("Write({taste})"),
-                ])
-            }
+            Program::Cursor => self.cursor(),
             _ => self.claude_code(),
         };
         file.draft(&changes, Mode::Kept)
     }
 
-    /// With TASTE.md in the token's place.
-    fn for_taste(&self) -> Self {
-        Self { token: self.token.with_file_name(TASTE), ..self.clone() }
-    }
-
-    /// The token's path as a pattern that matches only itself.
-    fn glob(&self) -> String {
-        let path = self.token.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        escaped(&path, "*?[]")
-    }
-
-    /// Its folder's name and its own, which every way of writing the path ends in.
-    fn last_names(&self) -> [String; 2] {
-        [self.token.parent().and_then(Path::file_name), self.token.file_name()]
-            .map(|name| name.unwrap_or_default().to_string_lossy().into_owned())
-    }
-
     fn claude_code(&self) -> Vec<Change> {
-        // `//` is the root, and a drive is its first folder: `//c/Users`.
-        let path = |glob: String| match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1)
-        {
-            Some((drive, rest)) => format!("//{}/{rest}", drive.to_lowercase()),
-            None => format!("/{glob}"),
-        };
-        let (token, taste) = (path(self.glob()), path(self.for_taste().glob()));
+        let (token, taste) = (rooted_glob(&self.token), rooted_glob(&self.taste));
         let files = [format!("Read({token})"), format!("Edit({token})"), format!("Edit({taste})")];
         denied(files.into_iter().chain(OWNER_COMMANDS.map(|it| format!("Bash({it}:*)"))))
+    }
+
+    fn cursor(&self) -> Vec<Change> {
+        let (token, taste) = (glob(&self.token), glob(&self.taste));
+        denied([format!("Read({token})"), format!("Write({token})"), format!("Write({taste})")])
     }
 
     /// Its sandbox enforces the rule, so that `hangar` itself cannot read the token there.
@@ -105,7 +82,7 @@ impl DenyRules {
             .filter(|it| *it != ":danger-full-access" && settings["sandbox_mode"].is_null())
             .ok_or_else(|| Error::NoProfile(self.file.clone()))?;
         let deny = |profile| {
-            [self.token.clone(), self.for_taste().token].map(|file| {
+            [&self.token, &self.taste].map(|file| {
                 let action = Action::Set("deny".into());
                 Change::new(
                     &["permissions", profile, "filesystem"],
@@ -135,9 +112,9 @@ impl DenyRules {
         };
         let permission = &settings["permission"];
         let mut changes = Vec::from_iter(spelled_out(&[], "permission", permission));
-        let file = format!("*{}", self.last_names().join("/"));
+        let file = format!("*{}", last_names(&self.token).join("/"));
         let commands = OWNER_COMMANDS.map(|command| format!("{command}*"));
-        let taste = format!("*{}", self.for_taste().last_names().join("/"));
+        let taste = format!("*{}", last_names(&self.taste).join("/"));
         let shell = [format!("{file}*"), format!("{taste}*")].into_iter().chain(commands).collect();
         for (tool, patterns) in
             [("read", vec![file.clone()]), ("edit", vec![file, taste]), ("bash", shell)]
@@ -151,11 +128,11 @@ impl DenyRules {
     }
 
     fn gemini_policy(&self) -> String {
-        let [file, taste] = [self.last_names(), self.for_taste().last_names()].map(|names| {
+        let [file, taste] = [last_names(&self.token), last_names(&self.taste)].map(|names| {
             Value::Text(names.map(|name| escaped(&name, r"\.+*?()|[]{}^$")).join(r"[/\\]+"))
                 .to_toml()
         });
-        let commands = Value::List(OWNER_COMMANDS.map(String::from).into()).to_toml();
+        let commands = Value::List(OWNER_COMMANDS.map(Value::from).into()).to_toml();
         let rules = [
             format!("toolName = \"*\"\nargsPattern = {file}"),
             format!("toolName = \"run_shell_command\"\ncommandPrefix = {commands}"),
@@ -174,6 +151,26 @@ impl DenyRules {
 fn denied(rules: impl IntoIterator<Item = String>) -> Vec<Change> {
     let deny = |rule| Change::new(&["permissions"], "deny", Action::Include(rule));
     rules.into_iter().map(deny).collect()
+}
+
+/// A pattern that matches only `file`.
+fn glob(file: &Path) -> String {
+    escaped(&file.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), "*?[]")
+}
+
+/// For Claude Code, to which `//` is the root, and a drive its first folder: `//c/Users`.
+fn rooted_glob(file: &Path) -> String {
+    let glob = glob(file);
+    match glob.split_once(":/").filter(|(drive, _)| drive.len() == 1) {
+        Some((drive, rest)) => format!("//{}/{rest}", drive.to_lowercase()),
+        None => format!("/{glob}"),
+    }
+}
+
+/// Its folder's name and its own, which every way of writing the path ends in.
+fn last_names(file: &Path) -> [String; 2] {
+    [file.parent().and_then(Path::file_name), file.file_name()]
+        .map(|name| name.unwrap_or_default().to_string_lossy().into_owned())
 }
 
 fn escaped(text: &str, special: &str) -> String {

@@ -45,7 +45,7 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
 }
 
-pub fn nearest_folder(file: &Path) -> &Path {
+fn nearest_folder(file: &Path) -> &Path {
     file.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("."))
 }
 

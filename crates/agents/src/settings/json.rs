@@ -103,9 +103,8 @@ fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Flag(flag) => (*flag).into(),
         Value::Number(number) => CstInputValue::Number(number.to_string()),
-        Value::Items(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::List(items) => CstInputValue::Array(items.iter().map(input).collect()),
         Value::Text(text) => text.as_str().into(),
-        Value::List(items) => items.clone().into(),
         Value::Table(fields) => CstInputValue::Object(
             fields.iter().map(|(name, value)| (name.clone(), input(value))).collect(),
         ),

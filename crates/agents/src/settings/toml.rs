@@ -80,9 +80,8 @@ fn input(value: &Value) -> toml_edit::Value {
     match value {
         Value::Flag(flag) => (*flag).into(),
         Value::Number(number) => i64::from(*number).into(),
-        Value::Items(items) => items.iter().map(input).collect(),
+        Value::List(items) => items.iter().map(input).collect(),
         Value::Text(text) => text.into(),
-        Value::List(items) => items.iter().collect(),
         Value::Table(fields) => fields.iter().map(|(name, it)| (name, input(it))).collect(),
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use crate::Text;
+use crate::json::Raw;
 
 /// The same whenever a record is read. It is a hash, so it repeats nothing that the record holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,6 +96,11 @@ impl Call {
     pub(crate) fn new(tool: ToolKind) -> Self {
         let change = if tool == ToolKind::Edit { EditChange::Modify } else { EditChange::Unknown };
         Self { tool, paths: Vec::new(), folder: None, change, command: None }
+    }
+
+    /// One that names a single file or folder, if `path` is a string.
+    pub(crate) fn on(tool: ToolKind, path: Raw) -> Self {
+        Self { paths: Vec::from_iter(path.owned()), ..Self::new(tool) }
     }
 
     pub(crate) fn shell(command: Option<String>) -> Self {

@@ -185,23 +185,17 @@ fn read_attachment<'a>(
 
 fn call_of(block: &Block, record: &Record) -> Call {
     let input: Input = block.input.parse().unwrap_or_default();
-    let (tool, path) = match block.name.word() {
-        "Bash" | "PowerShell" => (ToolKind::Shell, Raw::default()),
-        "Read" => (ToolKind::Read, input.file_path),
-        "Grep" | "Glob" | "LS" => (ToolKind::Search, input.path),
-        "Write" => (ToolKind::Write, input.file_path),
-        "Edit" | "MultiEdit" => (ToolKind::Edit, input.file_path),
-        "NotebookEdit" => (ToolKind::Notebook, input.notebook_path),
-        name if name.starts_with("mcp__") => (ToolKind::Mcp, Raw::default()),
-        _ => (ToolKind::Other, Raw::default()),
+    let call = match block.name.word() {
+        "Bash" | "PowerShell" => Call::shell(input.command.owned()),
+        "Read" => Call::on(ToolKind::Read, input.file_path),
+        "Grep" | "Glob" | "LS" => Call::on(ToolKind::Search, input.path),
+        "Write" => Call::on(ToolKind::Write, input.file_path),
+        "Edit" | "MultiEdit" => Call::on(ToolKind::Edit, input.file_path),
+        "NotebookEdit" => Call::on(ToolKind::Notebook, input.notebook_path),
+        name if name.starts_with("mcp__") => Call::new(ToolKind::Mcp),
+        _ => Call::new(ToolKind::Other),
     };
-    let command = (tool == ToolKind::Shell).then(|| input.command.owned()).flatten();
-    Call {
-        paths: Vec::from_iter(path.owned()),
-        folder: record.cwd.owned(),
-        command,
-        ..Call::new(tool)
-    }
+    Call { folder: record.cwd.owned(), ..call }
 }
 
 fn use_of<'a>(mut call: Call, block: &Block<'a>, record: &Record) -> ToolUse<'a> {

@@ -171,21 +171,20 @@ fn use_of<'a>(tool: &ToolCall<'a>) -> Option<ToolUse<'a>> {
         _ => return None,
     };
     let arguments: Arguments = tool.args.parse().unwrap_or_default();
-    let on = |kind, path: Raw| Call { paths: Vec::from_iter(path.owned()), ..Call::new(kind) };
     let mut output = Raw::default();
     let call = match tool.name.word() {
-        "read_file" => on(ToolKind::Read, arguments.file_path),
+        "read_file" => Call::on(ToolKind::Read, arguments.file_path),
         "glob" | "grep_search" | "search_file_content" | "list_directory" | "read_many_files" => {
-            on(ToolKind::Search, arguments.dir_path)
+            Call::on(ToolKind::Search, arguments.dir_path)
         }
-        "replace" => on(ToolKind::Edit, arguments.file_path),
+        "replace" => Call::on(ToolKind::Edit, arguments.file_path),
         "write_file" => {
             let change = match tool.result_display.parse() {
                 Some(Written { is_new_file: true }) => EditChange::Create,
                 Some(_) => EditChange::Modify,
                 None => EditChange::Unknown,
             };
-            Call { change, ..on(ToolKind::Write, arguments.file_path) }
+            Call { change, ..Call::on(ToolKind::Write, arguments.file_path) }
         }
         "run_shell_command" => {
             let parts: Vec<Part> = tool.result.parse().unwrap_or_default();

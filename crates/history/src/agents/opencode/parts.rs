@@ -106,12 +106,11 @@ fn use_of<'a>(tool: &str, state: &State<'a>) -> Option<ToolUse<'a>> {
         "error" => Ending::Failed,
         _ => return None,
     };
-    let on = |kind, path: Raw| Call { paths: Vec::from_iter(path.owned()), ..Call::new(kind) };
     let call = match tool {
         "bash" => Call { folder: input.workdir.owned(), ..Call::shell(input.command.owned()) },
-        "read" => on(ToolKind::Read, input.file_path),
-        "grep" | "glob" | "list" => on(ToolKind::Search, input.path),
-        "edit" | "multiedit" => on(ToolKind::Edit, input.file_path),
+        "read" => Call::on(ToolKind::Read, input.file_path),
+        "grep" | "glob" | "list" => Call::on(ToolKind::Search, input.path),
+        "edit" | "multiedit" => Call::on(ToolKind::Edit, input.file_path),
         "apply_patch" | "patch" => patch::call_of(&input.patch_text.string().unwrap_or_default()),
         "write" => {
             let change = match metadata.exists.parse() {
@@ -119,7 +118,7 @@ fn use_of<'a>(tool: &str, state: &State<'a>) -> Option<ToolUse<'a>> {
                 Some(false) => EditChange::Create,
                 None => EditChange::Unknown,
             };
-            Call { change, ..on(ToolKind::Write, input.file_path) }
+            Call { change, ..Call::on(ToolKind::Write, input.file_path) }
         }
         _ => Call::new(ToolKind::Other),
     };

@@ -56,6 +56,11 @@ pub fn open_items(tool: &Tool) -> Option<Vec<&str>> {
     Some(open.filter_map(|item| words.iter().find_map(|name| item[*name].as_str())).collect())
 }
 
+/// What a line that tells of it adds, if it failed.
+pub fn outcome(tool: &Tool) -> &'static str {
+    if tool.failed { " (failed)" } else { "" }
+}
+
 /// What it was about, in a line.
 pub fn subject(tool: &Tool) -> String {
     let files = changed_files(tool);

@@ -47,7 +47,7 @@ impl Digest {
         let summary = steps.iter().rfind(|step| matches!(step, Step::Summary { .. }));
         let said = steps.iter().rev().filter(|step| !matches!(step, Step::Summary { .. }));
         let commands = tools().flat_map(|tool| {
-            let outcome = if tool.failed { " (failed)" } else { "" };
+            let outcome = deeds::outcome(tool);
             let commands = deeds::commands(tool).into_iter().rev();
             commands.map(move |command| format!("{}{outcome}", line(&command)))
         });
@@ -116,7 +116,7 @@ impl Digest {
     }
 }
 
-pub fn as_tool(step: &Step) -> Option<&Tool> {
+fn as_tool(step: &Step) -> Option<&Tool> {
     match step {
         Step::Tool(tool) => Some(tool),
         _ => None,
@@ -147,7 +147,7 @@ fn decisions(text: &str) -> Vec<String> {
     static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
         let words = "decided|decision:|chose|go(ing)? with|instead of|rather than|let's use|we('ll| will) use|\
                      agreed|from now on|decidi(do|mos)|decidí|elegi(do|mos)|en (vez|lugar) de|a partir de ahora";
-        Regex::new(&format!("(?i)(?-u:\\b)({words})")).expect("the pattern is a constant")
+        deeds::pattern(&format!("(?i)(?-u:\\b)({words})"))
     });
     if !CHOICE.is_match(text) {
         return Vec::new();

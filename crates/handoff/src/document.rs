@@ -42,9 +42,8 @@ pub fn text(title: &str, origin: &str, digest: &str, steps: &[Step]) -> String {
         Step::Prompt { text } => format!("**User:**\n\n{}", quoted(text)),
         Step::Reply { text } | Step::Summary { text } => format!("**Agent:**\n\n{}", quoted(text)),
         Step::Tool(tool) => {
-            let outcome = if tool.failed { " (failed)" } else { "" };
             let told = line(&format!("{} {}", tool.name, deeds::subject(tool)));
-            format!("*Tool:* {told}{outcome}")
+            format!("*Tool:* {told}{}", deeds::outcome(tool))
         }
     }));
     parts.join("\n\n") + "\n"

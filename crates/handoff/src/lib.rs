@@ -18,10 +18,10 @@ mod project;
 mod resume;
 mod secret_files;
 mod send;
+mod summing_up;
 #[cfg(test)]
 mod tests;
 mod tier;
-mod windows;
 mod writers;
 
 pub use error::Error;

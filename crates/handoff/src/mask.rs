@@ -16,7 +16,7 @@ pub fn mask(steps: &mut [Step]) -> u32 {
     hidden.sum()
 }
 
-pub fn in_text(text: &mut String) -> u32 {
+fn in_text(text: &mut String) -> u32 {
     let hidden = spans(text).len();
     if hidden > 0 {
         *text = redact(text).into_owned();

@@ -49,13 +49,10 @@ fn told(step: &Step) -> String {
         Step::Reply { text } => ("Agent", text),
         Step::Summary { text } => ("Summary so far", text),
         Step::Tool(tool) => {
-            let mut deeds = deeds::commands(tool);
-            deeds.extend(deeds::changed_files(tool).into_iter().map(str::to_owned));
-            let outcome = if tool.failed { " (failed)" } else { "" };
-            return format!(
-                "Tool{outcome}: {}\n",
-                digest::line(&format!("{} {}", tool.name, deeds.join("; ")))
-            );
+            let mut done = deeds::commands(tool);
+            done.extend(deeds::changed_files(tool).into_iter().map(str::to_owned));
+            let line = digest::line(&format!("{} {}", tool.name, done.join("; ")));
+            return format!("Tool{}: {line}\n", deeds::outcome(tool));
         }
     };
     format!("{who}: {}\n", tier::abridged(text.trim(), MESSAGE_CHARS))

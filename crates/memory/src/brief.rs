@@ -88,35 +88,28 @@ impl Brief<'_> {
         let name = if name.split(' ').count() <= 3 { &name } else { "Project" };
         let name = format!("# {name} (project: {})", inline(self.slug));
         let head = [&*name, WARNING, &*self.standing(), "", &*self.rules].join("\n");
-        // Each with its claim to room, highest first, and its place.
-        let mut sections = [
-            (3, 1, "Description", self.description()),
-            (5, 2, "Recent commits", self.commits(now)),
-            (4, 3, "Update proposals", self.updates()),
-            (2, 4, "Stack", self.stack()),
-            (4, 5, "Vulnerabilities", self.vulnerabilities()),
-            (1, 6, "Outdated dependencies", self.outdated()),
-            (
-                7,
-                7,
-                "Tasks",
-                listed(&self.tasks, "hangar_tasks", |it| work::task(it, TASK_BODY_CHARS)),
-            ),
-            (
-                6,
-                8,
-                "Other agents' journal",
-                listed(&self.entries, "hangar_recall", |entry| work::entry(entry, None)),
-            ),
+        let tasks = listed(&self.tasks, "hangar_tasks", |it| work::task(it, TASK_BODY_CHARS));
+        let entries = listed(&self.entries, "hangar_recall", |entry| work::entry(entry, None));
+        // In the order in which they are shown, each with its claim to room. The highest is served first.
+        let sections = [
+            (3, "Description", self.description()),
+            (5, "Recent commits", self.commits(now)),
+            (4, "Update proposals", self.updates()),
+            (2, "Stack", self.stack()),
+            (4, "Vulnerabilities", self.vulnerabilities()),
+            (1, "Outdated dependencies", self.outdated()),
+            (7, "Tasks", tasks),
+            (6, "Other agents' journal", entries),
         ];
-        sections.sort_by_key(|(claim, ..)| Reverse(*claim));
+        let mut sections = Vec::from_iter(sections.into_iter().enumerate());
+        sections.sort_by_key(|(_, (claim, ..))| Reverse(*claim));
         let left = |(chars, bytes): (usize, usize), text: &str| {
             Some((chars.checked_sub(text.chars().count())?, bytes.checked_sub(text.len())?))
         };
         let whole = (MOST_CHARS - FOOTNOTE_CHARS, MESSAGE_BYTES - FOOTNOTE_CHARS);
         let mut room = left(whole, &head).unwrap_or_default();
         let (mut kept, mut dropped) = (Vec::new(), Vec::new());
-        for (_, place, title, body) in sections {
+        for (place, (_, title, body)) in sections {
             let Some(body) = body else { continue };
             let section = format!("\n\n## {title}\n{body}");
             match left(room, &section) {
@@ -130,10 +123,9 @@ impl Brief<'_> {
         kept.sort();
         let mut text = head;
         text.extend(kept.into_iter().map(|(_, section)| section));
-        text.extend(
-            (!dropped.is_empty())
-                .then(|| format!("\n\nLeft out for length: {}.", dropped.join(", "))),
-        );
+        if !dropped.is_empty() {
+            text += &format!("\n\nLeft out for length: {}.", dropped.join(", "));
+        }
         text
     }
 

@@ -2,10 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
-/// A reader may skip any record that does not hold this.
-pub const WORD: &str = "hangar-memory";
+const WORD: &str = "hangar-memory";
 /// `o-` and ten letters or digits.
-pub const ID_CHARS: usize = 12;
+const ID_CHARS: usize = 12;
 const HASH_CHARS: usize = 16;
 
 pub fn sha256(text: &str) -> String {

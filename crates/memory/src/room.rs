@@ -2,8 +2,8 @@
 
 use hangar_api::notes::{Note, NoteState, Room};
 
-pub const PROJECT_CHARS: u32 = 2000;
-pub const EVERYWHERE_CHARS: u32 = 1000;
+const PROJECT_CHARS: u32 = 2000;
+const EVERYWHERE_CHARS: u32 = 1000;
 pub const SLEEPING_NOTES: u32 = 30;
 pub const WAITING_PROPOSALS: u32 = 20;
 

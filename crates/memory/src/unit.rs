@@ -74,34 +74,47 @@ fn scope(everywhere: bool, has_project: bool) -> Scope {
     }
 }
 
-fn criterion(check: &Check) -> Option<Labelled> {
+fn done_when(check: &Check) -> Option<Labelled> {
     (check.purpose == CheckPurpose::Completion)
         .then(|| Labelled { label: Some("Done when"), text: crate::check::clause(&check.expect) })
 }
 
 impl Unit {
-    /// None if no agent may get it.
-    pub fn of_note(note: &Note) -> Option<Self> {
-        is_in_force(note).then(|| Self {
-            reference: UnitRef {
-                kind: UnitKind::Note,
-                id: note.id.clone(),
-                revision: note.revision,
-            },
-            scope: scope(note.everywhere, note.project.is_some()),
-            authority: note.authority,
-            reach: note.place.clone().map_or(Reach::Always, Reach::Place),
-            headline: Labelled { label: None, text: note.text.clone() },
+    /// One with only a headline, which is offered when a request matches it.
+    fn plain(reference: UnitRef, scope: Scope, authority: Authority, headline: Labelled) -> Self {
+        Self {
+            reference,
+            scope,
+            authority,
+            reach: Reach::WhenMatched,
+            headline,
             details: Vec::new(),
             rationale: None,
             conditions: None,
             exceptions: None,
-            predicates: note.predicates.clone(),
+            predicates: Predicates::default(),
             settled: Settled::default(),
-            has_checks: note.checks > 0,
-            valid_until: note.valid_until,
+            has_checks: false,
+            valid_until: None,
             topic: None,
             is_historical: false,
+        }
+    }
+
+    /// None if no agent may get it.
+    pub fn of_note(note: &Note) -> Option<Self> {
+        let Note { id, revision, .. } = note;
+        is_in_force(note).then(|| Self {
+            reach: note.place.clone().map_or(Reach::Always, Reach::Place),
+            predicates: note.predicates.clone(),
+            has_checks: note.checks > 0,
+            valid_until: note.valid_until,
+            ..Self::plain(
+                UnitRef { kind: UnitKind::Note, id: id.clone(), revision: *revision },
+                scope(note.everywhere, note.project.is_some()),
+                note.authority,
+                Labelled { label: None, text: note.text.clone() },
+            )
         })
     }
 
@@ -122,22 +135,21 @@ impl Unit {
             .filter_map(|part| {
                 Some(Labelled { label: Some(label(*part)), text: parts.get(*part)?.to_owned() })
             });
+        let headline = told.next()?;
         Some(Self {
-            reference: UnitRef { kind: UnitKind::Decision, id: id.clone(), revision: *revision },
-            scope: scope(decision.everywhere, decision.project.is_some()),
-            authority: decision.authority,
-            reach: Reach::WhenMatched,
-            headline: told.next()?,
             details: told.collect(),
             rationale: parts.rationale.clone(),
             conditions: parts.conditions.clone(),
             exceptions: parts.exceptions.clone(),
             predicates: decision.predicates.clone(),
-            settled: Settled::default(),
             has_checks: decision.checks > 0,
             valid_until: decision.valid_until,
-            topic: None,
-            is_historical: false,
+            ..Self::plain(
+                UnitRef { kind: UnitKind::Decision, id: id.clone(), revision: *revision },
+                scope(decision.everywhere, decision.project.is_some()),
+                decision.authority,
+                headline,
+            )
         })
     }
 
@@ -147,21 +159,15 @@ impl Unit {
         let task =
             commitment.task.iter().map(|id| Labelled { label: Some("Task"), text: id.clone() });
         (*state == CommitmentState::Open && !unverified).then(|| Self {
-            reference: UnitRef { kind: UnitKind::Commitment, id: id.clone(), revision: *revision },
-            scope: Scope::Project,
-            authority: Authority::OwnerInstruction,
-            reach: Reach::WhenMatched,
-            headline: Labelled { label: Some("Open commitment"), text: commitment.text.clone() },
-            details: task.chain(commitment.checks.iter().filter_map(criterion)).collect(),
-            rationale: None,
+            details: task.chain(commitment.checks.iter().filter_map(done_when)).collect(),
             conditions: commitment.conditions.clone(),
-            exceptions: None,
-            predicates: Predicates::default(),
-            settled: Settled::default(),
             has_checks: !commitment.checks.is_empty(),
-            valid_until: None,
-            topic: None,
-            is_historical: false,
+            ..Self::plain(
+                UnitRef { kind: UnitKind::Commitment, id: id.clone(), revision: *revision },
+                Scope::Project,
+                Authority::OwnerInstruction,
+                Labelled { label: Some("Open commitment"), text: commitment.text.clone() },
+            )
         })
     }
 
@@ -170,21 +176,16 @@ impl Unit {
         let Criterion { id, revision, served, unverified, authority, .. } = criterion;
         let label = if *authority == Authority::Inference { "Inferred taste" } else { "Taste" };
         (*served && !unverified).then(|| Self {
-            reference: UnitRef { kind: UnitKind::Criterion, id: id.clone(), revision: *revision },
-            scope: scope(criterion.project.is_none(), true),
-            authority: *authority,
             reach: Reach::Always,
-            headline: Labelled { label: Some(label), text: criterion.text.clone() },
-            details: Vec::new(),
-            rationale: None,
-            conditions: None,
-            exceptions: None,
             predicates: criterion.predicates.clone(),
-            settled: Settled::default(),
             has_checks: criterion.checks > 0,
-            valid_until: None,
             topic: Some(criterion.topic.clone()),
-            is_historical: false,
+            ..Self::plain(
+                UnitRef { kind: UnitKind::Criterion, id: id.clone(), revision: *revision },
+                scope(criterion.project.is_none(), true),
+                *authority,
+                Labelled { label: Some(label), text: criterion.text.clone() },
+            )
         })
     }
 

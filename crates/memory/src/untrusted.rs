@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::visible::{visible, visible_line};
 
-pub const BLOCK_CHARS: usize = 6000;
+const BLOCK_CHARS: usize = 6000;
 const INLINE_CHARS: usize = 120;
 const AUTHOR_CHARS: usize = 80;
 

@@ -9,7 +9,7 @@ use crate::search::Search;
 use crate::untrusted::{Origin, block, block_up_to, cut, inline};
 
 const EXCERPT_CHARS: usize = 300;
-pub const SEGMENT_CHARS: usize = 4000;
+const SEGMENT_CHARS: usize = 4000;
 
 pub fn time(at: Timestamp) -> String {
     at.strftime("%Y-%m-%d %H:%M UTC").to_string()
@@ -70,9 +70,8 @@ pub fn entry_segment(entry: &JournalEntry, offset: usize) -> Result<String, usiz
     let segment: String = whole.chars().skip(offset).take(SEGMENT_CHARS).collect();
     let mut text = framed(entry, "", &segment);
     let end = offset + SEGMENT_CHARS;
-    text.extend(
-        (end < length)
-            .then(|| format!("\n{} more characters: call again with offset {end}.", length - end)),
-    );
+    if end < length {
+        text += &format!("\n{} more characters: call again with offset {end}.", length - end);
+    }
     Ok(text)
 }

@@ -6,6 +6,7 @@ pub mod describe;
 pub mod digest;
 mod error;
 pub mod evaluation;
+mod ledger;
 mod model;
 mod program;
 mod protocol;
@@ -14,8 +15,8 @@ pub mod review;
 pub mod study;
 mod voice;
 
-pub use call::Charge;
 pub use error::Error;
+pub use ledger::Charge;
 pub use model::{KeySource, Model};
 pub use program::{ProgramState, find_program};
 pub use providers::{PROVIDERS, Provider};

@@ -15,7 +15,8 @@ use tokio::process::Command;
 use tokio::time::timeout;
 use url::Url;
 
-use crate::call::{LARGEST_REPLY, booked, http, patience};
+use crate::call::{LARGEST_REPLY, http, patience};
+use crate::ledger::booked;
 use crate::model::checked_address;
 use crate::{Charge, Error};
 
@@ -108,10 +109,10 @@ async fn run_piper(program: &Path, model: &Path, text: &str, file: &Path) -> std
         input.write_all(format!("{text}\n").as_bytes()).await?;
     }
     let status = child.wait().await?;
-    status
-        .success()
-        .then_some(())
-        .ok_or_else(|| std::io::Error::other(format!("Piper ended with {status}")))
+    if !status.success() {
+        return Err(std::io::Error::other(format!("Piper ended with {status}")));
+    }
+    Ok(())
 }
 
 async fn request(base: Url, key: Option<&Secret>, body: Value) -> Result<Vec<u8>, Error> {
@@ -120,8 +121,10 @@ async fn request(base: Url, key: Option<&Secret>, body: Value) -> Result<Vec<u8>
         false => Error::Lost(error.to_string()),
     };
     let address = format!("{}/audio/speech", base.as_str().trim_end_matches('/'));
-    let request = http(&base).map_err(failed)?.post(address).json(&body);
-    let request = key.into_iter().fold(request, |request, key| request.bearer_auth(key.expose()));
+    let mut request = http(&base).map_err(failed)?.post(address).json(&body);
+    if let Some(key) = key {
+        request = request.bearer_auth(key.expose());
+    }
     let (mut response, mut sound) = (request.send().await.map_err(failed)?, Vec::new());
     let status = response.status();
     if !status.is_success() {

@@ -11,6 +11,7 @@ mod encode;
 mod fault;
 mod footage;
 mod frames;
+mod launcher;
 mod layout;
 mod page;
 mod paint;

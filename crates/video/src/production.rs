@@ -112,7 +112,7 @@ impl Studio<'_> {
                 )
             })?,
             (None, Site::None) => return Ok(()),
-            (None, site) => site.start(&self.subject, (project, &files), scratch, self.host)?,
+            (None, site) => site.start(&self.subject, project, &files, scratch, self.host)?,
         };
         self.browser.contrast_with(order.theme)?;
         let is_only_an_api = order.url.is_none() && !self.subject.has_pages();

@@ -1,35 +1,22 @@
-//! Starts a disposable copy of the project, and finds the address at which it answers.
+//! What kind of site a project is, and serving a disposable copy of it.
 
-use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, io, thread};
+use std::path::Path;
 
-use hangar_api::runbook::RunCommand;
-use hangar_api::stack::Category;
-use hangar_api::stack::TechnologyKind;
+use hangar_api::stack::{Category, TechnologyKind};
 use hangar_api::videos::VideoStage;
 use hangar_catalog::technologies;
-use hangar_catalog::text::without_escapes;
 use tower_http::services::ServeDir;
 use url::Url;
 
+use crate::copy;
 use crate::fault::{Fault, Outcome};
+use crate::launcher::{HINT, Launcher};
 use crate::serve::Host;
 use crate::subject::Subject;
-use crate::{copy, pattern, ports, tools};
 
-const INSTALL_PATIENCE: Duration = Duration::from_mins(10);
-const START_PATIENCE: Duration = Duration::from_mins(3);
-const GLANCE: Duration = Duration::from_millis(300);
-/// How long a server that listens may take to print its address.
-const SILENCE: Duration = Duration::from_secs(10);
-const LAST_WORDS_CHARS: usize = 600;
 const BUNDLERS: [&str; 3] = ["vite", "webpack", "parcel"];
 const PLAIN_FOLDERS: [&str; 4] = ["", "public", "site", "www"];
-const HINT: &str = "Start it yourself and name its address with --url, or use --goal facts";
 
 pub enum Site {
     /// A folder of files that need no build.
@@ -40,28 +27,29 @@ pub enum Site {
 
 impl Site {
     pub fn of(subject: &Subject, files: &[String]) -> Self {
-        let rules =
-            || subject.facts.technologies.iter().filter_map(|it| technologies::find(&it.id));
-        let serves = rules().any(|it| {
+        let mut rules =
+            subject.facts.technologies.iter().filter_map(|it| technologies::find(&it.id));
+        let serves = rules.any(|it| {
             let is_for_web =
                 it.categories.iter().any(|it| matches!(it, Category::Web | Category::Backend));
             (it.kind == TechnologyKind::Framework && is_for_web) || BUNDLERS.contains(&it.id)
         });
-        match PLAIN_FOLDERS
-            .into_iter()
-            .find(|it| files.iter().any(|file| Path::new(file) == Path::new(it).join("index.html")))
-        {
-            _ if serves && !subject.commands().is_empty() => Self::Started,
-            Some(folder) => Self::Plain(folder),
-            None => Self::None,
+        if serves && !subject.commands().is_empty() {
+            return Self::Started;
         }
+        let has_index = |folder: &&str| {
+            let index = Path::new(folder).join("index.html");
+            files.iter().any(|file| Path::new(file) == index)
+        };
+        PLAIN_FOLDERS.into_iter().find(has_index).map_or(Self::None, Self::Plain)
     }
 
     /// What it starts runs until the job ends.
     pub fn start(
         &self,
         subject: &Subject,
-        (project, files): (&Path, &[String]),
+        project: &Path,
+        files: &[String],
         scratch: &Path,
         host: &Host,
     ) -> Outcome<Url> {
@@ -79,163 +67,15 @@ impl Site {
             return Ok(Url::parse(&format!("http://127.0.0.1:{port}/"))?);
         }
         drop(listener);
-        let (shop, commands) = (Shop::new(subject, scratch, tree, port)?, subject.commands());
+        let launcher = Launcher::new(subject, scratch, tree, port)?;
+        let commands = subject.commands();
         let (start, installs) =
             commands.split_last().ok_or_else(|| Fault::new("No command starts it", HINT))?;
         for (done, install) in installs.iter().enumerate() {
             host.tell(VideoStage::Serve, done, commands.len());
-            shop.install(install)?;
+            launcher.install(install)?;
         }
         host.tell(VideoStage::Serve, installs.len(), commands.len());
-        shop.open(start)
-    }
-}
-
-/// Where the project's own commands run.
-struct Shop {
-    tree: PathBuf,
-    log: PathBuf,
-    port: u16,
-    variables: Vec<(&'static str, std::ffi::OsString)>,
-    path: std::ffi::OsString,
-}
-
-impl Shop {
-    /// Each manager is told to install inside the scratch folder, and not into the owner's own Python or Ruby.
-    fn new(subject: &Subject, scratch: &Path, tree: PathBuf, port: u16) -> Outcome<Self> {
-        let (python, mut path) = (scratch.join("python"), env::var_os("PATH").unwrap_or_default());
-        let mut variables =
-            vec![("BUNDLE_PATH", scratch.join("gems").into()), ("PORT", port.to_string().into())];
-        let usual = [
-            ("HOST", "127.0.0.1"),
-            ("BROWSER", "none"),
-            ("NO_COLOR", "1"),
-            ("PYTHONUNBUFFERED", "1"),
-            ("PIP_REQUIRE_VIRTUALENV", "1"),
-        ];
-        let contained = [("POETRY_VIRTUALENVS_IN_PROJECT", "1"), ("PIPENV_VENV_IN_PROJECT", "1")];
-        variables
-            .extend(usual.into_iter().chain(contained).map(|(name, value)| (name, value.into())));
-        if subject
-            .commands()
-            .iter()
-            .any(|it| it.command.starts_with("pip ") || it.command.contains("-m pip "))
-        {
-            let made = ["python3", "python"].into_iter().find_map(|it| {
-                tools::ask(it, &["-m".as_ref(), "venv".as_ref(), python.as_os_str()])
-            });
-            made.ok_or_else(|| {
-                Fault::new("Python could not make an environment for its packages", HINT)
-            })?;
-            let programs = python.join(if cfg!(windows) { "Scripts" } else { "bin" });
-            path = env::join_paths([programs].into_iter().chain(env::split_paths(&path)))?;
-            variables.push(("VIRTUAL_ENV", python.into()));
-        }
-        Ok(Self { tree, log: scratch.join("output.log"), port, variables, path })
-    }
-
-    fn spawn(&self, RunCommand { command, folder, .. }: &RunCommand) -> Outcome<Child> {
-        let (words, folder, log) =
-            (shell_words::split(command)?, self.tree.join(folder), File::create(&self.log)?);
-        let program =
-            words.first().and_then(|name| which::which_in(name, Some(&self.path), &folder).ok());
-        let program = program.ok_or_else(|| {
-            Fault::new(
-                format!("`{command}` cannot be run, since its program is not installed"),
-                HINT,
-            )
-        })?;
-        let mut process = Command::new(program);
-        process
-            .args(&words[1..])
-            .current_dir(folder)
-            .env("PATH", &self.path)
-            .envs(self.variables.clone());
-        // Some servers stop when their input ends.
-        Ok(process.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log).spawn()?)
-    }
-
-    fn output(&self) -> String {
-        without_escapes(&String::from_utf8_lossy(&fs::read(&self.log).unwrap_or_default()))
-            .into_owned()
-    }
-
-    fn failed(&self, command: &RunCommand, how: impl std::fmt::Display) -> Fault {
-        let said = hangar_runner::cleaned(&self.output());
-        let last = hangar_runner::last(said.trim(), LAST_WORDS_CHARS);
-        Fault::new(
-            format!(
-                "The project did not start: `{}` {how}. Its last words: {last}",
-                command.command
-            ),
-            HINT,
-        )
-    }
-
-    fn install(&self, command: &RunCommand) -> Outcome<()> {
-        let (mut process, deadline) = (self.spawn(command)?, Instant::now() + INSTALL_PATIENCE);
-        drop(process.stdin.take());
-        loop {
-            match process.try_wait()? {
-                Some(status) if status.success() => return Ok(()),
-                Some(status) => {
-                    return Err(self.failed(command, format_args!("ended with {status}")));
-                }
-                None if Instant::now() > deadline => {
-                    return Err(self.failed(command, "took over 10 minutes"));
-                }
-                None => thread::sleep(GLANCE),
-            }
-        }
-    }
-
-    /// Of the ports that it listens at: one that it prints, the one that it was given, or in the end any.
-    fn open(&self, command: &RunCommand) -> Outcome<Url> {
-        let address = pattern(
-            r"(https?)://(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):(\d{2,5})(/[\w./-]*)?",
-        );
-        let of_tools = pattern("(?i)debug|inspect");
-        let (mut process, deadline) = (self.spawn(command)?, Instant::now() + START_PATIENCE);
-        let mut listens_since = None;
-        while Instant::now() < deadline {
-            thread::sleep(GLANCE);
-            let (own, said) = (ports::opened_under(process.id()), self.output());
-            let printed = said
-                .lines()
-                .filter(|line| !of_tools.is_match(line))
-                .flat_map(|line| address.captures_iter(line));
-            let printed = printed.map(|it| {
-                format!(
-                    "{}://localhost:{}{}",
-                    &it[1],
-                    &it[3],
-                    it.get(4).map_or("", |it| it.as_str().trim_end_matches('.'))
-                )
-            });
-            let is_silent = !own.is_empty()
-                && listens_since.get_or_insert_with(Instant::now).elapsed() > SILENCE;
-            let unnamed = [&self.port]
-                .into_iter()
-                .chain(own.iter().filter(|_| is_silent))
-                .map(|port| format!("http://localhost:{port}"));
-            let mut all = printed.chain(unnamed).filter_map(|it| Url::parse(&it).ok());
-            match (
-                all.find(|it| it.port().is_some_and(|port| own.contains(&port))),
-                process.try_wait()?,
-            ) {
-                (_, Some(status)) if !status.success() => {
-                    return Err(self.failed(command, format_args!("ended with {status}")));
-                }
-                (Some(url), _) => {
-                    thread::spawn(move || -> io::Result<_> {
-                        (process.stdin.take(), process.wait()).1
-                    });
-                    return Ok(url);
-                }
-                (None, Some(_)) => return Err(self.failed(command, "ended without serving a page")),
-                (None, None) => {}
-            }
-        }
-        Err(self.failed(command, "served no page within 3 minutes"))
+        launcher.start(start)
     }
 }

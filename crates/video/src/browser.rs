@@ -40,45 +40,46 @@ pub struct Browser {
     last_id: u64,
     /// The only one from which a document may be loaded.
     pub origin: Option<Origin>,
-    /// The ids of the loads whose network has fallen quiet.
+    /// The ids of the frames whose network has fallen quiet.
     quiet: Vec<Value>,
     /// Whether a script of the page had to be stopped.
     pub was_interrupted: bool,
 }
 
+fn command(scratch: &Path, profile: &Path) -> Outcome<Command> {
+    let program = tools::chromium().ok_or_else(|| Fault::new("Chromium is not installed", HINT))?;
+    let mut command = Command::new(program);
+    command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
+    command.envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, scratch.join(name))));
+    if env::var("HANGAR_OFFLINE").is_ok_and(|it| !matches!(&*it, "" | "0")) {
+        command.args(OFFLINE_FLAGS);
+    }
+    // It refuses to run as root with its sandbox.
+    command.args(is_root().then_some("--no-sandbox")).arg("about:blank");
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    Ok(command)
+}
+
+/// The port and the path, once Chromium has written both into its profile.
+fn devtools_address(profile: &Path) -> Option<(u16, String)> {
+    let told = fs::read_to_string(profile.join("DevToolsActivePort")).ok()?;
+    let (port, path) = told.split_once('\n').filter(|(_, path)| !path.trim().is_empty())?;
+    Some((port.parse().ok()?, path.trim().to_owned()))
+}
+
 impl Browser {
     pub fn start(scratch: &Path) -> Outcome<Self> {
         let profile = scratch.join("browser");
-        let mut command = Command::new(
-            tools::chromium().ok_or_else(|| Fault::new("Chromium is not installed", HINT))?,
-        );
-        command
-            .args(FLAGS)
-            .arg(format!("--user-data-dir={}", profile.display()))
-            .envs(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, scratch.join(name))));
-        command.args(
-            OFFLINE_FLAGS
-                .iter()
-                .filter(|_| env::var("HANGAR_OFFLINE").is_ok_and(|it| !matches!(&*it, "" | "0"))),
-        );
-        // It refuses to run as root with its sandbox.
-        command.args(is_root().then_some("--no-sandbox")).arg("about:blank");
-        let (mut process, deadline) = (
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?,
-            Instant::now() + PATIENCE,
-        );
+        let mut process = command(scratch, &profile)?.spawn()?;
+        let deadline = Instant::now() + PATIENCE;
         let (port, path) = loop {
-            let told = fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default();
-            match told
-                .split_once('\n')
-                .and_then(|(port, path)| Some((port.parse::<u16>().ok()?, path.trim().to_owned())))
-            {
-                Some(found) if !found.1.is_empty() => break found,
-                _ if process.try_wait()?.is_some() || Instant::now() > deadline => {
-                    return Err(Fault::new("Chromium did not start", HINT));
-                }
-                _ => thread::sleep(GLANCE),
+            if let Some(address) = devtools_address(&profile) {
+                break address;
             }
+            if process.try_wait()?.is_some() || Instant::now() > deadline {
+                return Err(Fault::new("Chromium did not start", HINT));
+            }
+            thread::sleep(GLANCE);
         };
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port))?;
         stream.set_nodelay(true)?;
@@ -96,17 +97,12 @@ impl Browser {
         };
         browser.call("Browser.setDownloadBehavior", json!({ "behavior": "deny" }))?;
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }))?;
-        browser.session = Some(
-            browser.call(
-                "Target.attachToTarget",
-                json!({ "targetId": target["targetId"], "flatten": true }),
-            )?["sessionId"]
-                .take(),
-        );
+        let attach = json!({ "targetId": target["targetId"], "flatten": true });
+        browser.session = Some(browser.call("Target.attachToTarget", attach)?["sessionId"].take());
         browser.call("Page.enable", json!({}))?;
         browser.call("Page.setLifecycleEventsEnabled", json!({ "enabled": true }))?;
         browser.call("Fetch.enable", json!({ "patterns": [{ "resourceType": "Document" }] }))?;
-        // A form that is sent by GET looks like a link to the guard below.
+        // A form that is sent by GET looks like a link to `guard`.
         let no_forms = "HTMLFormElement.prototype.submit = () => {}; addEventListener('submit', it => it.preventDefault(), true)";
         browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": no_forms }))?;
         Ok(browser)
@@ -137,28 +133,10 @@ impl Browser {
         let told = &heard["params"];
         match heard["method"].as_str() {
             None => return Ok(heard),
-            Some("Fetch.requestPaused") => {
-                let origin = told["request"]["url"]
-                    .as_str()
-                    .and_then(|it| Url::parse(it).ok())
-                    .map(|it| it.origin());
-                match origin.is_some()
-                    && origin == self.origin
-                    && told["request"]["method"] == "GET"
-                {
-                    true => self
-                        .send("Fetch.continueRequest", json!({ "requestId": told["requestId"] })),
-                    false => self.send(
-                        "Fetch.failRequest",
-                        json!({ "requestId": told["requestId"], "errorReason": "Aborted" }),
-                    ),
-                }?;
-            }
+            Some("Fetch.requestPaused") => self.guard(told)?,
             Some("Page.javascriptDialogOpening") => {
-                _ = self.send(
-                    "Page.handleJavaScriptDialog",
-                    json!({ "accept": told["type"] == "beforeunload" }),
-                )?
+                let answer = json!({ "accept": told["type"] == "beforeunload" });
+                self.send("Page.handleJavaScriptDialog", answer)?;
             }
             Some("Page.lifecycleEvent") if told["name"] == "networkAlmostIdle" => {
                 self.quiet.push(told["frameId"].clone())
@@ -166,6 +144,19 @@ impl Browser {
             Some(_) => {}
         }
         Ok(Value::Null)
+    }
+
+    /// Lets a document load only by GET, and only from the one origin.
+    fn guard(&mut self, paused: &Value) -> Outcome<()> {
+        let (id, request) = (&paused["requestId"], &paused["request"]);
+        let url = request["url"].as_str().and_then(|it| Url::parse(it).ok());
+        let is_own = url.is_some_and(|url| Some(url.origin()) == self.origin);
+        if is_own && request["method"] == "GET" {
+            self.send("Fetch.continueRequest", json!({ "requestId": id }))?;
+        } else {
+            self.send("Fetch.failRequest", json!({ "requestId": id, "errorReason": "Aborted" }))?;
+        }
+        Ok(())
     }
 
     /// Null if Chromium refuses, as for an element that has gone.

@@ -54,8 +54,8 @@ fn unfit(cause: String, is_broken: bool) -> Opened {
     Opened::Unfit(Unfit { cause, is_broken })
 }
 
-pub fn decode(jpeg: &[u8]) -> Outcome<RgbImage> {
-    Ok(image::load_from_memory(jpeg)?.into_rgb8())
+pub fn decode(picture: &[u8]) -> Outcome<RgbImage> {
+    Ok(image::load_from_memory(picture)?.into_rgb8())
 }
 
 pub fn is_blank(picture: &RgbImage) -> bool {
@@ -92,14 +92,10 @@ impl Browser {
 
     /// `format` is `jpeg` or `png`.
     pub fn picture(&mut self, format: &str) -> Outcome<Vec<u8>> {
+        let asked = json!({ "format": format, "quality": 92, "optimizeForSpeed": true });
         // There is none to take while a page reloads itself.
         for _ in 0..MOST_SETTLINGS {
-            match self.call(
-                "Page.captureScreenshot",
-                json!({ "format": format, "quality": 92, "optimizeForSpeed": true }),
-            )?["data"]
-                .as_str()
-            {
+            match self.call("Page.captureScreenshot", asked.clone())?["data"].as_str() {
                 Some(data) => return Ok(BASE64_STANDARD.decode(data)?),
                 None => self.pause(SETTLING)?,
             }

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::browser::Browser;
 use crate::fault::Outcome;
 use crate::layout::Layout;
-use crate::page::Viewport;
+use crate::page::{Viewport, decode};
 
 const STYLE: &str = include_str!("stage.css");
 /// In units, around a sprite that has one.
@@ -92,7 +92,7 @@ impl Stage<'_> {
             Viewport { scale: stage.scale * DRIFT, ..stage },
             r#"<div class="ground"></div>"#,
         )?;
-        Ok(image::load_from_memory(&self.browser.picture("png")?)?.into_rgb8())
+        decode(&self.browser.picture("png")?)
     }
 
     /// As Chromium draws it, on white.
@@ -102,35 +102,28 @@ impl Stage<'_> {
             &format!(r#"<img width="64" src="{address}">"#),
         )?;
         self.browser.evaluate(MEASURE)?;
-        Ok(image::load_from_memory(&self.browser.picture("png")?)?.into_rgb8())
+        decode(&self.browser.picture("png")?)
     }
 
     /// The lowest first.
     pub fn sprites(&mut self, body: &str) -> Outcome<Vec<Sprite>> {
         self.show(self.layout.stage(), body)?;
-        let (parts, scale) = (
-            serde_json::from_value::<Vec<Measured>>(self.browser.evaluate(MEASURE)?)?,
-            self.layout.scale,
-        );
+        let parts: Vec<Measured> = serde_json::from_value(self.browser.evaluate(MEASURE)?)?;
+        let scale = self.layout.scale;
         let mut sprites = Vec::new();
         for (is_under, class) in [(true, "hide-over"), (false, "hide-under")] {
             let parts = Vec::from_iter(parts.iter().filter(|it| it.is_under == is_under));
-            let Some(sheet) = (!parts.is_empty()).then(|| self.shot(class)).transpose()? else {
+            if parts.is_empty() {
                 continue;
-            };
+            }
+            let sheet = self.shot(class)?;
             let margin = if is_under { SHADOW } else { 0.0 };
             sprites.extend(parts.into_iter().map(|it| {
                 let [x, y, right, bottom] =
                     [it.left - margin, it.top - margin, it.right + margin, it.bottom + margin]
                         .map(|edge| (edge * scale).round() as u32);
-                let picture = imageops::crop_imm(
-                    &sheet,
-                    x,
-                    y,
-                    right.saturating_sub(x),
-                    bottom.saturating_sub(y),
-                )
-                .to_image();
+                let (width, height) = (right.saturating_sub(x), bottom.saturating_sub(y));
+                let picture = imageops::crop_imm(&sheet, x, y, width, height).to_image();
                 Sprite { picture, x: x as i32, y: y as i32, entrance: it.how, at: it.at }
             }));
         }

@@ -71,6 +71,10 @@ fn highlighted(line: &str) -> String {
     html + &escaped(&line[done..])
 }
 
+fn prompted(command: &str) -> String {
+    format!("<b>$</b> {}", escaped(command))
+}
+
 fn terminal(lines: Vec<String>) -> String {
     let step = (2.0 / lines.len() as f64).min(0.7);
     moving(
@@ -114,36 +118,13 @@ pub struct Cards<'a> {
 
 impl Cards<'_> {
     pub fn scene(&self, Beat { scene, heading, caption, .. }: &Beat) -> String {
-        let Subject { readme, name, .. } = self.subject;
         let heading =
             words("heading", (0.1, 0.06), heading) + &words("caption", (0.3, 0.015), caption);
         let (class, content) = match scene {
-            Scene::Title => (
-                "cover",
-                self.icon()
-                    + &words("name", (0.15, 0.08), name)
-                    + &words("tagline", (0.5, 0.03), caption),
-            ),
+            Scene::Title => ("cover", self.cover() + &words("tagline", (0.5, 0.03), caption)),
             Scene::Closing => {
-                let install = self
-                    .subject
-                    .install()
-                    .into_iter()
-                    .map(|it| format!("<b>$</b> {}", escaped(it)));
-                let ways = in_turn("rise", "pill", (0.5, 0.15), install)
-                    + &in_turn(
-                        "rise",
-                        "address",
-                        (0.65, 0.0),
-                        self.subject.address().as_deref().map(escaped),
-                    );
-                (
-                    "cover",
-                    self.icon()
-                        + &words("name", (0.15, 0.08), name)
-                        + &words("tagline", (0.3, 0.02), caption)
-                        + &ways,
-                )
+                let tagline = words("tagline", (0.3, 0.02), caption);
+                ("cover", self.cover() + &tagline + &self.ways_to_get_it())
             }
             Scene::Page(_) => {
                 let height = self.layout.screen().y - if self.layout.is_phone { RIM } else { BAR };
@@ -151,38 +132,37 @@ impl Cards<'_> {
                     r#"<main class="filmed" style="height:{height}px"><div class="fit">{heading}</div></main>"#
                 );
             }
-            Scene::Features => {
-                let items = readme
-                    .features
-                    .iter()
-                    .map(|it| format!(r#"<span class="tick"></span>{}"#, escaped(it)));
-                (
-                    "card",
-                    format!(
-                        r#"{heading}<div class="features">{}</div>"#,
-                        in_turn("rise", "panel feature", (0.45, 0.22), items)
-                    ),
-                )
+            Scene::Features => ("card", heading + &self.features()),
+            Scene::Code => {
+                let lines = self.subject.readme.code.iter().map(|it| highlighted(it));
+                ("card", heading + &terminal(lines.collect()))
             }
-            Scene::Code => (
-                "card",
-                heading + &terminal(readme.code.iter().map(|it| highlighted(it)).collect()),
-            ),
-            Scene::Commands => (
-                "card",
-                heading
-                    + &terminal(
-                        self.subject
-                            .commands()
-                            .iter()
-                            .map(|it| format!("<b>$</b> {}", escaped(&it.command)))
-                            .collect(),
-                    ),
-            ),
+            Scene::Commands => {
+                let lines = self.subject.commands().into_iter().map(|it| prompted(&it.command));
+                ("card", heading + &terminal(lines.collect()))
+            }
             Scene::Figures => ("card", heading + &self.figures()),
             Scene::Stack => ("card", heading + &self.stack()),
         };
         format!(r#"<main class="{class}"><div class="fit">{content}</div></main>"#)
+    }
+
+    fn cover(&self) -> String {
+        self.icon() + &words("name", (0.15, 0.08), &self.subject.name)
+    }
+
+    fn ways_to_get_it(&self) -> String {
+        let install = self.subject.install().map(|it| moving("rise", "pill", 0.5, prompted(it)));
+        let address =
+            self.subject.address().map(|it| moving("rise", "address", 0.65, escaped(&it)));
+        install.into_iter().chain(address).collect()
+    }
+
+    fn features(&self) -> String {
+        let features = self.subject.readme.features.iter();
+        let items = features.map(|it| format!(r#"<span class="tick"></span>{}"#, escaped(it)));
+        let items = in_turn("rise", "panel feature", (0.45, 0.22), items);
+        format!(r#"<div class="features">{items}</div>"#)
     }
 
     fn icon(&self) -> String {
@@ -222,34 +202,22 @@ impl Cards<'_> {
     }
 
     fn stack(&self) -> String {
-        let languages = || {
-            (0..).zip(
-                self.subject
-                    .facts
-                    .languages
-                    .iter()
-                    .filter(|it| it.share >= LEAST_SHARE)
-                    .take(MOST_LANGUAGES),
-            )
-        };
-        let bar = languages().map(|(at, it)| {
+        let main = self.subject.facts.languages.iter().filter(|it| it.share >= LEAST_SHARE);
+        let languages = main.take(MOST_LANGUAGES).enumerate();
+        let bar = languages.clone().map(|(at, it)| {
             format!(r#"<span style="width:{:.1}%;--at:{at}"></span>"#, it.share * 100.0)
         });
-        let legend = languages().map(|(at, it)| {
+        let legend = languages.map(|(at, it)| {
             format!(
                 r#"<span style="--at:{at}"></span>{} <small>{:.0}%</small>"#,
                 escaped(&it.name),
                 it.share * 100.0
             )
         });
+        let chips = self.subject.technologies().into_iter().map(escaped);
         format!(
             r#"<div class="chips">{}</div>{}<div class="languages">{}</div>"#,
-            in_turn(
-                "rise",
-                "panel chip",
-                (0.3, 0.07),
-                self.subject.technologies().into_iter().map(escaped)
-            ),
+            in_turn("rise", "panel chip", (0.3, 0.07), chips),
             moving("wipe", "shares", 0.6, String::from_iter(bar)),
             in_turn("rise", "language", (0.8, 0.08), legend),
         )

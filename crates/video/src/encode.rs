@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::fault::{Fault, Outcome};
 use crate::story::Story;
-use crate::{FPS, tools};
+use crate::{FPS, seconds, tools};
 
 /// How long after its scene's start a line is spoken.
 pub const VOICE_DELAY_SECONDS: f64 = 0.25;
@@ -31,27 +31,12 @@ impl Encoder {
     /// Without a voice it has a silent track, since some sites refuse a video that has none.
     pub fn start(file: &Path, (width, height): (u32, u32), story: &Story) -> Outcome<Self> {
         let (mut command, log) = (Command::new("ffmpeg"), file.with_extension("log"));
-        let seconds = (f64::from(story.frames()) / f64::from(FPS)).to_string();
-        command.args([
-            "-v",
-            "error",
-            "-y",
-            "-f",
-            "rawvideo",
-            "-pix_fmt",
-            "rgb24",
-            "-s",
-            &format!("{width}x{height}"),
-            "-r",
-            &FPS.to_string(),
-            "-i",
-            "-",
-        ]);
-        command.args(["-f", "lavfi", "-t", &seconds, "-i", "anullsrc=r=48000:cl=stereo"]);
-        let (mut graph, mut tracks) = (
-            "[0:v]scale=out_color_matrix=bt709,format=yuv420p[picture];".to_owned(),
-            vec!["[1:a]".to_owned()],
-        );
+        let length = seconds(story.frames()).to_string();
+        command.args(["-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgb24"]);
+        command.args(["-s", &format!("{width}x{height}"), "-r", &FPS.to_string(), "-i", "-"]);
+        command.args(["-f", "lavfi", "-t", &length, "-i", "anullsrc=r=48000:cl=stereo"]);
+        let mut graph = "[0:v]scale=out_color_matrix=bt709,format=yuv420p[picture];".to_owned();
+        let mut tracks = vec!["[1:a]".to_owned()];
         for (start, voice) in
             story.timed().filter_map(|(start, beat)| Some((start, beat.voice.as_ref()?)))
         {
@@ -66,14 +51,8 @@ impl Encoder {
             tracks.len()
         );
         command.args(["-filter_complex", &graph]).args(OUTPUT).arg(file);
-        Ok(Self {
-            process: command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(File::create(&log)?)
-                .spawn()?,
-            log,
-        })
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(&log)?);
+        Ok(Self { process: command.spawn()?, log })
     }
 
     pub fn add(&mut self, frame: &RgbImage) -> Outcome<()> {
@@ -85,19 +64,11 @@ impl Encoder {
 
     pub fn finish(&mut self) -> Outcome<()> {
         drop(self.process.stdin.take());
-        let failed = || {
-            Fault::new(
-                format!(
-                    "ffmpeg failed: {}",
-                    hangar_runner::last(
-                        fs::read_to_string(&self.log).unwrap_or_default().trim(),
-                        400
-                    )
-                ),
-                HINT,
-            )
-        };
-        self.process.wait()?.success().then_some(()).ok_or_else(failed)
+        if self.process.wait()?.success() {
+            return Ok(());
+        }
+        let log = fs::read_to_string(&self.log).unwrap_or_default();
+        Err(Fault::new(format!("ffmpeg failed: {}", hangar_runner::last(log.trim(), 400)), HINT))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::browser::Browser;
 use crate::fault::{Fault, Outcome};
 use crate::page::{Opened, Viewport};
 use crate::tour::Page;
-use crate::{FPS, ease_in_out, ramp};
+use crate::{ease_in_out, ramp, seconds};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 const OPENING_SECONDS: f64 = 0.9;
@@ -46,7 +46,8 @@ fn link_to(browser: &mut Browser, next: &Page) -> Outcome<Option<(f64, f64)>> {
 /// It scrolls down the page, and then points at the link to the next one if that is in sight.
 pub fn record(
     browser: &mut Browser,
-    (page, next): (&Page, Option<&Page>),
+    page: &Page,
+    next: Option<&Page>,
     viewport: Viewport,
     frames: u32,
     tick: &mut dyn FnMut(),
@@ -58,12 +59,10 @@ pub fn record(
             "Try again, or film another address with --url",
         ));
     }
-    let (is_still, seconds, (width, height)) = (
-        browser.settle()?,
-        f64::from(frames) / f64::from(FPS),
-        (f64::from(viewport.width), f64::from(viewport.height)),
-    );
-    let span = seconds - OPENING_SECONDS - CLOSING_SECONDS;
+    let is_still = browser.settle()?;
+    let (width, height) = (f64::from(viewport.width), f64::from(viewport.height));
+    let end = seconds(frames);
+    let span = end - OPENING_SECONDS - CLOSING_SECONDS;
     let depth = browser.depth()?.min(span * SPEED * height);
     browser.scroll_to(depth)?;
     let target = next
@@ -75,9 +74,9 @@ pub fn record(
     let span = span - if target.is_some() { POINTING_SECONDS * 0.6 } else { 0.0 };
     let (mut recorded, mut last) = (Vec::<Frame>::new(), None);
     for number in 0..frames {
-        let time = f64::from(number) / f64::from(FPS);
+        let time = seconds(number);
         let top = depth * ease_in_out(ramp(time, OPENING_SECONDS, span));
-        let since = seconds - POINTING_SECONDS - CLOSING_SECONDS / 2.0;
+        let since = end - POINTING_SECONDS - CLOSING_SECONDS / 2.0;
         let way = ease_in_out(ramp(time, since, POINTING_SECONDS * 0.8));
         let at = target.filter(|_| time >= since).map(|(x, y)| {
             (width * 0.55 + (x - width * 0.55) * way, height * 0.65 + (y - height * 0.65) * way)
@@ -97,7 +96,7 @@ pub fn record(
             Some(before) => before.jpeg.clone(),
             None => browser.picture("jpeg")?.into(),
         };
-        let (opacity, press) = (ramp(time, since, 0.15), ramp(time, seconds - 0.35, 0.35));
+        let (opacity, press) = (ramp(time, since, 0.15), ramp(time, end - 0.35, 0.35));
         recorded.push(Frame {
             jpeg,
             pointer: at.map(|(x, y)| Pointer {

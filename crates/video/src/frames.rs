@@ -9,7 +9,7 @@ use crate::footage::{Frame, Pointer};
 use crate::layout::Layout;
 use crate::paint::{self, Screen};
 use crate::stage::{Entrance, Sprite};
-use crate::{FPS, ease_out, page, ramp};
+use crate::{ease_out, page, ramp, seconds};
 
 const ENTERING_SECONDS: f64 = 0.55;
 const LEAVING_SECONDS: f64 = 0.25;
@@ -40,29 +40,28 @@ struct Decoded(Option<(Rc<[u8]>, RgbImage)>);
 impl Decoded {
     fn of(&mut self, jpeg: &Rc<[u8]>) -> Outcome<&RgbImage> {
         let kept = self.0.take().filter(|it| Rc::ptr_eq(&it.0, jpeg));
-        Ok(&self
-            .0
-            .insert(kept.map_or_else(|| page::decode(jpeg).map(|it| (jpeg.clone(), it)), Ok)?)
-            .1)
+        let last = match kept {
+            Some(kept) => kept,
+            None => (jpeg.clone(), page::decode(jpeg)?),
+        };
+        Ok(&self.0.insert(last).1)
     }
 }
 
 impl Reel {
     /// Gives each frame, with its take's place and its own in that.
     pub fn play(&self, mut show: impl FnMut(&RgbImage, usize, u32) -> Outcome<()>) -> Outcome<()> {
-        let ((width, height), total) =
-            (self.layout.size(), self.takes.iter().map(|it| it.frames).sum::<u32>());
-        let (mut frame, mut played, mut decoded) =
-            (RgbImage::new(width, height), 0, <[Decoded; 2]>::default());
+        let (width, height) = self.layout.size();
+        let total: u32 = self.takes.iter().map(|it| it.frames).sum();
+        let mut frame = RgbImage::new(width, height);
+        let mut decoded = <[Decoded; 2]>::default();
+        let mut played = 0;
         for (at, take) in self.takes.iter().enumerate() {
             for number in 0..take.frames {
                 paint::ground(&mut frame, &self.ground, f64::from(played) / f64::from(total));
-                let (time, seconds) = (
-                    f64::from(number) / f64::from(FPS),
-                    f64::from(take.frames - 1) / f64::from(FPS),
-                );
+                let (time, end) = (seconds(number), seconds(take.frames - 1));
                 let leaving = if at + 1 < self.takes.len() {
-                    ramp(time, seconds - LEAVING_SECONDS, LEAVING_SECONDS)
+                    ramp(time, end - LEAVING_SECONDS, LEAVING_SECONDS)
                 } else {
                     0.0
                 };
@@ -72,12 +71,8 @@ impl Reel {
                 // The first frame is what a feed shows, so the title has a head start.
                 let time = if at == 0 { time + 0.45 } else { time };
                 for sprite in &take.sprites {
-                    self.sprite(
-                        &mut frame,
-                        sprite,
-                        ramp(time, sprite.at, ENTERING_SECONDS),
-                        leaving,
-                    );
+                    let entering = ramp(time, sprite.at, ENTERING_SECONDS);
+                    self.sprite(&mut frame, sprite, entering, leaving);
                 }
                 show(&frame, at, number)?;
                 played += 1;
@@ -121,11 +116,8 @@ impl Reel {
         let entering = if before.is_some() { 1.0 } else { ramp(time, 0.0, ENTERING_SECONDS) };
         let leaving = if last_of(Some(at + 1)).is_some() { 0.0 } else { leaving };
         self.device.iter().for_each(|it| self.sprite(frame, it, entering, leaving));
-        let ((drop, opacity), area, radius) = (
-            self.pose(entering, leaving),
-            layout.screen(),
-            f64::from(layout.pixels(layout.radius())),
-        );
+        let (drop, opacity) = self.pose(entering, leaving);
+        let (area, radius) = (layout.screen(), f64::from(layout.pixels(layout.radius())));
         let [x, y, width, height] =
             [area.x, area.y, area.width, area.height].map(|it| layout.pixels(it));
         let screen = Screen {
@@ -137,32 +129,23 @@ impl Reel {
         };
         paint::footage(frame, decoded[0].of(&now.jpeg)?, &screen, opacity);
         if let Some(before) = before.filter(|_| time < CROSSFADE_SECONDS) {
-            paint::footage(
-                frame,
-                decoded[1].of(&before.jpeg)?,
-                &screen,
-                1.0 - time / CROSSFADE_SECONDS,
-            );
+            let fading = 1.0 - time / CROSSFADE_SECONDS;
+            paint::footage(frame, decoded[1].of(&before.jpeg)?, &screen, fading);
         }
-        if let Some(Pointer { at, opacity, press }) = now.pointer {
-            let (at, radius) =
-                ((at.0 + f64::from(x), at.1 + f64::from(y)), POINTER_RADIUS * layout.scale);
-            paint::disc(
-                frame,
-                at,
-                radius * (1.0 + 2.0 * ease_out(press)),
-                [128; 3],
-                0.55 * (1.0 - press) * opacity,
-            );
-            paint::disc(frame, at, radius, [255; 3], opacity * (1.0 - press * press));
-            paint::disc(
-                frame,
-                at,
-                radius * 0.76,
-                [24, 26, 34],
-                0.85 * opacity * (1.0 - press * press),
-            );
+        if let Some(pointer) = now.pointer {
+            let at = (pointer.at.0 + f64::from(x), pointer.at.1 + f64::from(y));
+            self.pointer(frame, Pointer { at, ..pointer });
         }
         Ok(())
+    }
+
+    /// A ringed dot, from which a ripple spreads as it presses.
+    fn pointer(&self, frame: &mut RgbImage, Pointer { at, opacity, press }: Pointer) {
+        let radius = POINTER_RADIUS * self.layout.scale;
+        let ripple = radius * (1.0 + 2.0 * ease_out(press));
+        let solid = opacity * (1.0 - press * press);
+        paint::disc(frame, at, ripple, [128; 3], 0.55 * (1.0 - press) * opacity);
+        paint::disc(frame, at, radius, [255; 3], solid);
+        paint::disc(frame, at, radius * 0.76, [24, 26, 34], 0.85 * solid);
     }
 }

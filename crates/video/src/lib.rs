@@ -33,6 +33,10 @@ pub use serve::serve;
 
 const FPS: u32 = 30;
 
+fn seconds(frames: u32) -> f64 {
+    f64::from(frames) / f64::from(FPS)
+}
+
 fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the pattern is a constant")
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::io::BufWriter;
 use std::rc::Rc;
 
 use hangar_api::descriptions::WritingLanguage;
@@ -201,10 +202,9 @@ impl Studio<'_> {
                 for (beat, file) in beats.iter_mut().zip(files) {
                     match encode::seconds_of(&file).filter(|it| *it <= LONGEST_LINE_SECONDS) {
                         Some(seconds) => {
-                            (beat.seconds, beat.voice) = (
-                                beat.seconds.max(VOICE_DELAY_SECONDS + seconds + BREATH_SECONDS),
-                                Some(file),
-                            )
+                            let spoken = VOICE_DELAY_SECONDS + seconds + BREATH_SECONDS;
+                            beat.seconds = beat.seconds.max(spoken);
+                            beat.voice = Some(file);
                         }
                         None => self.notes.push(
                             "A line of the voice could not be played, and was left out.".to_owned(),
@@ -250,10 +250,10 @@ impl Studio<'_> {
         layout: Layout,
         clips: &mut HashMap<Clip, Rc<[Frame]>>,
     ) -> Outcome<Reel> {
-        let (pages, filmed) =
-            (pages(&self.tour), story.beats.iter().filter(|it| matches!(it.scene, Scene::Page(_))));
-        let (mut done, total, mut takes) =
-            (0, filmed.map(|it| it.frames() as usize).sum(), Vec::new());
+        let pages = pages(&self.tour);
+        let filmed = story.beats.iter().filter(|it| matches!(it.scene, Scene::Page(_)));
+        let total: usize = filmed.map(|it| it.frames() as usize).sum();
+        let (mut done, mut takes) = (0, Vec::new());
         let mut tick = || {
             done += 1;
             self.host.tell(VideoStage::Record, done, total);
@@ -269,7 +269,8 @@ impl Studio<'_> {
                     Some(recorded) => recorded.clone(),
                     None => footage::record(
                         &mut self.browser,
-                        (&pages[at], next),
+                        &pages[at],
+                        next,
                         layout.viewport(),
                         beat.frames(),
                         &mut tick,
@@ -300,26 +301,22 @@ impl Studio<'_> {
     }
 
     fn render(&self, story: &Story, reel: &Reel) -> Outcome<Cut> {
-        let (Story { goal, language, .. }, format, (width, height)) =
-            (story, reel.layout.format, reel.layout.size());
+        let Story { goal, language, .. } = story;
+        let format = reel.layout.format;
+        let (width, height) = reel.layout.size();
         let named = |ending| ProducedFile {
             name: format!("{goal}-{}-{language}.{ending}", format.ratio().replace(':', "x")),
             bytes: 0,
         };
-        let ([video, poster, captions], path) =
-            (["mp4", "jpg", "vtt"].map(named), |file: &ProducedFile| {
-                self.commission.scratch.join(&file.name)
-            });
+        let [video, poster, captions] = ["mp4", "jpg", "vtt"].map(named);
+        let path = |file: &ProducedFile| self.commission.scratch.join(&file.name);
         let first_page = reel.takes.iter().position(|it| !it.footage.is_empty());
         let posing = first_page.map_or((0, 2 * FPS), |at| (at, POSTER_FRAME));
         let (mut encoder, mut done) = (Encoder::start(&path(&video), (width, height), story)?, 0);
         reel.play(|frame, take, number| {
             if (take, number) == posing {
-                JpegEncoder::new_with_quality(
-                    std::io::BufWriter::new(File::create(path(&poster))?),
-                    90,
-                )
-                .encode_image(frame)?;
+                let file = BufWriter::new(File::create(path(&poster))?);
+                JpegEncoder::new_with_quality(file, 90).encode_image(frame)?;
             }
             done += 1;
             self.host.tell(VideoStage::Render, done, story.frames() as usize);
@@ -328,8 +325,8 @@ impl Studio<'_> {
         encoder.finish()?;
         self.host.tell(VideoStage::Review, 0, 0);
         encode::review(&path(&video), (width, height), story.frames())?;
-        for middle in reel.takes.iter().filter_map(|it| it.footage.get(it.footage.len() / 4)) {
-            if page::is_blank(&page::decode(&middle.jpeg)?) {
+        for sample in reel.takes.iter().filter_map(|it| it.footage.get(it.footage.len() / 4)) {
+            if page::is_blank(&page::decode(&sample.jpeg)?) {
                 return Err(Fault::new(
                     "The recording is blank",
                     "Open the project in a browser, and see whether its pages stay up",
@@ -337,18 +334,14 @@ impl Studio<'_> {
             }
         }
         fs_err::write(path(&captions), story.captions())?;
-        let (seconds, narrated) = (
-            f64::from(story.frames()) / f64::from(FPS),
-            story.beats.iter().any(|it| it.voice.is_some()),
-        );
         Ok(Cut {
             goal: *goal,
             format,
             language: *language,
             width,
             height,
-            seconds,
-            narrated,
+            seconds: crate::seconds(story.frames()),
+            narrated: story.beats.iter().any(|it| it.voice.is_some()),
             video,
             poster,
             captions,

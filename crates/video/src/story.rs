@@ -151,11 +151,10 @@ impl Story {
 
     /// Each beat, with the second at which it starts.
     pub fn timed(&self) -> impl Iterator<Item = (f64, &Beat)> {
-        self.beats.iter().scan(0, |frames, beat| {
-            Some((
-                f64::from(std::mem::replace(frames, *frames + beat.frames())) / f64::from(FPS),
-                beat,
-            ))
+        self.beats.iter().scan(0_u32, |frames, beat| {
+            let start = crate::seconds(*frames);
+            *frames += beat.frames();
+            Some((start, beat))
         })
     }
 

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use hangar_api::runbook::{Purpose, RunCommand};
 use hangar_api::scan::Checkout;
-use hangar_api::stack::Category;
-use hangar_api::stack::TechnologyKind;
+use hangar_api::stack::{Category, TechnologyKind};
 use hangar_catalog::text::{fold, one_line, shorten, words};
 use hangar_catalog::{remote, technologies};
 use hangar_scanner::{Options, outline};

@@ -11,6 +11,7 @@ mod encode;
 mod fault;
 mod footage;
 mod frames;
+mod launcher;
 mod layout;
 mod page;
 mod paint;
@@ -31,6 +32,10 @@ pub use fault::Fault;
 pub use serve::serve;
 
 const FPS: u32 = 30;
+
+fn seconds(frames: u32) -> f64 {
+    f64::from(frames) / f64::from(FPS)
+}
 
 fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the pattern is a constant")

@@ -37,7 +37,8 @@ fn assert_holds(new: &Value, old: &Value, at: &str) {
 
 #[tokio::test]
 async fn a_catalog_of_the_first_release_opens_whole() {
-    let recent = |text: &str| text.replace(WRITTEN_ON, &days_ago(2)[..WRITTEN_ON.len()]);
+    let moved_to = days_ago(2);
+    let recent = |text: &str| text.replace(WRITTEN_ON, &moved_to[..WRITTEN_ON.len()]);
     let database = TestDatabase::create().await;
     database.connect().await.batch_execute(&format!("{SCHEMA}{}", recent(ROWS))).await.unwrap();
     let mut server = TestServer::spawn(Arc::new(database), Machine::default());

@@ -3,12 +3,12 @@ use hangar_tests::{Api, Machine, Reply, TestDatabase, TestServer};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::family;
+use super::{ZONE_AT_NOON, family};
 
 const CALLS: &str = "/api/worker/model-calls";
 
 fn call(family: &str) -> Value {
-    json!({ "family": family, "provider": "ollama", "model": "small", "time_zone": "Pacific/Auckland" })
+    json!({ "family": family, "provider": "ollama", "model": "small", "time_zone": ZONE_AT_NOON.as_str() })
 }
 
 async fn as_machine(server: &TestServer, name: &str) -> Api {
@@ -76,7 +76,7 @@ async fn a_reservation_is_sent_once_and_only_one_that_never_left_is_given_back()
         spend["days"].as_array().unwrap().iter().map(|it| it["calls"].as_u64().unwrap()),
     );
     assert_eq!((days.len(), days[29], days.iter().sum()), (30, 1, 2));
-    assert_eq!(spend["time_zone"], "Pacific/Auckland");
+    assert_eq!(spend["time_zone"], ZONE_AT_NOON.as_str());
     assert_eq!(
         json!([spend["models"][0]["unmetered"], spend["models"][0]["input_tokens"]]),
         json!([2, null])

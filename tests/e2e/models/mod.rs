@@ -10,8 +10,10 @@ mod ledger;
 pub mod talk;
 
 use std::fs::{self, File};
+use std::sync::LazyLock;
 
 use hangar_tests::{Machine, Output, TestServer, TestWorker, binary};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::fleet::until;
@@ -19,6 +21,12 @@ use crate::notifications::receiver::Receiver;
 
 pub const KEY: &str = "kestrel-over-the-hangar-7f3a";
 pub const SAID: &str = "A timer for bread ovens, which rings at each stage.";
+
+/// A time zone in which it is about noon, so that no test sees a day of calls or of remarks end.
+static ZONE_AT_NOON: LazyLock<String> = LazyLock::new(|| {
+    // These names count the hours behind UTC.
+    format!("Etc/GMT{:+}", Timestamp::now().as_second() / 3600 % 24 - 12)
+});
 
 pub fn connect(machine: &Machine, args: &[&str], key: &str) -> Output {
     let typed = machine.root.join("typed");
@@ -47,12 +55,9 @@ impl Bakery {
         prepare(&mut laptop);
         laptop.repository("oven", &[("README.md", readme), ("main.py", "print('sourdough')\n")]);
         let (worker, console) = (TestWorker::start(&laptop), server.console());
-        let api = server.operator();
-        until("the project", async || {
-            (api.get("/api/projects").await.ok()["total"] == 1).then_some(())
-        })
-        .await;
-        Self { worker, server, laptop, console, provider: Receiver::start() }
+        let bakery = Self { worker, server, laptop, console, provider: Receiver::start() };
+        bakery.sql(&format!("UPDATE spend_settings SET time_zone = '{}'", *ZONE_AT_NOON)).await;
+        bakery
     }
 
     /// Returns once the catalog knows of it.

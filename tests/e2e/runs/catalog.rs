@@ -1,6 +1,7 @@
 use hangar_api::dependencies::Ecosystem::Cargo;
 use hangar_mocks::Package;
 use hangar_tests::{Machine, TestWorker};
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{PASSING, endless, leftovers, project, with_cargo};
@@ -64,8 +65,9 @@ async fn a_proposal_waits_everywhere_until_it_is_merged_or_discarded() {
     assert_eq!(yard.run(&["--all", "tide"])["items"].as_array().unwrap().len(), 2);
     let runs = yard.until_settled().await;
     assert_eq!(column(&runs, "verdict"), ["broken_by_upgrade", "unverified"]);
+    let time = |at: &Value| at.as_str().unwrap().parse::<Timestamp>().unwrap();
     assert!(
-        runs[1]["job"]["finished_at"].as_str() <= runs[0]["job"]["started_at"].as_str(),
+        time(&runs[1]["job"]["finished_at"]) <= time(&runs[0]["job"]["started_at"]),
         "one at a time"
     );
     assert!(runs[0]["patch"].is_null() && column(&runs[0]["steps"], "log").concat().is_empty());

@@ -15,8 +15,7 @@ impl Catalog {
 
     /// A server prunes as it starts.
     async fn prune_until(&mut self, from: &str, rows: i64) {
-        self.server.kill();
-        self.server.revive();
+        self.restart();
         until(from, async || (self.rows(from).await == rows).then_some(())).await;
     }
 }

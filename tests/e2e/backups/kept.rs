@@ -75,9 +75,8 @@ async fn one_is_taken_each_night_and_only_so_many_are_kept() {
         .unwrap();
     }
     scene.catalog.sql("UPDATE projects SET created_at = now() - interval '2 days'").await;
-    scene.catalog.server.kill();
     scene.catalog.server.host.set("HANGAR_BACKUPS_KEPT", "2");
-    scene.catalog.server.revive();
+    scene.catalog.restart();
     until("the nightly backup", async || {
         scene.catalog.server.log().contains("took the backup").then_some(())
     })

@@ -1,5 +1,6 @@
 //! From a project's Video tab to a video that plays.
 
+use hangar_tests::eventually;
 use serde_json::json;
 
 use super::signed_in;
@@ -42,6 +43,8 @@ async fn the_app_is_installed_and_a_video_is_made_played_and_deleted() {
     browser.click(".production .delete").await;
     browser.click("dialog .danger").await;
     browser.lists(".production", &[]).await;
-    assert_eq!(bakery.laptop.json(&["apps"])[0]["data_bytes"], 0);
+    eventually("its files to go", || {
+        (bakery.laptop.json(&["apps"])[0]["data_bytes"] == 0).then_some(())
+    });
     browser.finish().await;
 }

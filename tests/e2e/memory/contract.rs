@@ -194,9 +194,7 @@ async fn an_old_offer_loses_its_text_and_keeps_its_hashes_and_old_facts_go() {
         old["id"].as_str().unwrap()
     );
     catalog.sql(&age).await;
-    catalog.server.kill();
-    catalog.server.revive();
-    catalog.api = catalog.server.operator();
+    catalog.restart();
     catalog.until("/api/memory/status", |status| status["facts"] == 1).await;
     let aged = catalog.delivery(&old).await;
     assert_eq!((&aged["text"], &aged["rendered_hash"]), (&Value::Null, &json!(sha256(text(&old)))));

@@ -34,6 +34,10 @@ impl Bakery {
         Recorder::new(format, &self.laptop.home, name, &self.laptop.code.join("oven"))
     }
 
+    pub fn home(&self) -> Home {
+        Home::locate(Some(self.laptop.home.join(".hangar"))).unwrap()
+    }
+
     /// As a hook does after a turn.
     pub fn nudge(&self, session: &Recorder) {
         let nudge = SessionNudge {
@@ -44,7 +48,7 @@ impl Bakery {
             has_ended: false,
             at: Timestamp::now(),
         };
-        Home::locate(Some(self.laptop.home.join(".hangar"))).unwrap().leave_nudge(&nudge).unwrap();
+        self.home().leave_nudge(&nudge).unwrap();
     }
 
     /// Returns once the worker has drawn its boundaries.

@@ -82,10 +82,7 @@ async fn neither_a_second_replica_nor_a_restart_repeats_anything() {
         scene.ingest(projects(count)).await;
         assert_eq!(scene.news().await.len(), 12);
     }
-    scene.catalog.server.kill();
-    scene.catalog.server.revive();
-    // The old client would try a connection that the crash cut.
-    scene.catalog.api = scene.server.operator();
+    scene.catalog.restart();
     scene.ingest(projects(2)).await;
     scene.hears_nothing("all was told before the restart").await;
     assert_eq!(column(&scene.get("/api/deliveries").await["items"], "state"), ["sent"; 24]);

@@ -130,8 +130,7 @@ async fn a_hang_holds_up_no_other_channel_and_a_crash_in_it_loses_nothing() {
         .await;
     assert_eq!(scene.receiver.take_one().path, "/other");
 
-    scene.catalog.server.kill();
-    scene.catalog.server.revive();
+    scene.catalog.restart();
     scene.wait("3 minutes").await;
     scene.rest().await;
     assert_eq!(scene.receiver.take_one().headers["webhook-id"], first.headers["webhook-id"]);

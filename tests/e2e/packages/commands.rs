@@ -163,9 +163,8 @@ async fn a_folder_takes_the_catalogs_answers_and_dismissals_and_has_the_same_bil
 #[tokio::test]
 async fn a_folder_outside_the_catalog_keeps_the_servers_private_names() {
     let mut catalog = Catalog::start().await;
-    catalog.server.kill();
     catalog.server.host.set("HANGAR_PRIVATE_PACKAGES", "npm:sa*");
-    catalog.server.revive();
+    catalog.restart();
     let machine = catalog.operator();
     publish(&catalog.mocks);
     write_project(&machine);

@@ -127,10 +127,8 @@ async fn what_was_not_found_is_asked_for_again_at_a_new_address() {
 
     let mirror = Mocks::start();
     mirror.publish(Npm, "sail", Package::new(["1.0.0", "2.0.0"]));
-    catalog.server.kill();
     catalog.server.host.set("HANGAR_REGISTRY_NPM", &mirror.address(Npm));
-    catalog.server.revive();
-    catalog.api = catalog.server.operator();
+    catalog.restart();
     catalog.pass(false).await;
     assert_eq!(catalog.dependency("ketch", "sail").await["latest"], "2.0.0");
 }

@@ -35,6 +35,13 @@ impl Catalog {
         Self { api: server.operator(), mocks, server }
     }
 
+    /// As after a crash. `api` is made anew, or it would try a connection that the crash cut.
+    pub fn restart(&mut self) {
+        self.server.kill();
+        self.server.revive();
+        self.api = self.server.operator();
+    }
+
     /// Stores these as all the projects of one machine.
     pub async fn ingest(&self, projects: impl IntoIterator<Item = Value>) {
         self.api

@@ -25,9 +25,12 @@ impl Bakery {
     fn save(&self, bytes: impl AsRef<[u8]>) -> Value {
         let (draft, heard) =
             (self.taste_file().with_extension("swp"), || self.twin(&[])["files"][0].clone());
-        let before = heard();
         fs::write(&draft, bytes).unwrap();
+        // With the lock, no report of the earlier text is under way, to be taken for this one's.
+        let lock = eventually("the file's lock", || self.home().try_lock_taste().unwrap());
+        let before = heard();
         fs::rename(draft, self.taste_file()).unwrap();
+        drop(lock);
         eventually("the report", || {
             Some(heard()).filter(|it| it["synced_at"] != before["synced_at"])
         })

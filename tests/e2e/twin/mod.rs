@@ -11,7 +11,6 @@ use hangar_mocks::histories::{Format, Recorder, Step};
 use hangar_tests::eventually;
 use serde_json::{Value, json};
 
-use crate::fleet::until;
 use crate::hooks::{at, hook};
 use crate::models::Bakery;
 use crate::models::talk::id;
@@ -26,13 +25,12 @@ pub const REMARKS: [&str; 3] = [
 impl Bakery {
     /// With the projects `oven`, `mill` and `shop`, on a personal machine that allows writing.
     pub async fn tasting() -> Self {
-        let bakery = Self::start("# Oven\n").await;
-        for name in ["mill", "shop"] {
-            bakery.laptop.repository(name, &[("README.md", name)]);
-        }
-        let api = bakery.server.operator();
-        until("the projects", async || {
-            (api.get("/api/projects").await.ok()["total"] == 3).then_some(())
+        let bakery = Self::start_with("# Oven\n", |laptop| {
+            // A hook that misses its deadline on a loaded machine tells nothing.
+            laptop.set("HANGAR_HOOK_DEADLINE", "120");
+            for name in ["mill", "shop"] {
+                laptop.repository(name, &[("README.md", name)]);
+            }
         })
         .await;
         bakery.laptop.hangar(&["machine", "allow", "write", "--yes"]).success();

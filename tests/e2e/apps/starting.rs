@@ -9,6 +9,7 @@ use nix::unistd::Pid;
 use serde_json::json;
 
 use crate::models::Bakery;
+use crate::models::talk::END_LEASES;
 use crate::notifications::receiver::Receiver;
 
 impl Bakery {
@@ -94,7 +95,7 @@ async fn cancelling_or_killing_the_worker_ends_the_whole_tree() {
         }
         if !is_cancelled {
             bakery.worker = TestWorker::start(&bakery.laptop);
-            bakery.sql("UPDATE jobs SET lease_expires_at = now() WHERE state = 'running'").await;
+            bakery.sql(END_LEASES).await;
             assert_eq!(bakery.settled(id).await["failure"]["code"], "worker_lost");
         }
         eventually("the copy to go", || (!std::path::Path::new(copy).exists()).then_some(()));

@@ -1,6 +1,7 @@
-use hangar_tests::{TestWorker, eventually, free_port};
+use hangar_tests::{TestWorker, free_port};
 use serde_json::{Value, json};
 
+use super::talk::END_LEASES;
 use super::{Bakery, KEY, SAID, connect, family};
 use crate::fleet::until;
 
@@ -163,8 +164,9 @@ async fn a_worker_that_ends_after_paying_does_not_pay_again() {
     bakery.provider.hang();
     let api = bakery.server.operator();
     let job = api.post("/api/projects/oven/descriptions", &json!({})).await.ok();
-    eventually("the call", || bakery.provider.take().pop());
+    bakery.until_called();
     bakery.worker.kill();
+    bakery.sql(END_LEASES).await;
     let (_worker, address) =
         (TestWorker::start(&bakery.laptop), format!("/api/jobs/{}", job["id"]));
     until("its end", async || (api.get(&address).await.ok()["state"] == "failed").then_some(()))

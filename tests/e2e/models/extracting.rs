@@ -4,7 +4,7 @@ use hangar_mocks::histories::{Format, Step};
 use hangar_tests::{TestWorker, eventually};
 use serde_json::json;
 
-use super::talk::{QUIET, RULE, candidate, id};
+use super::talk::{END_LEASES, QUIET, RULE, candidate, id};
 use super::{Bakery, family};
 use crate::fleet::until;
 use crate::memory::Agent;
@@ -207,13 +207,12 @@ async fn a_failing_provider_stores_nothing_and_is_called_three_times_at_most() {
 #[tokio::test]
 async fn a_worker_that_is_killed_does_not_pay_again() {
     let mut bakery = Bakery::extracting().await;
-    let end_lease = "UPDATE jobs SET lease_expires_at = now() WHERE state = 'running'";
     bakery.say("first", RULE).await;
     bakery.provider.hang();
     let job = bakery.queue("extract").await;
     bakery.until_called();
     bakery.worker.kill();
-    bakery.sql(end_lease).await;
+    bakery.sql(END_LEASES).await;
     bakery.worker = TestWorker::start(&bakery.laptop);
     assert_eq!(bakery.settled(job).await["failure"]["code"], "worker_lost");
     assert!(bakery.provider.take().is_empty());
@@ -228,7 +227,7 @@ async fn a_worker_that_is_killed_does_not_pay_again() {
         kept().find(|it| it.path().extension().is_some_and(|it| it == "json"))
     });
     bakery.worker.kill();
-    bakery.sql(&format!("{end_lease}; ALTER TABLE away RENAME TO provenance")).await;
+    bakery.sql(&format!("{END_LEASES}; ALTER TABLE away RENAME TO provenance")).await;
     bakery.worker = TestWorker::start(&bakery.laptop);
     assert_eq!(bakery.settled(job).await["result"]["outcome"]["proposed"], 1);
     bakery.provider.take_one();

@@ -12,6 +12,8 @@ use crate::fleet::until;
 
 pub const RULE: &str = "Keep the journal append-only until the migration ends";
 pub const QUIET: &str = "UPDATE captured_sessions SET last_at = now() - interval '31 minutes'";
+/// Spares a test the wait for the lease of a worker that was killed.
+pub const END_LEASES: &str = "UPDATE jobs SET lease_expires_at = now() WHERE state = 'running'";
 
 pub fn id(item: &Value) -> &str {
     item["id"].as_str().unwrap()

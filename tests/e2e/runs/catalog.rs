@@ -89,8 +89,13 @@ async fn a_proposal_waits_everywhere_until_it_is_merged_or_discarded() {
             .await
             .contains("tide 1.1.0 (tests pass): branch hangar/tide-1.1.0")
     );
-    let is_told = |deliveries: &Value| deliveries.to_string().contains("upgrade");
-    catalog.until("/api/deliveries", is_told).await;
+    // News is held until half a minute has brought no more.
+    let hurry = "UPDATE channels SET look_by = now(), held_grew_at = now() - interval '31 seconds'";
+    until("the notification", async || {
+        catalog.sql(hurry).await;
+        catalog.get("/api/deliveries").await.to_string().contains("upgrade").then_some(())
+    })
+    .await;
 
     let (shop, blog) = (laptop.code.join("shop"), laptop.code.join("blog"));
     laptop.git(&shop, &["merge", "hangar/tide-1.1.0"]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hangar_tests::{Machine, Reply, TestServer};
+use hangar_tests::{Reply, TestServer};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -61,8 +61,7 @@ async fn every_route_admits_exactly_the_roles_that_the_document_lists() {
 #[tokio::test]
 async fn tokens_are_stored_hashed_and_revoked_at_once() {
     let server = TestServer::start().await;
-    let mut operator = Machine::default();
-    operator.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let operator = server.console();
     let create = ["tokens", "create", "--role", "viewer", "--label", "wall screen"];
     let token = operator.hangar(&create).success().stdout.trim().to_owned();
     let viewer = server.anonymous().with_token(&token);

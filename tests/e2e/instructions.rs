@@ -93,8 +93,7 @@ async fn a_worker_checks_and_edits_and_the_text_stays_on_its_machine() {
     let block = format!("<!-- hangar:begin -->\n{PRIVATE_WORDS}\n<!-- hangar:end -->\n");
     laptop.write("shop", &[("CLAUDE.md", &block)]);
     let _worker = TestWorker::start(&laptop);
-    let mut console = Machine::default();
-    console.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let console = server.console();
 
     let checked = console.hangar(&["md", "check", "shop"]);
     assert!(checked.code == Some(1) && checked.stdout.contains("AGENTS.md:6: missing script"));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hangar_tests::{Machine, Reply, TestServer};
+use hangar_tests::{Reply, TestServer};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -32,13 +32,6 @@ async fn correct(server: &TestServer, slug: &str, patch: Value) -> Reply {
             .json(&patch),
     )
     .await
-}
-
-/// A machine whose commands are the operator's.
-fn operator_of(server: &TestServer) -> Machine {
-    let mut machine = Machine::default();
-    machine.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
-    machine
 }
 
 fn package(name: &str, version: Option<&str>, direct: bool) -> Value {
@@ -166,7 +159,7 @@ async fn origins_follow_the_owner_as_the_catalog_and_their_word_show_them() {
     assert_eq!(slugs(&server, "origin=own").await, "job own");
     assert_eq!(get(&server, "projects/lib").await["origin"]["started_by"], "org-of-code-lib");
 
-    let operator = operator_of(&server);
+    let operator = server.console();
     operator.hangar(&["owner", "disown", "email", "D1@example.net"]).success();
     let said = operator.hangar(&["owner", "claim", "name", "Upstream  Author"]).success().stdout;
     assert!(said.contains("up@example.org") && said.contains("not yours"), "{said}");
@@ -217,7 +210,7 @@ async fn copies_leave_the_grid_and_their_unbacked_work_stays_in_view() {
         [1, 2, 1, 12]
     );
     assert_eq!(column(&get(&server, "risks").await["items"], "slug"), ["kestrel-archive"]);
-    let stored = operator_of(&server).json(&["copies"])["items"].clone();
+    let stored = server.console().json(&["copies"])["items"].clone();
     assert_eq!(
         (&stored[0]["live"]["path"], &stored[0]["copies"][0]["likeness"]),
         (&family["live"], &family["likeness"][1])
@@ -246,7 +239,7 @@ async fn copies_leave_the_grid_and_their_unbacked_work_stays_in_view() {
 #[tokio::test]
 async fn corrections_outlive_a_rescan_and_can_be_taken_back() {
     let server = TestServer::start().await;
-    let owner = operator_of(&server);
+    let owner = server.console();
     let manifest = |description: &str| {
         json!({ "name": "kestrel", "description": description, "scripts": { "dev": "vite", "build": "vite build" },
                 "dependencies": { "react": "19.1.0" } })

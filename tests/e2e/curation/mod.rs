@@ -70,9 +70,7 @@ impl Catalog {
 
     /// A machine whose commands are the operator's.
     fn terminal(&self) -> Machine {
-        let mut machine = Machine::default();
-        machine.set("HANGAR_SERVER", &self.0.url).set("HANGAR_TOKEN", &self.0.operator_token);
-        machine
+        self.0.console()
     }
 }
 

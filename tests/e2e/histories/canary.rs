@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use hangar_tests::Output;
-
 use super::*;
 
 const CANARY: &str = "yellowbird";
@@ -61,10 +59,7 @@ async fn nothing_that_was_said_is_kept_and_no_transcript_is_changed() {
     }
     desk.worker.kill();
 
-    let pg_dump = desk.server.database.program("pg_dump");
-    let dump =
-        Output::of(desk.laptop.command(pg_dump).args(["--dbname", &desk.server.database.url]));
-    let mut places = vec![("the dump".to_owned(), dump.success().stdout)];
+    let mut places = vec![("the dump".to_owned(), desk.server.database.dump())];
     assert!(places[0].1.contains("1a2b3c4"), "the dump has no facts, so it proves nothing");
     places.push(("the logs".to_owned(), [desk.server.log(), desk.worker.log()].concat()));
     files_in(desk.home().path(), &mut places);

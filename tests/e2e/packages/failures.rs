@@ -2,7 +2,7 @@
 
 use hangar_api::dependencies::Ecosystem::Npm;
 use hangar_mocks::{Advisory, Fault, Mocks, Package, Service};
-use hangar_tests::{Machine, TestServer, eventually};
+use hangar_tests::{TestServer, eventually};
 use serde_json::{Value, json};
 
 use super::{Catalog, npm, project};
@@ -109,8 +109,7 @@ async fn offline_nothing_is_checked_and_each_command_says_so() {
     let document =
         with(scan([project("ketch", [npm("sail", "1.0.0")])]), &[("machine", json!("desk"))]);
     server.operator().post("/api/ingest", &document).await.ok();
-    let mut operator = Machine::default();
-    operator.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let operator = server.console();
     assert!(operator.hangar(&["enrich"]).success().stdout.contains("not asked: HANGAR_OFFLINE"));
     assert!(operator.hangar(&["advisories"]).success().stdout.contains("Nothing was checked"));
     for command in ["audit", "outdated"] {

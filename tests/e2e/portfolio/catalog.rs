@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use hangar_tests::{Machine, Output, TestServer, TestWorker, eventually};
+use hangar_tests::{Machine, TestServer, TestWorker, eventually};
 use serde_json::Value;
 
 use crate::documents::column;
+use crate::fleet::until;
 
 /// Built here, so that the repository holds no key.
 fn key() -> String {
@@ -37,8 +38,7 @@ impl Fleet {
             &[("go.mod", "module example.com/tool\n"), ("main.go", "package main\n\n// KESTREL\n")],
         );
         let workers = vec![TestWorker::start(&laptop), TestWorker::start(&studio)];
-        let mut console = Machine::default();
-        console.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+        let console = server.console();
         Self { server, console, laptop, studio, workers }
     }
 
@@ -97,13 +97,9 @@ async fn a_committed_key_is_found_unasked_and_stored_nowhere() {
         &[("old.js", &format!("id = '{}' // yellowbird\n", key()))],
         "Add a key",
     );
-    let operator = fleet.server.operator();
-    let listed = || {
-        tokio::task::block_in_place(|| {
-            tokio::runtime::Handle::current().block_on(operator.get("/api/secrets")).ok()
-        })
-    };
-    let finding = eventually("the key to be found", || listed()["items"].get(0).cloned());
+    let listed = async || fleet.server.operator().get("/api/secrets").await.ok();
+    let finding =
+        until("the key to be found", async || listed().await["items"].get(0).cloned()).await;
     assert_eq!((&finding["file"], &finding["line"]), (&"old.js".into(), &1.into()));
     let hits = fleet.console.hangar(&["search", "yellowbird"]).success().stdout;
     assert!(hits.contains("old.js") && !hits.contains(&key()), "{hits}");
@@ -111,7 +107,7 @@ async fn a_committed_key_is_found_unasked_and_stored_nowhere() {
 
     let brought_in = fleet.laptop.git(&shop, &["rev-parse", "HEAD"]);
     fleet.laptop.commit("shop", &[("old.js", "")], "Remove the key");
-    eventually("the key to be gone", || (listed()["total"] == 0).then_some(()));
+    until("the key to be gone", async || (listed().await["total"] == 0).then_some(())).await;
     fleet.laptop.git(&shop, &["worktree", "add", "-q", "../shop-fix"]);
     fleet.laptop.hangar(&["scan", "code", "--save"]).success();
     let history = fleet.console.hangar(&["secrets", "--history", "--json"]);
@@ -135,11 +131,7 @@ async fn a_committed_key_is_found_unasked_and_stored_nowhere() {
         (fleet.laptop.hangar(&["secrets", "code", "--history"]).code == Some(0)).then_some(())
     });
 
-    let pg_dump = fleet.server.database.program("pg_dump");
-    let dump =
-        Output::of(fleet.console.command(pg_dump).args(["--dbname", &fleet.server.database.url]))
-            .success()
-            .stdout;
+    let dump = fleet.server.database.dump();
     assert!(dump.contains("was revoked"));
     for text in [dump, fleet.server.log(), fleet.workers[0].log()] {
         assert!(!text.contains(&key()) && !text.contains("yellowbird"));

@@ -149,8 +149,7 @@ async fn a_dismissal_reaches_the_catalog_or_says_that_it_did_not() {
     machine.hangar(&dismiss).failure(3, "the catalog was not told");
     machine.json(&["secrets", "code"]);
 
-    let mut other = Machine::default();
-    other.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let other = server.console();
     machine.set("HANGAR_SERVER", &server.url).json(&dismiss);
     assert_eq!(column(&other.json(&["secrets", "dismissed"])["items"], "fingerprint"), [&whole]);
     machine.json(&["secrets", "undismiss", &whole]);

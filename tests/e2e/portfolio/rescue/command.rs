@@ -108,8 +108,7 @@ fn a_machine_chooses_its_own_rescue_folder() {
 #[tokio::test]
 async fn a_name_means_this_machines_checkouts() {
     let server = TestServer::start().await;
-    let mut machine = Machine::default();
-    machine.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let machine = server.console();
     let project = machine.repository("kestrel", &[("a", "a")]);
     machine.json(&["scan", "code", "--save"]);
     let report = machine.json(&["rescue", "kestrel", "--to", "out"]);

@@ -32,8 +32,7 @@ async fn all_of_a_machine_includes_work_that_git_does_not_show() {
     sh(&laptop, &hiding, "git update-index --skip-worktree b; echo edit > b");
     allow_rescues(&laptop);
     let mut worker = TestWorker::start(&laptop);
-    let mut console = Machine::default();
-    console.set("HANGAR_SERVER", &server.url).set("HANGAR_TOKEN", &server.operator_token);
+    let console = server.console();
     let all = ["rescue", "--all", "--machine", "laptop"];
     assert_eq!(json!(column(&console.json(&all)["saved"], "project")), json!([hiding]));
 

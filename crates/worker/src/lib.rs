@@ -126,3 +126,12 @@ pub async fn run(settings: Settings<'_>, stop: impl Future<Output = ()>) {
     report::say_goodbye(&worker).await;
     tracing::info!("Stopped");
 }
+
+/// Runs blocking work off the worker's one thread.
+async fn apart<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(done) => done,
+        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
+        Err(_) => std::future::pending().await,
+    }
+}

@@ -14,10 +14,9 @@ use hangar_scanner::{checks, path_text};
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
-use crate::Worker;
-use crate::capture::apart;
 use crate::jobs::guard::confine;
 use crate::link::State;
+use crate::{Worker, apart};
 
 const ROUND: Duration = Duration::from_secs(60);
 const PROJECT_TIME: Duration = Duration::from_secs(2);

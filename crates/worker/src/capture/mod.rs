@@ -28,10 +28,10 @@ use tokio::time::sleep;
 use self::ledger::Ledger;
 use self::permit::Permit;
 use self::visit::visit;
-use crate::Worker;
 use crate::backoff::Backoff;
 use crate::journal::{self, Complaint};
 use crate::link::{State, refusal_code};
+use crate::{Worker, apart};
 
 const NUDGE_GLANCE: Duration = Duration::from_millis(500);
 const ROUND: Duration = Duration::from_secs(60);
@@ -97,15 +97,6 @@ pub async fn run(worker: &Worker<'_>) {
             due = Instant::now() + pause;
         }
         sleep(NUDGE_GLANCE).await;
-    }
-}
-
-/// Off the worker's one thread.
-pub async fn apart<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await {
-        Ok(done) => done,
-        Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-        Err(_) => std::future::pending().await,
     }
 }
 

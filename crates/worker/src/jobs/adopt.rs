@@ -12,7 +12,7 @@ use hangar_instructions::{Directive, directives_in, directives_of};
 use hangar_scanner::path_text;
 
 use super::{Job, Setback, guard};
-use crate::capture::apart;
+use crate::apart;
 
 /// So that one long file leaves room for the other projects.
 const MOST_OF_A_CHECKOUT: usize = 200;

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hangar_api::apps::{AppAction, VIDEO_APP};
-use hangar_api::jobs::{JobClass, JobFailureCode, JobResult};
+use hangar_api::jobs::{JobClass, JobResult};
 use hangar_api::videos::VideoOrder;
 use hangar_apps::{Error, Helpers, Shelf};
 
@@ -19,10 +19,7 @@ pub async fn change(job: Job<'_>, app: &str, action: &AppAction) -> Result<JobRe
 }
 
 pub async fn film(job: Job<'_>, order: &VideoOrder) -> Result<JobResult, Setback> {
-    let folder = job
-        .folder
-        .as_ref()
-        .ok_or_else(|| failure(JobFailureCode::Other, "It names no checkout", "Name one"))?;
+    let folder = job.required_folder()?;
     let helpers = Helpers {
         ledger: job.worker.link.client(),
         may_call_model: job.policy.classes.contains(&JobClass::Model),
@@ -30,7 +27,7 @@ pub async fn film(job: Job<'_>, order: &VideoOrder) -> Result<JobResult, Setback
     };
     Ok(JobResult::Video {
         production: Shelf::of(&job.worker.home, VIDEO_APP)?
-            .produce(order, folder, &helpers)
+            .produce(order, &folder, &helpers)
             .await?,
     })
 }

@@ -16,8 +16,9 @@ use jiff::tz::Offset;
 use tokio::time::sleep;
 
 use super::{Job, Setback, failure};
+use crate::apart;
 use crate::capture::permit::{Permit, Placed};
-use crate::capture::{Allowance, apart, batches, turns};
+use crate::capture::{Allowance, batches, turns};
 
 const BUDGET_GLANCE: Duration = Duration::from_secs(1);
 

@@ -9,7 +9,7 @@ use hangar_api::jobs::{JobFailureCode, JobResult};
 use hangar_models::{Model, describe};
 
 use super::{Job, Setback, failure};
-use crate::capture::apart;
+use crate::apart;
 
 /// Far more than is sent, so that no key is cut in two before it is masked.
 const README_BYTES: u64 = 64 << 10;

@@ -12,7 +12,7 @@ use hangar_models::{Model, digest};
 use jiff::Timestamp;
 
 use super::{Job, Setback, failure};
-use crate::capture::apart;
+use crate::apart;
 
 const USUALLY_LISTED: u32 = 50;
 

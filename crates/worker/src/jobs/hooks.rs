@@ -29,8 +29,7 @@ pub async fn for_agents(
 }
 
 pub async fn for_commits(job: Job<'_>, action: HookAction) -> Result<JobResult, Setback> {
-    let no_checkout = || failure(JobFailureCode::Other, "It names no checkout", "Name one");
-    let (folder, roots) = (job.folder.clone().ok_or_else(no_checkout)?, job.policy.roots.clone());
+    let (folder, roots) = (job.required_folder()?, job.policy.roots.clone());
     let status = with_hooks(&job, move |hooks| {
         let hook = CommitHook::of(&folder).map_err(|error| failed(&error))?;
         // `core.hooksPath`, or a link, can lead anywhere.

@@ -56,6 +56,14 @@ struct Job<'a> {
     disk: &'a Semaphore,
 }
 
+impl Job<'_> {
+    /// For a kind that cannot do without one.
+    fn required_folder(&self) -> Result<PathBuf, JobFailure> {
+        let missing = || failure(JobFailureCode::Other, "It names no checkout", "Name one");
+        self.folder.clone().ok_or_else(missing)
+    }
+}
+
 struct Setback {
     failure: JobFailure,
     retry: bool,

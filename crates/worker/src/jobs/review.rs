@@ -6,7 +6,7 @@ use hangar_models::{Error, Model, review};
 use hangar_scanner::Options;
 
 use super::{Job, Setback};
-use crate::capture::apart;
+use crate::apart;
 
 pub async fn run(job: Job<'_>, language: WritingLanguage) -> Result<JobResult, Setback> {
     let (model, ledger) = (Model::of(&job.worker.home)?, job.worker.link.client());

@@ -1,11 +1,10 @@
 //! Runs an upgrade or a build on a thread of its own, and tells the server how it goes.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use hangar_api::jobs::{JobFailure, JobFailureCode, JobResult};
+use hangar_api::jobs::{JobFailureCode, JobResult};
 use hangar_api::runs::{IsolationWish, RunReport, RunUpdate, Upgrade};
 use hangar_local::Home;
 use hangar_runner::Request;
@@ -14,7 +13,7 @@ use tokio::time::{sleep, timeout};
 
 use super::lease::is_final;
 use super::{Job, Setback, failure};
-use crate::capture::apart;
+use crate::apart;
 
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 const REQUEST_PATIENCE: Duration = Duration::from_secs(10);
@@ -37,12 +36,6 @@ pub fn sweep(home: &Home) {
     }
 }
 
-fn folder(job: &Job<'_>) -> Result<PathBuf, JobFailure> {
-    job.folder
-        .clone()
-        .ok_or_else(|| failure(JobFailureCode::Other, "It names no checkout", "Name one"))
-}
-
 pub async fn run(
     job: Job<'_>,
     upgrade: Option<Upgrade>,
@@ -57,7 +50,7 @@ pub async fn run(
         .runs()
         .ok_or_else(|| failed("The machine's Hangar home cannot be written to"))?;
     let request = Request {
-        folder: folder(&job)?,
+        folder: job.required_folder()?,
         upgrade,
         isolation,
         base,
@@ -104,7 +97,8 @@ pub async fn drop_branch(
     branch: String,
     commit: String,
 ) -> Result<JobResult, Setback> {
-    let (folder, hint) = (folder(&job)?, "If you do not need it, delete it with `git branch -D`");
+    let (folder, hint) =
+        (job.required_folder()?, "If you do not need it, delete it with `git branch -D`");
     let dropped = apart(move || hangar_runner::drop_branch(&folder, &branch, &commit)).await;
     dropped
         .map(|()| JobResult::DropBranch)

@@ -8,8 +8,8 @@ use hangar_models::study::Material;
 
 use super::{Job, Setback, failure, guard};
 use crate::capture::permit::Permit;
-use crate::capture::{apart, turns};
-use crate::journal;
+use crate::capture::turns;
+use crate::{apart, journal};
 
 pub async fn run(job: Job<'_>, purpose: StudyPurpose) -> Result<JobResult, Setback> {
     let brief = job.assignment.study.clone().filter(|_| purpose != StudyPurpose::Other);

@@ -7,7 +7,7 @@ use hangar_api::patrol::{DueCheck, DueUnit};
 use hangar_scanner::checks;
 
 use super::{Job, Setback, failure};
-use crate::capture::apart;
+use crate::apart;
 
 const TIME_TO_BEGIN: Duration = Duration::from_secs(30);
 

@@ -11,11 +11,10 @@ use hangar_api::taste::Digest;
 use hangar_scanner::Options;
 use tokio::time::sleep;
 
-use crate::Worker;
-use crate::capture::apart;
 use crate::jobs::guard::confine;
 use crate::journal::Complaint;
 use crate::link::State;
+use crate::{Worker, apart};
 
 const GLANCE: Duration = Duration::from_secs(1);
 const ROUND: Duration = Duration::from_secs(120);

@@ -46,22 +46,18 @@ impl Watches {
     }
 
     pub fn start(signals: UnboundedSender<Signal>, limit: Option<usize>) -> Self {
-        Self::start_as(signals, limit, WATCHES_WHOLE_ROOTS)
-    }
-
-    fn start_as(signals: UnboundedSender<Signal>, limit: Option<usize>, whole_roots: bool) -> Self {
         let index = Arc::new(Mutex::new(Index::default()));
         let shared = Arc::clone(&index);
         let handler = move |event: notify::Result<notify::Event>| {
             let heard = event.map_or(vec![Signal::Lost], |event| lock(&shared).interpret(&event));
             heard.into_iter().for_each(|signal| _ = signals.send(signal));
         };
-        let system = System::start(handler, whole_roots);
+        let system = System::start(handler, WATCHES_WHOLE_ROOTS);
         Self {
             is_on: true,
             start_failure: system.as_ref().err().map(ToString::to_string),
             system: system.ok(),
-            limit: if whole_roots {
+            limit: if WATCHES_WHOLE_ROOTS {
                 usize::MAX
             } else {
                 limit.unwrap_or_else(system::default_limit)

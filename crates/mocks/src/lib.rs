@@ -157,10 +157,6 @@ impl Mocks {
         self.change(|it| it.packages.insert((ecosystem, registries::key(ecosystem, name)), package))
     }
 
-    pub fn unpublish(&self, ecosystem: Ecosystem, name: &str) -> &Self {
-        self.change(|it| it.packages.remove(&(ecosystem, registries::key(ecosystem, name))))
-    }
-
     /// Serves `package` under every name that was not published. Go's versions gain a `v`.
     pub fn answer_any(&self, package: Package) -> &Self {
         self.change(|it| it.any_package = Some(package))

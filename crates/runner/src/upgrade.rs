@@ -143,8 +143,16 @@ fn locate(copy: &Copy, wanted: &Upgrade) -> Result<(Workspace, Upgrade, Vec<Depe
     Ok((workspace.ok_or(RunVerdict::NotUsed)?, Upgrade { from, ..wanted.clone() }, all))
 }
 
-/// Each manifest that constrains the package: with the exact version, and as it is committed.
-struct Edits(Vec<(String, [String; 2])>);
+/// A manifest that constrains the package.
+struct Edit {
+    file: String,
+    /// Its text with that version alone, which is what gets locked.
+    exact: String,
+    /// Its text as it is committed.
+    kept: String,
+}
+
+struct Edits(Vec<Edit>);
 
 impl Edits {
     fn of(workspace: &Workspace, upgrade: &Upgrade) -> Self {
@@ -156,18 +164,20 @@ impl Edits {
             let [exact, kept] =
                 [Aim::Exact, kept].map(|aim| edit::rewrite(file, &text, upgrade, aim));
             // One that is ahead already constrains another copy of the package.
-            Some((file.clone(), [exact.filter(|exact| *exact != text)?, kept?]))
+            let exact = exact.filter(|exact| *exact != text)?;
+            Some(Edit { file: file.clone(), exact, kept: kept? })
         };
         Self(workspace.manifests.iter().chain(&catalog).filter_map(edit).collect())
     }
 
-    fn write(&self, workspace: &Workspace, which: usize) -> Result<(), Halt> {
-        for (file, texts) in &self.0 {
+    fn write(&self, workspace: &Workspace, text: fn(&Edit) -> &str) -> Result<(), Halt> {
+        for edit in &self.0 {
+            let file = &edit.file;
             // A step may have put a link in its place.
             workspace.bytes(file).ok_or_else(|| {
                 Halt::because(RunVerdict::Fault, format!("`{file}` was replaced"))
             })?;
-            fs_err::write(workspace.tree.join(file), &texts[which])?;
+            fs_err::write(workspace.tree.join(file), text(edit))?;
         }
         Ok(())
     }
@@ -184,24 +194,24 @@ fn install(
     let Recipe { setup, lock, lift, install, .. } = &stage.recipe;
     let mut works =
         |steps: &[_]| Ok::<_, Halt>(session.run_all(stage, steps, deadline)? != Ending::Failed);
-    edits.write(workspace, 0)?;
-    let is_exact_already = edits.0.iter().all(|(_, [exact, kept])| exact == kept);
+    edits.write(workspace, |edit| edit.exact.as_str())?;
+    let is_exact_already = edits.0.iter().all(|edit| edit.exact == edit.kept);
     let first = if edits.0.is_empty() { lift.as_deref().unwrap_or_default() } else { lock };
     let is_locked = works(setup)? && works(first)?;
-    edits.write(workspace, 1)?;
+    edits.write(workspace, |edit| edit.kept.as_str())?;
     let again = if is_exact_already || workspace.manager != "poetry" { &[][..] } else { lock };
     Ok(is_locked && works(again)? && works(install)?)
 }
 
 /// The manifests as they were written here, and the committed files that the manager keeps.
 fn changes(workspace: &Workspace, edits: &Edits) -> Vec<Change> {
-    let edited = edits.0.iter().map(|(file, [_, kept])| (file.clone(), kept.clone().into_bytes()));
+    let edited = edits.0.iter().map(|edit| (edit.file.clone(), edit.kept.clone().into_bytes()));
     let mut managed = Vec::from_iter(workspace.lockfile.clone());
     if workspace.ecosystem == Ecosystem::Go {
         managed = ["go.mod", "go.sum"].map(|name| format!("{}{name}", workspace.root)).into();
     }
     managed.retain(|file| {
-        workspace.files.contains(file) && edits.0.iter().all(|(edited, _)| edited != file)
+        workspace.files.contains(file) && edits.0.iter().all(|edit| edit.file != *file)
     });
     edited
         .chain(managed.into_iter().filter_map(|file| Some((file.clone(), workspace.bytes(&file)?))))

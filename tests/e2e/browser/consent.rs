@@ -79,7 +79,7 @@ async fn older_history_is_read_only_as_it_was_previewed() {
     };
     assert_eq!(preview("0a1b").await["project"], Value::Null);
 
-    browser.find("#backfill-project").await.send_keys("kestrel").await.unwrap();
+    browser.choose("#backfill-project", "kestrel").await;
     browser.lists("#backfill-confirm", &[]).await;
     let range = preview("2c3d").await;
     assert_eq!([&range["agent"], &range["project"]], ["codex", "kestrel"]);

@@ -2,7 +2,7 @@
 
 use hangar_tests::{TestServer, TestWorker};
 use serde_json::json;
-use thirtyfour::{By, Key};
+use thirtyfour::Key;
 
 use super::{serve, signed_in, three_projects};
 
@@ -35,8 +35,7 @@ async fn hits_are_merged_marked_and_filtered_and_the_text_is_kept_nowhere() {
     browser.click("#search-case").await;
     browser.lists(PROJECTS, &["oven"]).await;
     browser.click("#search-case").await;
-    let rust = browser.driver.find(By::Css("[aria-label=Language] [value=Rust]")).await;
-    rust.unwrap().click().await.unwrap();
+    browser.choose("[aria-label=Language]", "Rust").await;
     browser.lists(PROJECTS, &["tide"]).await;
     browser.is_at("/search?language=Rust").await;
     let kept = "JSON.stringify([localStorage, sessionStorage, history.state, document.cookie])";

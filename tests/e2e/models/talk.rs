@@ -12,6 +12,8 @@ use crate::fleet::until;
 
 pub const RULE: &str = "Keep the journal append-only until the migration ends";
 pub const QUIET: &str = "UPDATE captured_sessions SET last_at = now() - interval '31 minutes'";
+/// Spares a test the wait for the lease of a worker that was killed.
+pub const END_LEASES: &str = "UPDATE jobs SET lease_expires_at = now() WHERE state = 'running'";
 
 pub fn id(item: &Value) -> &str {
     item["id"].as_str().unwrap()
@@ -34,6 +36,10 @@ impl Bakery {
         Recorder::new(format, &self.laptop.home, name, &self.laptop.code.join("oven"))
     }
 
+    pub fn home(&self) -> Home {
+        Home::locate(Some(self.laptop.home.join(".hangar"))).unwrap()
+    }
+
     /// As a hook does after a turn.
     pub fn nudge(&self, session: &Recorder) {
         let nudge = SessionNudge {
@@ -44,7 +50,7 @@ impl Bakery {
             has_ended: false,
             at: Timestamp::now(),
         };
-        Home::locate(Some(self.laptop.home.join(".hangar"))).unwrap().leave_nudge(&nudge).unwrap();
+        self.home().leave_nudge(&nudge).unwrap();
     }
 
     /// Returns once the worker has drawn its boundaries.

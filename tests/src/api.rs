@@ -22,7 +22,13 @@ pub struct Reply {
 impl Api {
     /// Without any credential.
     pub fn new(url: &str) -> Self {
-        let http = Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        // A connection that was kept could be one that a killed server has cut.
+        let http = Client::builder()
+            .pool_max_idle_per_host(0)
+            .no_proxy()
+            .tls_certs_only([])
+            .build()
+            .unwrap();
         Self { url: url.to_owned(), headers: Vec::new(), http }
     }
 

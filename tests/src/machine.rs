@@ -6,8 +6,7 @@ use std::{env, fs};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const GIT_CONFIG: &str =
-    "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n";
+const GIT_CONFIG: &str = "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n";
 /// All that a program needs from the real environment in order to start.
 const INHERITED: [&str; 6] =
     ["PATH", "CHROME", "SYSTEMROOT", "TEMP", "TMP", hangar_local::postgres::SEARCH_VARIABLE];

@@ -14,8 +14,11 @@ use self::joined::answers;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{Tone, printable};
-use crate::views::words::local_path;
+use crate::views::words::{bytes, local_path};
 
+/// PostgreSQL writes its log in files of 16 MiB, and stops if it cannot begin one.
+const FULL_BYTES: u64 = 32 << 20;
+const LOW_BYTES: u64 = 500 << 20;
 const RUN_UP: &str = "Run `hangar up`";
 const SET_UP: &str = "Run `hangar up FOLDER`, or join a server with `hangar setup URL`";
 
@@ -95,6 +98,9 @@ impl Report {
         if !self.add("home", usable_home(home)) {
             return Ok(());
         }
+        if home.exists() {
+            self.add("disk", room(home));
+        }
         let config = home
             .config()?
             .unwrap_or_else(|| Config { has_catalog: home.exists(), ..Config::default() });
@@ -139,6 +145,19 @@ fn usable_home(home: &Home) -> Checked {
         None => warning(format!("{path} has no config.json"), RUN_UP),
         Some(None) => warning(format!("{path} has no server"), SET_UP),
         Some(Some(_)) => ok(path),
+    }
+}
+
+fn room(home: &Home) -> Checked {
+    // The private database may be a link to another disk.
+    let cluster = home.cluster();
+    let free = [home.path(), cluster.folder()].into_iter().flat_map(fs4::available_space).min();
+    let hint = "Make room on it. `hangar disk` shows what your projects could give back";
+    match free {
+        None => warning("Its free space is unknown", "Check that the home's disk is not full"),
+        Some(free @ ..FULL_BYTES) => failed(format!("Only {} is free", bytes(free)), hint),
+        Some(free @ ..LOW_BYTES) => warning(format!("Only {} is free", bytes(free)), hint),
+        Some(free) => ok(format!("{} is free", bytes(free))),
     }
 }
 

@@ -89,6 +89,16 @@ impl ProjectArg {
 
     async fn listed_slug(&self, client: &Client) -> Result<Option<String>, Failure> {
         let matches = client.match_projects(&MatchQuery { project: self.as_sent() }).await?;
+        let key = fold(&self.project);
+        let is_whole = |slug: &str, name: &str| slug == key || fold(name) == key;
+        // The whole name of an excluded project never means another that merely holds it.
+        if !self.is_path()
+            && matches.items.first().is_some_and(|it| !is_whole(&it.slug, &it.name))
+            && let Ok(excluded) = client.exclusions().await
+            && excluded.items.iter().any(|it| is_whole(&it.slug, &it.name))
+        {
+            return Ok(None);
+        }
         self.only(&matches.items, matches.total as usize)
     }
 

@@ -43,6 +43,10 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
 
 /// The database of the home's catalog. In a project's shell, `DATABASE_URL` may be that project's.
 pub fn database_url(home: Option<&Home>) -> Result<Option<Secret>, Failure> {
+    let config = home.map(Home::config).transpose()?.flatten();
+    if config.is_some_and(|config| config.joined.is_some()) {
+        return Ok(None);
+    }
     let private = home.map(Home::database_url).transpose()?.flatten();
     if let Some(home) = home.filter(|_| private.is_some())
         && home.cluster().pid()?.is_none()

@@ -65,6 +65,15 @@ pub fn print(text: &str) -> Result<(), Failure> {
     finish(writeln!(anstream::stdout().lock(), "{}", text.trim_end()))
 }
 
+/// Prints a file's text: to a program byte for byte, and to a person as [`verbatim`] has it.
+pub fn print_exactly(text: &str) -> Result<(), Failure> {
+    if io::stdout().is_terminal() {
+        return print(&verbatim(text));
+    }
+    let mut out = io::stdout().lock();
+    finish(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
 /// Prints JSON: indented for a person, on one line for a program.
 pub fn print_json(data: &impl Serialize) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

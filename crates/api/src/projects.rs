@@ -250,6 +250,17 @@ pub struct ProjectMatch {
     pub path: String,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ProjectName {
+    pub slug: String,
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ProjectNames {
+    pub items: Vec<ProjectName>,
+}
+
 /// Totals over the whole catalog. Projects that are only a copy count in `unbacked` and `copies` alone;
 /// hidden ones, in those and `hidden`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -34,3 +34,4 @@ pub mod technologies;
 pub mod text;
 pub mod upgrade;
 pub mod versions;
+pub mod xml;

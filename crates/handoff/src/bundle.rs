@@ -65,7 +65,12 @@ impl Parcel {
             return Err(Error::Empty);
         }
         let hidden = mask::mask(&mut parcel.steps);
-        parcel.left_behind.secrets = parcel.left_behind.secrets.saturating_add(hidden);
+        let left = &mut parcel.left_behind;
+        left.secrets = left.secrets.saturating_add(hidden);
+        // A tier adds to these.
+        for count in [&mut left.earlier_turns, &mut left.tool_calls, &mut left.shortened] {
+            *count = (*count).min(u32::MAX / 2);
+        }
         parcel.source.title = as_title(&parcel.source.title);
         parcel.source.id = as_title(&parcel.source.id);
         Ok(parcel)

@@ -36,7 +36,7 @@ use hangar_api::dependencies::DependencyQuery;
 use hangar_api::families::{CatalogFamily, FamilyQuery};
 use hangar_api::origin::{OwnerIdentities, OwnerStatement};
 use hangar_api::packages::CheckedDependency;
-use hangar_api::projects::{Overview, Project, ProjectCard, ProjectQuery};
+use hangar_api::projects::{Overview, Project, ProjectCard, ProjectNames, ProjectQuery};
 use hangar_api::risk::{CheckoutAtRisk, RiskQuery};
 use hangar_api::stack::TechnologyList;
 
@@ -101,6 +101,10 @@ pub fn overview() -> Get<Overview> {
 
 pub fn projects(query: &ProjectQuery) -> Get<Page<ProjectCard>> {
     Get::new(with_query("/api/projects", query))
+}
+
+pub fn project_names() -> Get<ProjectNames> {
+    Get::new("/api/project-names")
 }
 
 pub fn project(slug: &str) -> Get<Project> {

@@ -10,7 +10,6 @@ use yew::prelude::*;
 
 use super::checkout::folder;
 use crate::i18n::{format, t};
-use crate::inquiry;
 use crate::jobs::{CheckoutJobs, Obstacle};
 use crate::machines::is_online;
 use crate::shell::use_portfolio;

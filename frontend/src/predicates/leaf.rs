@@ -1,16 +1,14 @@
 //! The control in which one condition gets its value.
 
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::checks::{Check, CheckResult};
 use hangar_api::predicates::{Operation, Predicate};
-use hangar_api::projects::ProjectQuery;
 use strum::VariantArray;
 use yew::prelude::*;
 
 use super::operation_name;
-use crate::api::{self, use_remote};
 use crate::checks::expectation;
 use crate::i18n::t;
+use crate::project::use_project_names;
 use crate::shell::use_portfolio;
 use crate::ui;
 
@@ -105,10 +103,6 @@ struct ProjectsProps {
 
 #[component]
 fn Projects(ProjectsProps { id, label, chosen, onchange }: &ProjectsProps) -> Html {
-    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
-    let projects = use_remote(api::projects(&query));
-    let projects = projects.ready().into_iter().flat_map(|page| &page.items);
-    let mut options: Vec<_> = projects.map(|it| (it.slug.clone(), it.name.clone())).collect();
-    options.sort();
+    let options = use_project_names();
     ui::menu(id.clone(), label.clone(), options, chosen.clone(), onchange.clone())
 }

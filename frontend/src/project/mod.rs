@@ -23,9 +23,8 @@ mod storage;
 use std::rc::Rc;
 
 use gloo::utils::window;
-use hangar_api::MAX_PAGE_SIZE;
 use hangar_api::git::GitFacts;
-use hangar_api::projects::{Project, ProjectQuery};
+use hangar_api::projects::Project;
 use hangar_api::refusal::RefusalCode;
 use strum::{Display, EnumString, VariantArray};
 use wasm_bindgen::JsCast;
@@ -120,13 +119,9 @@ pub fn tab_address(slug: &str, tab: Tab) -> String {
 /// Each project's slug and name, by name, for a menu.
 #[hook]
 pub fn use_project_names() -> Vec<(String, String)> {
-    let query = ProjectQuery { limit: Some(MAX_PAGE_SIZE), ..ProjectQuery::default() };
-    let projects = use_remote(api::projects(&query));
-    let mut names: Vec<_> = (projects.ready().into_iter().flat_map(|page| &page.items))
-        .map(|card| (card.slug.clone(), card.name.clone()))
-        .collect();
-    names.sort_by_cached_key(|(_, name)| name.to_lowercase());
-    names
+    let projects = use_remote(api::project_names());
+    let projects = projects.ready().into_iter().flat_map(|list| &list.items);
+    projects.map(|it| (it.slug.clone(), it.name.clone())).collect()
 }
 
 #[derive(Properties, PartialEq)]

@@ -169,7 +169,7 @@ fn meanings(inventory: &Inventory) -> BTreeMap<String, Meaning> {
         words.entry(extension).or_default().extension_of.push(at);
     }
     for (at, folder) in inventory.folders.iter().enumerate() {
-        for word in spellings::encoded(relative::name(&folder.path)) {
+        for word in spellings::encoded(relative::name(folder.path)) {
             words.entry(word).or_default().folders.push(at);
         }
     }

@@ -99,8 +99,8 @@ fn replaces_the_registry(files: &ProjectFiles, root: &str) -> bool {
     let names = [".cargo/config.toml", ".cargo/config"];
     let paths =
         relative::upwards(root).flat_map(|folder| names.map(|name| relative::join(folder, name)));
-    paths.filter_map(|path| files.get(&path)).any(|file| {
-        workspace::read_tree(files, file, Syntax::Toml, has_private_source).unwrap_or(true)
+    paths.filter_map(|path| files.probe(&path)).any(|file| {
+        workspace::read_tree(files, &file, Syntax::Toml, has_private_source).unwrap_or(true)
     })
 }
 

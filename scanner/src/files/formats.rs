@@ -12,7 +12,6 @@ use crate::problems::Cause;
 /// General parsers need ten times a file's size, or more.
 pub const MOST_PARSED_BYTES: u64 = 16 << 20;
 const MOST_YAML_NODES: usize = 4_000_000;
-const MOST_XML_DEPTH: usize = 256;
 
 impl ProjectFiles {
     pub fn read_json<T: DeserializeOwned>(&self, file: &File) -> Option<T> {
@@ -130,8 +129,11 @@ pub fn parse_yaml<T: DeserializeOwned>(text: &str) -> Result<T, Cause> {
 
 /// Accepts a document type, and blank lines before the declaration. Nothing external is loaded.
 pub fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, Cause> {
-    if is_nested_too_deep(text) {
-        return Err(Cause(format!("elements are nested over {MOST_XML_DEPTH} deep")));
+    if hangar_catalog::xml::is_nested_too_deep(text) {
+        return Err(Cause(format!(
+            "elements are nested over {} deep",
+            hangar_catalog::xml::MOST_DEPTH
+        )));
     }
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     roxmltree::Document::parse_with_options(text.trim_start(), options)
@@ -153,19 +155,6 @@ fn with_html_entities_as_text(xml: &str) -> Cow<'_, str> {
         text.extend([if is_html { "&amp;" } else { "&" }, piece]);
     }
     Cow::Owned(text)
-}
-
-/// The parser recurses, and an overflowing stack cannot be caught.
-fn is_nested_too_deep(xml: &str) -> bool {
-    let mut depth = 0_usize;
-    xml.split('<').skip(1).any(|tag| {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.contains("/>") {
-            depth += 1;
-        }
-        depth > MOST_XML_DEPTH
-    })
 }
 
 #[cfg(test)]

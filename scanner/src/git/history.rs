@@ -1,7 +1,7 @@
 //! Facts that follow from the refs alone: the same refs give the same history.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gix::ObjectId;
 use hangar_api::git::{Activity, AgentCommits, Author, Commit};
@@ -230,7 +230,9 @@ fn last_commit_at(
     if !repository.inner.as_os_str().is_empty() {
         let folder_in = |node| staged::folder_tree(repository, graph.id(node));
         let Some(folder) = folder_in(head)? else { return Ok(None) };
-        'older: loop {
+        // A graft can make a commit its own ancestor.
+        let mut passed = HashSet::new();
+        'older: while passed.insert(graph.id(node)) {
             for parent in graph.parents(node) {
                 if folder_in(*parent)? == Some(folder) {
                     node = *parent;

@@ -5,6 +5,7 @@ pub mod icon;
 pub mod list;
 pub mod listing;
 mod matches;
+mod names;
 mod overview;
 pub mod project;
 pub mod risks;
@@ -24,6 +25,7 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(project::get_project))
         .routes(routes!(icon::get_icon))
         .routes(routes!(matches::match_projects))
+        .routes(routes!(names::list_project_names))
         .routes(routes!(overview::get_overview))
         .routes(routes!(risks::list_risks))
         .routes(routes!(technologies::list_technologies))

@@ -202,10 +202,13 @@ async fn removals(db: &impl Sql, report: &TasteReport) -> ApiResult<TasteOrders>
 }
 
 /// Only the signed, and none with conditions or checks, which a block could not evaluate.
+/// A digest that was left behind by an exclusion or a merge is emptied, or no purge would reach it.
 async fn digests(db: &impl Sql, machine_id: i64) -> ApiResult<Vec<Digest>> {
     let select = "
-        SELECT path, project_id, is_on FROM checkouts JOIN taste_digests USING (project_id) JOIN listings USING (project_id)
-        WHERE machine_id = $1 AND missing_since IS NULL AND displacement = 0 ORDER BY path";
+        SELECT path, checkouts.project_id, bool_or(is_on AND digest.project_id = projects.id AND excluded_at IS NULL) AS is_on
+        FROM checkouts JOIN projects ON projects.id = checkouts.project_id
+        JOIN taste_digests AS digest ON digest.project_id IN (checkouts.project_id, former_project_id)
+        WHERE machine_id = $1 AND missing_since IS NULL AND displacement = 0 GROUP BY 1, 2 ORDER BY path";
     let mut digests = Vec::new();
     for row in db.rows(select, &[&machine_id]).await? {
         let mut served = match row.try_get("is_on")? {

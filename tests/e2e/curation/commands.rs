@@ -66,3 +66,12 @@ async fn readmitting_a_slug_never_readmits_a_longer_one() {
     assert_eq!(catalog.slugs("projects").await, "app");
     assert_eq!(terminal.json(&["readmit", "owl"])["slug"], "app-secret");
 }
+
+#[tokio::test]
+async fn an_excluded_projects_name_never_means_another_that_holds_it() {
+    let catalog = Catalog::start().await;
+    catalog.ingest("laptop", ["/code/Tide Table", "/code/Tide Table Two"].map(checkout)).await;
+    let terminal = catalog.terminal();
+    terminal.json(&["exclude", "tide-table"]);
+    terminal.hangar(&["hide", "Tide Table"]).failure(2, "`tide-table` is excluded");
+}

@@ -35,11 +35,10 @@ impl Catalog {
         Self { api: server.operator(), mocks, server }
     }
 
-    /// As after a crash. `api` is made anew, or it would try a connection that the crash cut.
+    /// As after a crash.
     pub fn restart(&mut self) {
         self.server.kill();
         self.server.revive();
-        self.api = self.server.operator();
     }
 
     /// Stores these as all the projects of one machine.

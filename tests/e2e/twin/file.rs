@@ -254,6 +254,11 @@ async fn the_digest_fills_the_managed_block_of_a_project_that_opts_in() {
     eventually("the purge", || (!block("oven").contains(PLAIN)).then_some(()));
     bakery.twin(&["digest", "oven", "--off"]);
     eventually("the block as it was", || (block("oven") == before).then_some(()));
+
+    bakery.twin(&["digest", "mill"]);
+    eventually("the other digest", || block("mill").contains(TASTE).then_some(()));
+    bakery.console.json(&["merge", "mill", "--into", "shop", "--yes"]);
+    eventually("the digest that a merge left", || (!block("mill").contains(TASTE)).then_some(()));
 }
 
 #[tokio::test]

@@ -24,8 +24,6 @@ use crate::terminal::{self, Tone};
 
 const CATALOG_PATIENCE: Duration = Duration::from_secs(5);
 const FRESH_FOR: SignedDuration = SignedDuration::from_hours(24);
-const WITHOUT_CATALOG: &str = "The catalog did not answer, so its dismissals and private names are not used. \
-                               HANGAR_PRIVATE_PACKAGES, set here, still is.";
 
 type Failures = BTreeMap<Option<Ecosystem>, LookupFailure>;
 
@@ -56,7 +54,9 @@ pub async fn ask(
             take_from_catalog(client, project).await?;
         }
     } else if client.is_ok() {
-        terminal::note(&Tone::Warning.paint(WITHOUT_CATALOG));
+        warn_without_catalog("The catalog did not answer");
+    } else if context.has_server() {
+        warn_without_catalog("This machine has no operator's token to ask the catalog with");
     }
 
     let services = Services::new(&settings);
@@ -78,6 +78,13 @@ pub async fn ask(
     let failures =
         failures.into_iter().map(|(ecosystem, failure)| ServiceFailure { ecosystem, failure });
     Ok(Answers { projects, failures: failures.collect() })
+}
+
+fn warn_without_catalog(cause: &str) {
+    terminal::note(&Tone::Warning.paint(&format!(
+        "{cause}, so its dismissals and private names are not used. \
+         HANGAR_PRIVATE_PACKAGES, set here, still is."
+    )));
 }
 
 /// An old answer is asked for again, and stands with its date if that fails.

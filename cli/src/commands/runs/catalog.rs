@@ -12,7 +12,7 @@ use super::view::{self, Narrator};
 use crate::commands::fleet::follow::{self, Patience};
 use crate::commands::project::optional_slug;
 use crate::context::Context;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, Tone};
 use crate::views;
 
@@ -65,16 +65,14 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
             return context.report(&client.runs(&query).await?, view::list);
         }
         Some(Action::Show { id, logs, patch }) => {
-            return context.report(
-                &to_its_end(&client, client.run(id).await?).await?,
-                |run| match (patch, logs) {
-                    (true, _) => {
-                        terminal::verbatim(run.report.patch.as_deref().unwrap_or_default())
-                    }
-                    (_, true) => format!("{}\n\n{}", view::logs(&run.report), view::run(run)),
-                    _ => view::run(run),
-                },
-            );
+            let run = to_its_end(&client, client.run(id).await?).await?;
+            if patch && !context.json {
+                return print_patch(&run.report);
+            }
+            return context.report(&run, |run| match logs {
+                true => format!("{}\n\n{}", view::logs(&run.report), view::run(run)),
+                false => view::run(run),
+            });
         }
         Some(Action::Cancel { id }) => client.cancel_job(client.run(id).await?.id).await?,
         Some(Action::Discard { id }) => client.discard_run(id).await?,
@@ -82,6 +80,15 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let job = follow::follow(&client, job).await?;
     context.report(&job, views::jobs::summary)?;
     Ok(follow::exit([&job].into_iter().filter(|job| job.state != JobState::Cancelled)))
+}
+
+fn print_patch(report: &RunReport) -> Outcome {
+    terminal::print_exactly(report.patch.as_deref().unwrap_or_default())?;
+    if report.patch_is_cut {
+        let warning = "The patch is cut short. Its branch has the whole change";
+        terminal::note(&Tone::Warning.paint(warning));
+    }
+    Ok(Exit::Success)
 }
 
 pub async fn run_one(

@@ -143,7 +143,7 @@ impl<'a> Harvest<'a> {
                 return true;
             }
             folder = without_dots(&folder.join(next)).into();
-            !starts_at_home(next) && (self.locate)(&folder).is_some()
+            !is_unknown_folder(next) && (self.locate)(&folder).is_some()
         })
     }
 
@@ -192,6 +192,12 @@ fn of_command(used: &ToolUse<'_>, line: &CommandLine) -> Vec<Happening> {
 /// A shorthand for the home folder is no name in the project.
 fn starts_at_home(path: &str) -> bool {
     ["~", "$HOME", "${HOME}"].iter().any(|shorthand| path.starts_with(shorthand))
+}
+
+/// Only the shell knew where it led, unless it asked git, as for the top of the repository.
+fn is_unknown_folder(folder: &str) -> bool {
+    let is_expanded = folder.starts_with(['$', '`']) && !folder.starts_with("$(git");
+    folder == "-" || is_expanded || starts_at_home(folder)
 }
 
 fn without_dots(path: &Path) -> PathBuf {

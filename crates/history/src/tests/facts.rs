@@ -172,6 +172,7 @@ fn a_command_that_leaves_the_project_gives_no_fact() {
             "cd ../vault && pytest",
             "cd ~/vault; pytest",
             "cd \"$HOME/vault\" && pytest",
+            "cd $VAULT && pytest",
             "git -C /vault commit",
         ] {
             assert_eq!(facts(command), idle, "{format:?}: {command}");

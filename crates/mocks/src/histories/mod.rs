@@ -7,6 +7,8 @@ mod codex;
 mod gemini;
 mod opencode;
 
+pub use opencode::SCHEMA as OPENCODE_TABLES;
+
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use super::{Recorder, Step};
 
-const SCHEMA: &str = "
+pub const SCHEMA: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS project (id text PRIMARY KEY, worktree text NOT NULL,

@@ -1,6 +1,7 @@
 //! A Maven repository's metadata, which has neither yanks nor deprecation.
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::xml::is_nested_too_deep;
 use roxmltree::Document;
 
 use super::Listing;
@@ -21,6 +22,9 @@ pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>
 
 /// `release` is only one more candidate, since it can be a milestone.
 fn versions(xml: &str) -> Option<Vec<String>> {
+    if is_nested_too_deep(xml) {
+        return None;
+    }
     let document = Document::parse(xml.trim_start()).ok()?;
     let root = Some(document.root_element()).filter(|root| root.has_tag_name("metadata"))?;
     let versions =

@@ -225,3 +225,11 @@ async fn deps_dev_answers_for_a_registry_without_an_address() {
         assert_eq!(services.release(ecosystem, "unknown").await, Ok(None));
     }
 }
+
+#[tokio::test]
+async fn metadata_that_is_nested_without_end_is_a_bad_reply() {
+    let mocks = Mocks::start();
+    mocks.fail(Maven, Fault::Body("<metadata>".repeat(100_000)));
+    let failure = pass(&mocks).release(Maven, name(Maven)).await.unwrap_err();
+    assert_eq!(failure.kind, LookupFailureKind::BadReply);
+}

@@ -5,7 +5,7 @@ use hangar_catalog::indexes;
 use super::READER;
 use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::{HashMap, address, workspace};
-use crate::files::ProjectFiles;
+use crate::files::{File, ProjectFiles};
 use crate::relative;
 
 #[derive(Default)]
@@ -41,24 +41,25 @@ impl Settings {
             settings.manager =
                 READER.locks.iter().map(|it| it.manager).find(|it| Some(*it) == asked);
         }
+        settings.add_tools(files, |name| files.get(&relative::join(folder, name)).cloned());
+        settings
+    }
+
+    fn add_tools(&mut self, files: &ProjectFiles, find: impl Fn(&str) -> Option<File>) {
         let mut read = |name, syntax, manager, take: fn(&mut Self, &Node<'_>)| {
-            if let Some(file) = files.get(&relative::join(folder, name)) {
-                settings.likely_manager = Some(manager);
-                let read =
-                    workspace::read_tree(files, file, syntax, |tree| take(&mut settings, tree));
+            if let Some(file) = find(name) {
+                self.likely_manager = Some(manager);
+                let read = workspace::read_tree(files, &file, syntax, |tree| take(self, tree));
                 // What cannot be read may name a private registry.
-                settings.private.extend(read.is_none().then(|| "*".to_owned()));
+                self.private.extend(read.is_none().then(|| "*".to_owned()));
             }
         };
         read("bunfig.toml", Syntax::Toml, "bun", Self::add_bun);
         read(".yarnrc.yml", Syntax::Yaml, "yarn", Self::add_yarn);
         read("pnpm-workspace.yaml", Syntax::Yaml, "pnpm", Self::add_pnpm);
         for name in [".npmrc", ".yarnrc"] {
-            let text =
-                files.get(&relative::join(folder, name)).and_then(|file| files.read_text(file));
-            settings.add_rc(&text.unwrap_or_default());
+            self.add_rc(&find(name).and_then(|file| files.read_text(&file)).unwrap_or_default());
         }
-        settings
     }
 
     /// The range that `catalog:` or `catalog:name` stands for.
@@ -127,14 +128,13 @@ impl Settings {
     }
 }
 
-/// Globs for the private names of the workspace at `root`, whose .npmrc git often ignores.
+/// Globs for the private names of the workspace at `root`, whose settings git may ignore for their keys.
 pub fn private_names<'a>(
     files: &ProjectFiles,
     root: &str,
     above: impl Iterator<Item = &'a Settings>,
 ) -> Vec<String> {
     let mut own = Settings::default();
-    let text = files.probe(&relative::join(root, ".npmrc")).and_then(|file| files.read_text(&file));
-    own.add_rc(&text.unwrap_or_default());
+    own.add_tools(files, |name| files.probe(&relative::join(root, name)));
     above.flat_map(|settings| settings.private.iter().cloned()).chain(own.private).collect()
 }

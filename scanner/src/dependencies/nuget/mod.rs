@@ -96,8 +96,8 @@ fn listed(file: &File, root: Node<'_, '_>) -> Member {
 /// What the folder's nuget.config takes from other sources than the public one.
 fn private_names(files: &ProjectFiles, folder: &str) -> PrivateNames {
     let spellings = ["nuget.config", "NuGet.config", "NuGet.Config", "Nuget.config"];
-    let file = spellings.iter().find_map(|name| files.get(&relative::join(folder, name)));
-    let read = |file| files.read_xml(file, configured_names);
+    let file = spellings.iter().find_map(|name| files.probe(&relative::join(folder, name)));
+    let read = |file| files.read_xml(&file, configured_names);
     file.map(|file| read(file).unwrap_or_else(|| PrivateNames::all_if(true))).unwrap_or_default()
 }
 

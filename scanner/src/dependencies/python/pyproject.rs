@@ -120,11 +120,11 @@ pub fn place<'n>(entry: &'n Node<'_>) -> Option<(DependencySource, Option<&'n st
 
 /// Whether any package of the workspace at `root` may come from an index that is not public.
 pub fn has_private_index(files: &ProjectFiles, root: &str, tree: &Node<'_>) -> bool {
-    let uv_toml = files.get(&relative::join(root, "uv.toml"));
+    let uv_toml = files.probe(&relative::join(root, "uv.toml"));
     uv_has_private_index(&tree["tool"]["uv"])
         || ["poetry", "pdm"].iter().any(|tool| lists_private_index(&tree["tool"][*tool]["source"]))
         || uv_toml.is_some_and(|file| {
-            workspace::read_tree(files, file, Syntax::Toml, uv_has_private_index).unwrap_or(true)
+            workspace::read_tree(files, &file, Syntax::Toml, uv_has_private_index).unwrap_or(true)
         })
 }
 

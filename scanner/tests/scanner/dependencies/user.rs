@@ -104,6 +104,27 @@ fn each_tools_settings_are_read_from_each_systems_place() {
 }
 
 #[test]
+fn settings_that_git_ignores_still_keep_names_private() {
+    let nuget = r#"<configuration><packageSources><add key="a" value="https://ours.lan"/>
+        </packageSources></configuration>"#;
+    let cargo = "[source]\ncrates-io.replace-with = 'a'\na.registry = 'https://ours.lan'";
+    for (file, text, names) in [
+        (".cargo/config.toml", cargo, "crab"),
+        ("uv.toml", "index-url = 'https://ours.lan'", "kelp"),
+        (".yarnrc.yml", "npmScopes: {team: {npmRegistryServer: 'https://ours.lan'}}", "@team/tide"),
+        ("nuget.config", nuget, "Cod Team.Ray"),
+    ] {
+        let sandbox = sandbox();
+        let app = sandbox.code.folder("app");
+        app.write("pyproject.toml", "[project]\nname = 'app'\ndependencies = ['kelp==1.0']");
+        app.write(".gitignore", file);
+        app.write(file, text);
+        app.git("init");
+        assert_eq!(private(&scan(&sandbox)), names, "{file}");
+    }
+}
+
+#[test]
 fn a_project_may_replace_the_registry_in_cargos_older_file() {
     let sandbox = sandbox();
     let text = "[source]\ncrates-io.replace-with = 'a'\na.registry = 'https://ours.lan'";

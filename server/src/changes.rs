@@ -88,14 +88,21 @@ impl Wait {
 
 /// Call once the change is committed.
 pub async fn announce(server: &Server, db: &impl Sql, changed: Changed) -> ApiResult<()> {
+    record(db, changed).await?;
+    if changed != Changed::Nothing {
+        server.waiters.0.send_modify(|_| ());
+    }
+    Ok(())
+}
+
+/// The same for what is frequent and no worker's business: it is found at the next recheck.
+pub async fn record(db: &impl Sql, changed: Changed) -> ApiResult<()> {
     let advance = match changed {
         Changed::Nothing => return Ok(()),
         Changed::Machines => "SELECT nextval('machines_revision')",
         Changed::Everything => "SELECT nextval('catalog_revision'), nextval('machines_revision')",
     };
-    db.rows(advance, &[]).await?;
-    server.waiters.0.send_modify(|_| ());
-    Ok(())
+    Ok(db.rows(advance, &[]).await.map(drop)?)
 }
 
 /// The middleware that announces what each request changed.

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tokio_postgres::types::Json;
 
-use super::stored::{self, StoredCheckout, StoredProject};
+use super::stored::{self, StoredCheckout, StoredProject, Tallying};
 use super::{risks, search};
 use crate::database::sql::{Columns, Param, Sql};
 use crate::http::error::ApiResult;
@@ -37,20 +37,21 @@ pub struct Card {
 
 /// An excluded or merged project loses its listing, and so leaves all that is read through one.
 pub async fn refresh(transaction: &Transaction<'_>, project_id: i64) -> ApiResult<()> {
-    refresh_and_load(transaction, project_id).await.map(drop)
+    refresh_and_load(transaction, project_id, Tallying::Anew).await.map(drop)
 }
 
 /// The same, and gives the project unless it has lost its listing.
 pub async fn refresh_and_load(
     transaction: &Transaction<'_>,
     project_id: i64,
+    tallying: Tallying,
 ) -> ApiResult<Option<StoredProject>> {
     let lock = "SELECT excluded_at IS NULL AND merged_into IS NULL FROM projects WHERE id = $1 FOR NO KEY UPDATE";
     if !transaction.value::<bool>(lock, &[&project_id]).await? {
         transaction.run("DELETE FROM listings WHERE project_id = $1", &[&project_id]).await?;
         return Ok(None);
     }
-    let project = StoredProject::load(transaction, project_id, None).await?;
+    let project = StoredProject::load_with(transaction, project_id, None, tallying).await?;
     let (slug, facts, live) = (&project.slug, &project.shown, project.live());
     let present: Vec<&StoredCheckout> =
         project.checkouts.iter().filter(|checkout| checkout.is_present()).collect();

@@ -57,6 +57,14 @@ pub struct StoredCheckout {
     icon_version: Option<String>,
 }
 
+/// Where a project's [`PackageTally`] comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tallying {
+    Anew,
+    /// Its listing, if that is of the same packages. A look-up reaches it only once it has ended.
+    AsListed,
+}
+
 impl StoredProject {
     /// Without a `live_checkout_id`, the live checkout is chosen anew.
     pub async fn load(
@@ -64,10 +72,20 @@ impl StoredProject {
         project_id: i64,
         live_checkout_id: Option<i64>,
     ) -> ApiResult<Self> {
+        Self::load_with(db, project_id, live_checkout_id, Tallying::Anew).await
+    }
+
+    pub async fn load_with(
+        db: &impl Sql,
+        project_id: i64,
+        live_checkout_id: Option<i64>,
+        tallying: Tallying,
+    ) -> ApiResult<Self> {
         let project = "
-            SELECT slug, created_at, favourite, hidden, coalesce(corrections, '{}') AS corrections, icon_version,
-                   (SELECT live_checkout_id FROM listings WHERE project_id = $1) AS was_live
-            FROM projects LEFT JOIN corrections ON project_id = id WHERE id = $1";
+            SELECT projects.slug, created_at, projects.favourite, projects.hidden, coalesce(corrections, '{}') AS corrections,
+                   icon_version, live_checkout_id AS was_live, dependencies_hash, packages
+            FROM projects LEFT JOIN corrections ON corrections.project_id = id LEFT JOIN listings ON listings.project_id = id
+            WHERE id = $1";
         let checkouts = format!("
             SELECT own.id, machines.name AS machine, os, own.scanned_at, own.missing_since, own.facts, icons.version, own.dependencies_hash,
                    projects.slug AS live_slug, live.path AS live_path, likeness,
@@ -114,7 +132,12 @@ impl StoredProject {
         let live = &checkouts[0];
         let corrections = row.json("corrections")?;
         let mut shown = live.facts.clone();
-        let packages = tally::read(db, live.id).await?;
+        let is_listed = was_live == Some(live.id)
+            && row.try_get::<_, &[u8]>("dependencies_hash")? == live.dependencies_hash;
+        let packages = match tallying {
+            Tallying::AsListed if is_listed => row.json("packages")?,
+            _ => tally::read(db, live.id).await?,
+        };
         shown.health = health::assess_with(&shown, packages, now);
         shown.origin = origin::judge(&Lineage::from(&shown), &owner);
         corrections::apply(&mut shown, &corrections, live.os);

@@ -4,8 +4,10 @@
 //! transaction mode. [`plans`] tells of the exception.
 
 use std::fmt::Debug;
+use std::pin::pin;
 
 use deadpool_postgres::{Object, StatementCache, Transaction};
+use futures_util::TryStreamExt;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
@@ -112,6 +114,21 @@ pub(crate) trait Sql: Sync {
             Some(statement) => self.client().query(&statement, &values(params)).await,
             None => self.client().query_typed(query, &typed(params)).await,
         }
+    }
+
+    /// For many rows: each is dropped once it is read.
+    async fn read_each<T, E: From<Error>>(
+        &self,
+        query: &str,
+        params: &[&dyn Param],
+        read: impl Fn(&Row) -> Result<T, E>,
+    ) -> Result<Vec<T>, E> {
+        let mut rows = pin!(self.client().query_typed_raw(query, typed(params)).await?);
+        let mut all = Vec::new();
+        while let Some(row) = rows.try_next().await? {
+            all.push(read(&row)?);
+        }
+        Ok(all)
     }
 
     async fn row(&self, query: &str, params: &[&dyn Param]) -> Result<Option<Row>, Error> {

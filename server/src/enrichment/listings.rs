@@ -29,7 +29,7 @@ pub async fn covered(db: &impl Sql, scope: Scope) -> ApiResult<Vec<Covered>> {
             new_hash: row.try_get("new_hash")?,
         })
     };
-    db.rows(query, &[&(scope != Scope::Changed)]).await?.iter().map(read).collect()
+    db.read_each(query, &[&(scope != Scope::Changed)], read).await
 }
 
 /// Each project has a transaction of its own, so that no ingest waits for more than one.

@@ -39,7 +39,7 @@ pub async fn due(db: &impl Sql, checkouts: &Vec<i64>, scope: Scope) -> ApiResult
             name: row.try_get("name")?,
         })
     };
-    db.rows(&query, &[checkouts, &(scope == Scope::Forced)]).await?.iter().map(read).collect()
+    db.read_each(&query, &[checkouts, &(scope == Scope::Forced)], read).await
 }
 
 pub async fn look_up(

@@ -34,7 +34,7 @@ pub async fn due(db: &impl Sql, checkouts: &Vec<i64>, scope: Scope) -> ApiResult
         };
         Ok(Due { package_id: row.try_get("package_id")?, version })
     };
-    db.rows(&query, &[checkouts]).await?.iter().map(read).collect()
+    db.read_each(&query, &[checkouts], read).await
 }
 
 pub async fn look_up(

@@ -16,7 +16,7 @@ use super::{Source, placement};
 use crate::brief::log::{self, Before};
 use crate::capture::credits;
 use crate::catalog::icon::Image;
-use crate::catalog::stored::{self, IS_ADMITTED};
+use crate::catalog::stored::{self, IS_ADMITTED, Tallying};
 use crate::catalog::{listing, risks};
 use crate::database::sql::{Columns, Lock, Param, Sql};
 use crate::dependencies;
@@ -182,10 +182,11 @@ async fn write(
         stored::lock(transaction, project_id),
     )?;
     credits::settle(transaction, project_id).await?;
-    let packages = match listing::refresh_and_load(transaction, project_id).await? {
-        Some(project) if project.live().id == checkout_id => project.packages,
-        _ => tally::read(transaction, checkout_id).await?,
-    };
+    let packages =
+        match listing::refresh_and_load(transaction, project_id, Tallying::AsListed).await? {
+            Some(project) if project.live().id == checkout_id => project.packages,
+            _ => tally::read(transaction, checkout_id).await?,
+        };
     // Under the project's lock, so that two machines which bring one commit agree on its time.
     let commits = async {
         match &facts.git {

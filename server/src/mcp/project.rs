@@ -71,8 +71,8 @@ impl<D: Sql> Finder<'_, D> {
     async fn by_path(&self, path: &str) -> ApiResult<Vec<Located>> {
         let is_windows = !path.starts_with('/');
         let (above, fold) = (paths::folders_above(path), if is_windows { "lower" } else { "" });
-        let folders =
-            if is_windows { "array(SELECT lower(unnest($1) COLLATE \"C\"))" } else { "$1" };
+        // A subquery hides their number from the planner, which would otherwise plan each call anew.
+        let folders = format!("array(SELECT {fold}(unnest($1) COLLATE \"C\"))");
         for (folder, scope) in [("path", "true"), (ROOT, "inner_path <> ''")] {
             let condition =
                 format!("{fold}({folder}) = ANY ({folders}) AND {scope} AND displacement = 0");

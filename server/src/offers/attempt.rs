@@ -37,7 +37,7 @@ impl Drop for Outgoing {
             let db = server.database.connection().await?;
             let update = "UPDATE offers SET attempt = $2, latency_ms = $3 WHERE id = $1";
             db.run(update, &[&id, &attempt.to_string(), &latency_ms]).await?;
-            changes::announce(&server, &db, Changed::Machines).await
+            changes::record(&db, Changed::Machines).await
         };
         if let Ok(runtime) = tokio::runtime::Handle::try_current() {
             runtime.spawn(plans::keeping(record));

@@ -34,9 +34,10 @@ pub async fn list_packages(
 ) -> ApiResult<Json<Page<CatalogPackage>>> {
     let mut conditions = filters(&query);
     let db = server.database.connection().await?;
-    // The planner keeps a join that no condition needs, and the count then takes six times as long.
-    let counted = if conditions.is_empty() { "package_uses" } else { FROM };
-    let total = db.count(counted, &conditions).await?;
+    let total = match conditions.is_empty() {
+        true => db.value("SELECT used_packages FROM enrichment", &[]).await?,
+        false => db.count("package_uses JOIN packages ON id = package_id", &conditions).await?,
+    };
 
     let sort = query.sort.unwrap_or(PackageSort::Projects);
     let mut rank = match sort {

@@ -74,8 +74,7 @@ pub async fn keep_counted(server: Server) {
 
 async fn count_if_changed(server: &Server, counted_revision: &AtomicI64) -> ApiResult<()> {
     let mut db = server.database.connection().await?;
-    let revision =
-        db.value("SELECT last_value + is_called::int FROM catalog_revision", &[]).await?;
+    let revision = db.value(&format!("SELECT {}", changes::CATALOG_REVISION), &[]).await?;
     if counted_revision.load(Ordering::Relaxed) != revision && count(&mut db).await? {
         changes::announce(server, &db, Changed::Everything).await?;
     }
@@ -115,7 +114,8 @@ pub async fn count(db: &mut Object) -> ApiResult<bool> {
              versions = excluded.versions, projects_by_version = excluded.projects_by_version"
     );
     transaction.run(&write_differences, &[]).await?;
-    transaction.run("UPDATE enrichment SET counted_from = $1", &[&new_mark]).await?;
+    let note = "UPDATE enrichment SET counted_from = $1, used_packages = (SELECT count(*) FROM package_uses)";
+    transaction.run(note, &[&new_mark]).await?;
     transaction.commit().await?;
     Ok(true)
 }

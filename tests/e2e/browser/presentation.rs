@@ -261,3 +261,20 @@ async fn a_failure_is_explained_and_can_be_retried() {
     browser.sees("h1", "oven-timer").await;
     browser.finish().await;
 }
+
+#[tokio::test]
+async fn a_drag_out_of_a_dialog_keeps_it_open_and_a_click_beside_it_does_not() {
+    let server = TestServer::start().await;
+    let browser = signed_in(&server, "operator").await;
+    browser.click("#open-palette").await;
+    browser.fill("dialog input", "half typed").await;
+    let field = browser.find("dialog input").await;
+    let drag = browser.driver.action_chain().click_and_hold_element(&field).move_to(2, 2).release();
+    drag.perform().await.unwrap();
+    browser.press(" on").await;
+    browser.has("document.querySelector('dialog input').value.endsWith(' on')", json!(true)).await;
+
+    browser.driver.action_chain().move_to(2, 2).click().perform().await.unwrap();
+    browser.lists("dialog input", &[]).await;
+    browser.finish().await;
+}

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::Call;
-use crate::catalog::stored::StoredProject;
+use crate::catalog::stored::{StoredProject, Tallying};
 use crate::database::sql::{Columns, Sql};
 use crate::dependencies::IS_PUBLIC;
 use crate::http::error::ApiResult;
@@ -32,7 +32,7 @@ pub async fn brief(call: &mut Call<'_>) -> ApiResult<String> {
 
     // Sent together, so that the database's distance is paid for once and not for each.
     let (project, visit, tasks, vulnerabilities, outdated, is_watched, updates) = tokio::try_join!(
-        StoredProject::load(db, family.id, Some(located.live_checkout_id)),
+        StoredProject::load_with(db, family.id, Some(located.live_checkout_id), Tallying::AsListed),
         journal::visit(db, family, agent.id),
         tasks::first(db, Some(family), false, None, MOST_TASKS),
         vulnerabilities(db, located.live_checkout_id),

@@ -1,7 +1,7 @@
 //! What holds on every screen: language, theme, width, foreign text and failure.
 
 use hangar_mocks::histories::{Format, Recorder, Step};
-use hangar_tests::TestWorker;
+use hangar_tests::{TestServer, TestWorker};
 use serde_json::json;
 
 use super::{Browser, serve, signed_in, three_projects};

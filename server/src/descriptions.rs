@@ -148,7 +148,7 @@ pub async fn of_project(db: &impl Sql, project_id: i64) -> ApiResult<Vec<ModelDe
     let select = "SELECT * FROM model_descriptions WHERE project_id = $1 ORDER BY written_at DESC";
     let description = |row: &Row| {
         Ok(ModelDescription {
-            language: row.try_get::<_, &str>("language")?.parse()?,
+            language: row.word("language")?,
             text: row.try_get("body")?,
             model: row.try_get("model")?,
             written_at: row.try_get("written_at")?,

@@ -11,7 +11,7 @@ use super::tokens::IN_FORCE;
 use super::visitor::Visitor;
 use super::{cookie, secret};
 use crate::database::plans;
-use crate::database::sql::{Param, Sql};
+use crate::database::sql::{Columns, Param, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::{Server, audit, machines};
 
@@ -125,7 +125,7 @@ async fn find_session(
     if row.try_get("is_idle")? {
         db.run("UPDATE tokens SET last_used_at = now() WHERE id = $1", &[&token_id]).await?;
     }
-    let role = row.try_get::<_, &str>("role")?.parse()?;
+    let role = row.word("role")?;
     Ok(Some(Session {
         token_id,
         label: row.try_get("label")?,

@@ -15,7 +15,7 @@ use super::attempts::Attempt;
 use super::tokens::{self, IN_FORCE};
 use super::visitor::Visitor;
 use super::{Operator, SIGNIN_LINK_LIFETIME, agent_keys, secret};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, checked_name};
 use crate::{Database, Server, machines};
@@ -134,7 +134,7 @@ async fn spend(transaction: &Transaction<'_>, code: &Secret) -> ApiResult<Grant>
     };
     let row = transaction.row(statement, &[&secret::code_hash(code)]).await?;
     let row = row.ok_or_else(|| refused("The code is unknown, used or expired"))?;
-    match row.try_get::<_, &str>("role")?.parse()? {
+    match row.word("role")? {
         Role::Machine => Ok(Grant {
             is_operator: false,
             is_personal: row.try_get("is_personal")?,

@@ -14,7 +14,7 @@ use super::caller::{Caller, cross_site, is_cross_site};
 use super::cookie::{self, SESSION_LIFETIME};
 use super::visitor::Visitor;
 use super::{Operator, secret};
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 use crate::{Database, Server};
@@ -101,7 +101,7 @@ pub async fn sign_in(
             "Run `hangar signin` for a new one",
         ));
     };
-    let role: Role = spent.try_get::<_, &str>("role")?.parse()?;
+    let role: Role = spent.word("role")?;
     let label = format!("browser-{}", secret::random_text::<6>()?.to_lowercase());
     let expires_at = Timestamp::now() + SESSION_LIFETIME;
     let insert =

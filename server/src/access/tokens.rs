@@ -10,7 +10,7 @@ use hangar_api::refusal::RefusalCode;
 use tokio_postgres::Row;
 
 use super::{Caller, Operator, agent_keys, secret};
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path, checked_name};
 use crate::{Database, Server, machines};
@@ -65,7 +65,7 @@ fn token_info(row: &Row) -> ApiResult<TokenInfo> {
     Ok(TokenInfo {
         id: row.try_get("id")?,
         label: row.try_get("label")?,
-        role: row.try_get::<_, &str>("role")?.parse()?,
+        role: row.word("role")?,
         machine: row.try_get("machine")?,
         browser: row.try_get("browser")?,
         device: row.try_get("device")?,

@@ -96,7 +96,7 @@ fn package(id: i32, found: &[Row]) -> ApiResult<VulnerablePackage> {
 
 fn exposure(row: &Row) -> ApiResult<Exposure> {
     Ok(Exposure {
-        ecosystem: row.try_get::<_, &str>("ecosystem")?.parse()?,
+        ecosystem: row.word("ecosystem")?,
         name: row.try_get("name")?,
         latest: row.try_get("latest")?,
         version: row.try_get("version")?,

@@ -8,7 +8,7 @@ use hangar_api::refusal::RefusalCode;
 use hangar_memory::consent::{self, Allowed, Setting};
 use jiff::Timestamp;
 
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
 #[derive(Default)]
@@ -36,16 +36,16 @@ impl Consents {
             consents.floors.insert(row.try_get("project_id")?, row.try_get("at")?);
         }
         for row in sources {
-            let agent = row.try_get::<_, &str>("agent")?.parse()?;
+            let agent = row.word("agent")?;
             consents.sources.insert(agent, row.try_get("allowed_at")?);
         }
         for row in settings {
             let project: Option<i64> = row.try_get("project_id")?;
             let notice =
                 row.try_get::<_, Option<i16>>("notice")?.map(|it| it.try_into().unwrap_or(0));
-            let agent = row.try_get::<_, &str>("agent")?.parse()?;
+            let agent = row.word("agent")?;
             let setting = Setting { project, notice, at: row.try_get("at")? };
-            let grant = row.try_get::<_, &str>("purpose")?.parse()?;
+            let grant = row.word("purpose")?;
             consents.settings.entry((agent, grant)).or_default().push(setting);
             consents.homes.extend(project.zip(row.try_get("home_id")?));
         }

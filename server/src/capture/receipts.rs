@@ -8,7 +8,7 @@ use tokio_postgres::Row;
 
 use super::consents::Consents;
 use crate::access::OwnMachine;
-use crate::database::sql::{Param, Sql};
+use crate::database::sql::{Columns, Param, Sql};
 use crate::http::error::ApiResult;
 
 /// A reception only ever rises, so reading a history again changes nothing.
@@ -45,7 +45,7 @@ pub async fn record(
             None if is_covered => Reception::NotObserved,
             None => continue,
         };
-        if reception > offer.try_get::<_, &str>("reception")?.parse()? {
+        if reception > offer.word("reception")? {
             let raise = "UPDATE offers SET reception = $2, doubt = NULL WHERE serial = $1";
             db.run(raise, &[&serial, &reception.to_string()]).await?;
         }
@@ -77,7 +77,7 @@ fn best_arrival(offer: &Row, sightings: &[Sighting]) -> ApiResult<Option<Arrival
     let (id, unit_hashes): (&str, Vec<String>) =
         (offer.try_get("id")?, offer.try_get("unit_hashes")?);
     let offered = Offered {
-        road: offer.try_get::<_, &str>("road")?.parse()?,
+        road: offer.word("road")?,
         rendered_hash: offer.try_get("rendered_hash")?,
         unit_hashes: &unit_hashes,
     };

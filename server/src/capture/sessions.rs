@@ -59,7 +59,7 @@ fn session(row: &Row) -> ApiResult<CapturedSession> {
     let count = |kind| counts.get(kind).copied().unwrap_or(0);
     Ok(CapturedSession {
         id: row.try_get("id")?,
-        agent: row.try_get::<_, &str>("agent")?.parse()?,
+        agent: row.word("agent")?,
         version: row.try_get("version")?,
         machine: row.try_get("machine")?,
         project: authorship::project_name(row)?,

@@ -164,10 +164,10 @@ fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
             .map(str::parse)
             .collect::<Result<_, _>>()?,
         health: row.try_get::<_, Option<i32>>("health")?.map(|score| score as u8),
-        origin: row.try_get::<_, &str>("origin")?.parse()?,
+        origin: row.word("origin")?,
         copies: card.copies,
         is_copy: row.try_get("is_copy")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         touched_at: row.try_get("touched_at")?,
         languages: row.try_get("languages")?,
         commits: row.optional_count("commits")?,
@@ -177,7 +177,7 @@ fn project_card(row: &Row, now: Timestamp) -> ApiResult<ProjectCard> {
             .map(|(id, commits)| AgentCommits { id, commits: commits as u32 })
             .collect(),
         pulse: pulse.map(|weeks| weeks.commits),
-        backup: row.try_get::<_, &str>("backup")?.parse()?,
+        backup: row.word("backup")?,
         risk: card.risk,
         problems: card.problems,
         packages: row.json("packages")?,

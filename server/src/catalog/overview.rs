@@ -34,9 +34,7 @@ pub async fn get_overview(_: Reader, State(server): State<Server>) -> ApiResult<
     );
     for row in db.rows(&by_state, &dates.params()).await? {
         let projects = row.count("projects")?;
-        overview
-            .states
-            .push(StateTotal { state: row.try_get::<_, &str>("state")?.parse()?, projects });
+        overview.states.push(StateTotal { state: row.word("state")?, projects });
         overview.projects += projects;
         overview.foreign += row.count("foreign")?;
         overview.favourites += row.count("favourites")?;

@@ -183,7 +183,7 @@ impl StoredCheckout {
         Ok(Self {
             id: row.try_get("id")?,
             machine: row.try_get("machine")?,
-            os: row.try_get::<_, &str>("os")?.parse()?,
+            os: row.word("os")?,
             scanned_at: row.try_get("scanned_at")?,
             missing_since: row.try_get("missing_since")?,
             copy_of,

@@ -28,8 +28,8 @@ pub const OBSERVATION_COLUMNS: &str = "
 pub fn observation(row: &Row) -> ApiResult<Observation> {
     Ok(Observation {
         finding: CheckFinding {
-            result: row.try_get::<_, &str>("result")?.parse()?,
-            reason: row.try_get::<_, &str>("reason")?.parse()?,
+            result: row.word("result")?,
+            reason: row.word("reason")?,
             found: row.try_get("found")?,
         },
         unit_revision: row.count("unit_revision")?,

@@ -32,7 +32,7 @@ pub fn read(row: &Row) -> ApiResult<Check> {
         unit: row.try_get("unit_id")?,
         number: row.count("number")?,
         revision: row.count("revision")?,
-        purpose: row.try_get::<_, &str>("purpose")?.parse()?,
+        purpose: row.word("purpose")?,
         expect: row.json("expect").unwrap_or(Expectation::Other),
         automatic: row.try_get("is_automatic")?,
         muted: row.try_get("is_muted")?,

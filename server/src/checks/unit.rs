@@ -41,7 +41,7 @@ impl CheckedUnit {
         let Some(row) = db.row(&select, &[&id]).await? else { return Ok(None) };
         Ok(Some(Self {
             id: id.to_owned(),
-            kind: row.try_get::<_, &str>("kind")?.parse()?,
+            kind: row.word("kind")?,
             revision: row.count("revision")?,
             state: row.try_get("state")?,
             scope: row.try_get("scope")?,

@@ -35,7 +35,7 @@ pub fn read(row: &Row) -> ApiResult<Commitment> {
     let mut commitment = Commitment {
         id: row.try_get("id")?,
         revision: row.count("revision")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         text: row.try_get("text")?,
         conditions: row.try_get("conditions")?,
         project: authorship::project_name(row)?,

@@ -15,7 +15,7 @@ use crate::Server;
 use crate::access::Reader;
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
 use crate::capture::Consents;
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
@@ -33,11 +33,11 @@ fn from() -> String {
 fn read(row: &Row) -> ApiResult<Observation> {
     Ok(Observation {
         id: row.try_get("id")?,
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         referent: row.try_get("referent")?,
         topic: row.try_get("topic")?,
         quotes: row.try_get("quotes")?,
-        agent: row.try_get::<_, &str>("agent")?.parse()?,
+        agent: row.word("agent")?,
         session: row.try_get("source")?,
         project: authorship::project_name(row)?,
         at: row.try_get("at")?,

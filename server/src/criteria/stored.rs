@@ -67,7 +67,7 @@ impl StoredCriterion {
         let criterion = Criterion {
             id: row.try_get("id")?,
             revision: row.count("revision")?,
-            state: row.try_get::<_, &str>("state")?.parse()?,
+            state: row.word("state")?,
             served: row.try_get("is_served")?,
             unverified: false,
             text: row.try_get("text")?,
@@ -75,7 +75,7 @@ impl StoredCriterion {
             project: home_id.map(|_| authorship::project_name(row)).transpose()?,
             predicates: checks::stored_predicates(row),
             checks: row.count("checks")?,
-            authority: row.try_get::<_, &str>("authority")?.parse()?,
+            authority: row.word("authority")?,
             replaces: row.try_get("replaces")?,
             successor: row.try_get("successor")?,
             doubted_on: row.try_get("doubted_on")?,

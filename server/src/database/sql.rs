@@ -5,16 +5,19 @@
 
 use std::fmt::Debug;
 use std::pin::pin;
+use std::str::FromStr;
 
 use deadpool_postgres::{Object, StatementCache, Transaction};
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
+use strum::ParseError;
 use tokio_postgres::types::{FromSqlOwned, Json, ToSql, Type};
 use tokio_postgres::{Client, Error, Row, Statement};
 
 use super::plans;
+use crate::http::error::ApiResult;
 
 /// A Rust type that always travels as one PostgreSQL type.
 pub trait Typed {
@@ -287,6 +290,9 @@ pub trait Columns {
         &self,
         column: &str,
     ) -> Result<Option<T>, Error>;
+    /// A `text` that names one variant of an enum.
+    fn word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<T>;
+    fn optional_word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<Option<T>>;
 }
 
 impl Columns for Row {
@@ -309,5 +315,13 @@ impl Columns for Row {
         column: &str,
     ) -> Result<Option<T>, Error> {
         Ok(self.try_get::<_, Option<Json<T>>>(column)?.map(|json| json.0))
+    }
+
+    fn word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<T> {
+        Ok(self.try_get::<_, &str>(column)?.parse()?)
+    }
+
+    fn optional_word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<Option<T>> {
+        Ok(self.try_get::<_, Option<&str>>(column)?.map(str::parse).transpose()?)
     }
 }

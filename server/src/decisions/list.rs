@@ -73,7 +73,7 @@ pub async fn get_decision(
 fn revision(row: &Row) -> ApiResult<DecisionRevision> {
     Ok(DecisionRevision {
         revision: row.count("revision")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         decided_by: row.try_get("decided_by")?,
         at: row.try_get("at")?,
     })

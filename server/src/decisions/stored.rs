@@ -45,7 +45,7 @@ impl StoredDecision {
     pub fn read(row: &Row) -> ApiResult<Self> {
         let project_id: Option<i64> = row.try_get("project_id")?;
         let valid_until: Option<Date> = row.try_get("valid_until")?;
-        let state = row.try_get::<_, &str>("state")?.parse()?;
+        let state = row.word("state")?;
         let is_active = state == DecisionState::Active;
         let decision = Decision {
             id: row.try_get("id")?,
@@ -60,7 +60,7 @@ impl StoredDecision {
             expired: valid_until.is_some_and(is_past),
             unverified: false,
             conflict: is_active && row.try_get("is_conflicting")?,
-            authority: row.try_get::<_, &str>("authority")?.parse()?,
+            authority: row.word("authority")?,
             decided_by: row.try_get("decided_by")?,
             successor: row.try_get("successor")?,
             created_at: row.try_get("created_at")?,

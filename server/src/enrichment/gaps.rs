@@ -5,7 +5,7 @@ use hangar_catalog::versions;
 use serde_json::json;
 use tokio_postgres::types::Json;
 
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 
 /// How many are held in memory at once.
@@ -24,7 +24,7 @@ async fn settle_some(transaction: &Transaction<'_>) -> ApiResult<u64> {
         WHERE gap_pending LIMIT $1";
     let mut settled = Vec::new();
     for row in transaction.rows(pending, &[&BATCH]).await? {
-        let ecosystem = row.try_get::<_, &str>("ecosystem")?.parse()?;
+        let ecosystem = row.word("ecosystem")?;
         let (version, latest): (&str, Option<&str>) =
             (row.try_get("version")?, row.try_get("latest")?);
         settled.push(json!({

@@ -1,6 +1,6 @@
 //! The names that the owner has said are private, whatever the projects' files say.
 
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::ApiResult;
 use crate::{Database, Server};
 
@@ -17,7 +17,7 @@ pub async fn mark(server: &Server) -> ApiResult<()> {
     let db = server.database.connection().await?;
     let mut private: Vec<i32> = Vec::new();
     for row in db.rows("SELECT id, ecosystem, name FROM packages", &[]).await? {
-        let ecosystem = row.try_get::<_, &str>("ecosystem")?.parse()?;
+        let ecosystem = row.word("ecosystem")?;
         if server.lookups.is_private(ecosystem, row.try_get("name")?) {
             private.push(row.try_get("id")?);
         }

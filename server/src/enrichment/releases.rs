@@ -10,7 +10,7 @@ use tokio_postgres::types::Json;
 use super::gaps;
 use super::lease::{Lease, Scope};
 use crate::Server;
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::dependencies::IS_PUBLIC;
 use crate::http::error::ApiResult;
 
@@ -34,7 +34,7 @@ pub async fn due(db: &impl Sql, checkouts: &Vec<i64>, scope: Scope) -> ApiResult
     );
     let read = |row: &tokio_postgres::Row| {
         Ok(Due {
-            ecosystem: row.try_get::<_, &str>("ecosystem")?.parse()?,
+            ecosystem: row.word("ecosystem")?,
             id: row.try_get("id")?,
             name: row.try_get("name")?,
         })

@@ -73,8 +73,7 @@ async fn sources(server: &Server, db: &impl Sql) -> ApiResult<Vec<SourceStatus>>
          ORDER BY 1"
     );
     let read = |row: &Row| {
-        let ecosystem: Option<Ecosystem> =
-            row.try_get::<_, Option<&str>>("ecosystem")?.map(str::parse).transpose()?;
+        let ecosystem: Option<Ecosystem> = row.optional_word("ecosystem")?;
         Ok(SourceStatus {
             ecosystem,
             address: match ecosystem {

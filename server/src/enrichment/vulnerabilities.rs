@@ -28,7 +28,7 @@ pub async fn due(db: &impl Sql, checkouts: &Vec<i64>, scope: Scope) -> ApiResult
     );
     let read = |row: &tokio_postgres::Row| {
         let version = PackageVersion {
-            ecosystem: row.try_get::<_, &str>("ecosystem")?.parse()?,
+            ecosystem: row.word("ecosystem")?,
             name: row.try_get("name")?,
             version: row.try_get("version")?,
         };

@@ -35,7 +35,7 @@ pub async fn applied_entries(db: &impl Sql) -> ApiResult<Vec<Entry>> {
     let entry = |row: &tokio_postgres::Row| {
         Ok(Entry {
             id: row.try_get("id")?,
-            action: row.try_get::<_, &str>("action")?.parse()?,
+            action: row.word("action")?,
             target: row.json("target")?,
             items: row.try_get("item_ids")?,
             at: row.try_get("at")?,

@@ -89,7 +89,7 @@ async fn delete(server: &Server, actor: &str, request: DeletionRequest) -> ApiRe
 fn receipt(row: &Row) -> ApiResult<Deletion> {
     Ok(Deletion {
         id: row.try_get("id")?,
-        action: row.try_get::<_, &str>("action")?.parse()?,
+        action: row.word("action")?,
         target: row.json("target")?,
         counts: row.json("counts")?,
         actor: row.try_get("actor")?,

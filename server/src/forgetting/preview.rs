@@ -93,7 +93,7 @@ async fn retained(
     );
     let rows = db.rows(&select, &[ids, &versions, &projects, &first]).await?;
     let item = |row: &tokio_postgres::Row| {
-        let because: Retention = row.try_get::<_, &str>("because")?.parse()?;
+        let because: Retention = row.word("because")?;
         Ok(RetainedItem { item: named_item(row)?, because })
     };
     rows.iter().map(item).collect()

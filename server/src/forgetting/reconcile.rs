@@ -78,7 +78,7 @@ async fn status(
 ) -> ApiResult<JournalStatus> {
     let row = db.row("SELECT * FROM deletion_journal, audit_chain", &[]).await?;
     let row = row.ok_or_else(|| ApiError::internal("`deletion_journal` has no row"))?;
-    let cause = row.try_get::<_, Option<&str>>("quarantine_cause")?.map(str::parse).transpose()?;
+    let cause = row.optional_word("quarantine_cause")?;
     let (since, catalog): (Option<_>, &str) = (row.try_get("quarantined_at")?, row.try_get("id")?);
     let file = server.memory.shelf.state.as_ref().map(|state| JournalFile::new(state, catalog));
     Ok(JournalStatus {

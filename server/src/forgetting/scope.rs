@@ -13,7 +13,7 @@ use tokio_postgres::types::Json;
 use crate::audit::chain;
 use crate::authorship::Family;
 use crate::catalog::slugs;
-use crate::database::sql::{Conditions, Sql};
+use crate::database::sql::{Columns, Conditions, Sql};
 use crate::http::error::{ApiError, ApiResult};
 
 const EXCERPT_CHARS: usize = 100;
@@ -50,7 +50,7 @@ const WITH_DERIVED: &str = "
 
 pub fn named_item(row: &Row) -> ApiResult<NamedItem> {
     Ok(NamedItem {
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         id: row.try_get("id")?,
         excerpt: shorten(&one_line(row.try_get("headline")?), EXCERPT_CHARS),
     })

@@ -60,14 +60,14 @@ pub fn read(row: &Row) -> ApiResult<Incident> {
     Ok(Incident {
         id: row.try_get("id")?,
         unit: UnitRef {
-            kind: row.try_get::<_, &str>("kind")?.parse()?,
+            kind: row.word("kind")?,
             id: row.try_get("unit_id")?,
             revision: observation.unit_revision,
         },
         text: row.try_get("headline")?,
         project: authorship::project_name(row)?,
         check: row.try_get("check_id")?,
-        purpose: row.try_get::<_, &str>("purpose")?.parse()?,
+        purpose: row.word("purpose")?,
         expect: row.json("expect")?,
         observation,
         passes_now: row.try_get("passes_now")?,
@@ -77,7 +77,7 @@ pub fn read(row: &Row) -> ApiResult<Incident> {
             DeliveredBefore::Unknown
         },
         delivery,
-        verdict: row.try_get::<_, Option<&str>>("verdict")?.map(str::parse).transpose()?,
+        verdict: row.optional_word("verdict")?,
         judged_by: row.try_get("judged_by")?,
     })
 }

@@ -119,7 +119,7 @@ fn job(row: &Row) -> ApiResult<Job> {
         machine: row.try_get("machine")?,
         machine_online: row.try_get("is_online")?,
         checkout,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         cancelling: row.try_get("is_cancelling")?,
         attempts: row.count("attempts")?,
         progress: row.optional_json("progress")?,

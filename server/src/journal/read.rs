@@ -31,7 +31,7 @@ fn entry(row: &Row) -> ApiResult<JournalEntry> {
         project: authorship::project_name(row)?,
         agent: agent.ok_or_else(|| ApiError::internal("an entry has no agent"))?,
         session: row.try_get("session_id")?,
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         summary: row.try_get("summary")?,
         details: row.try_get("details")?,
         files: row.try_get("files")?,

@@ -44,7 +44,7 @@ pub async fn load(db: &impl Sql, only: Option<i64>) -> ApiResult<Vec<Machine>> {
     for row in db.rows(&machines, &[&only]).await? {
         let mut machine = Machine {
             name: row.try_get("name")?,
-            os: row.try_get::<_, &str>("os")?.parse()?,
+            os: row.word("os")?,
             last_scan_at: row.try_get("last_scan_at")?,
             checkouts: row.count("checkouts")?,
             roots: Vec::new(),

@@ -15,7 +15,7 @@ use crate::access::Approver;
 use crate::audit::{self, chain};
 use crate::authorship::{self, Family, checked_day};
 use crate::checks::{self, CheckedUnit};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::offers::generation;
 
@@ -256,7 +256,7 @@ impl Ruling<'_> {
             match self.db.row(earlier, &[&note.id, &i64::from(note.revision)]).await? {
                 Some(row) => {
                     stored::set_back(note, &row)?;
-                    note.authority = row.try_get::<_, &str>("authority")?.parse()?;
+                    note.authority = row.word("authority")?;
                     note.successor = row.try_get("successor")?;
                 }
                 None => note.state = NoteState::Discarded,

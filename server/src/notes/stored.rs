@@ -43,7 +43,7 @@ impl StoredNote {
             note: Note {
                 id: row.try_get("id")?,
                 revision: row.count("revision")?,
-                state: row.try_get::<_, &str>("state")?.parse()?,
+                state: row.word("state")?,
                 text: row.try_get("text")?,
                 project: home_id.map(|_| authorship::project_name(row)).transpose()?,
                 everywhere: row.try_get("everywhere")?,
@@ -51,7 +51,7 @@ impl StoredNote {
                 valid_until,
                 expired: valid_until.is_some_and(is_past),
                 unverified: false,
-                authority: row.try_get::<_, &str>("authority")?.parse()?,
+                authority: row.word("authority")?,
                 proposed_by: authorship::agent(row, "agent")?,
                 decided_by: row.try_get("decided_by")?,
                 successor: row.try_get("successor")?,
@@ -156,7 +156,7 @@ pub async fn in_force(db: &impl Sql, family: Option<&Family>) -> ApiResult<Vec<N
 pub fn revision(row: &Row) -> ApiResult<NoteRevision> {
     Ok(NoteRevision {
         revision: row.count("revision")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         everywhere: row.try_get("everywhere")?,
         place: row.try_get("place")?,
         valid_until: row.try_get("valid_until")?,

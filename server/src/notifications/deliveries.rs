@@ -86,12 +86,12 @@ pub async fn latest(db: &impl Sql) -> ApiResult<Vec<Delivery>> {
 }
 
 fn read(row: &Row) -> ApiResult<Delivery> {
-    let state = row.try_get::<_, &str>("state")?.parse()?;
+    let state = row.word("state")?;
     Ok(Delivery {
         id: row.try_get("id")?,
         channel_id: row.try_get("channel_id")?,
         channel: row.try_get("name")?,
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         title: row.try_get("title")?,
         state,
         attempts: row.count("attempts")?,

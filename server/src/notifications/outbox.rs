@@ -85,7 +85,7 @@ pub async fn take(db: &impl Sql, server: &Server, id: Option<i64>) -> ApiResult<
     let origin = row.try_get::<_, Option<&str>>("origin")?.filter(|origin| !is_loopback(origin));
     let outgoing = Outgoing {
         message_id: row.try_get("message_id")?,
-        kind: row.try_get::<_, &str>("delivery_kind")?.parse()?,
+        kind: row.word("delivery_kind")?,
         report: row.json("report")?,
         reported_at: row.try_get("reported_at")?,
         site: server

@@ -25,7 +25,7 @@ impl StoredChannel {
     pub fn read(row: &Row) -> ApiResult<Self> {
         let secret =
             |column| row.try_get::<_, Option<String>>(column).map(|it| it.map(Secret::from));
-        let (kind, credential) = (row.try_get::<_, &str>("kind")?.parse()?, secret("credential")?);
+        let (kind, credential) = (row.word("kind")?, secret("credential")?);
         let events: Vec<&str> = row.try_get("events")?;
         let shown = Channel {
             id: row.try_get("id")?,

@@ -30,29 +30,27 @@ fn from() -> String {
 }
 
 fn delivery(row: &Row) -> ApiResult<Delivery> {
-    let word = |column| row.try_get::<_, &str>(column);
-    let optional = |column| row.try_get::<_, Option<&str>>(column);
     Ok(Delivery {
         id: row.try_get("id")?,
         project: authorship::project_name(row)?,
-        road: word("road")?.parse()?,
-        event: optional("event")?.map(str::parse).transpose()?,
+        road: row.word("road")?,
+        event: row.optional_word("event")?,
         agent: row.try_get("agent")?,
         machine: row.try_get("machine")?,
-        status: word("status")?.parse()?,
+        status: row.word("status")?,
         units: row.count("units")?,
         bytes: row.count("bytes")?,
-        attempt: word("attempt")?.parse()?,
+        attempt: row.word("attempt")?,
         latency_ms: row.optional_count("latency_ms")?,
-        reception: word("reception")?.parse()?,
-        doubt: optional("doubt")?.map(str::parse).transpose()?,
+        reception: row.word("reception")?,
+        doubt: row.optional_word("doubt")?,
         at: row.try_get("at")?,
     })
 }
 
 pub fn unit_ref(row: &Row) -> ApiResult<UnitRef> {
     Ok(UnitRef {
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         id: row.try_get("unit_id")?,
         revision: row.count("revision")?,
     })

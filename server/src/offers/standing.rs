@@ -70,7 +70,7 @@ pub async fn agents(db: &impl Sql) -> ApiResult<Vec<AgentStanding>> {
 fn standing(row: &Row) -> ApiResult<AgentStanding> {
     Ok(AgentStanding {
         machine: row.try_get("name")?,
-        agent: row.try_get::<_, &str>("agent")?.parse()?,
+        agent: row.word("agent")?,
         hooks: row.optional_json("hooks")?,
         invoked_at: row.try_get("invoked_at")?,
         versions: row.optional_json("versions")?.unwrap_or_default(),

@@ -12,7 +12,7 @@ use utoipa_axum::routes;
 pub use self::inference::{keep_settled, settle, settle_if_quick};
 use crate::Server;
 use crate::access::{Operator, Reader};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Body;
 
@@ -74,7 +74,7 @@ async fn state_identity(
 async fn identities(db: &impl Sql) -> ApiResult<Vec<OwnerIdentity>> {
     let mut identities = Vec::new();
     for row in db.rows("SELECT * FROM owner_identities ORDER BY value", &[]).await? {
-        let (kind, value) = (row.try_get::<_, &str>("kind")?.parse()?, row.try_get("value")?);
+        let (kind, value) = (row.word("kind")?, row.try_get("value")?);
         identities.push(OwnerIdentity {
             kind,
             value,

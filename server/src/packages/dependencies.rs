@@ -106,11 +106,11 @@ fn filters(query: DependencyQuery) -> Conditions {
 
 pub fn dependency(row: &Row) -> ApiResult<Dependency> {
     Ok(Dependency {
-        ecosystem: row.try_get::<_, &str>("ecosystem")?.parse()?,
+        ecosystem: row.word("ecosystem")?,
         name: row.try_get("name")?,
         version: row.try_get("exact")?,
         direct: row.try_get("is_direct")?,
-        source: row.try_get::<_, &str>("source")?.parse()?,
+        source: row.word("source")?,
         dev: row.try_get("is_dev")?,
         constraint: row.try_get("requirement")?,
         manifest: row.try_get("manifest")?,

@@ -4,6 +4,7 @@ use hangar_api::advisories::ProjectRef;
 use hangar_api::packages::{Gap, Latest, Lookup, VersionStanding};
 use tokio_postgres::Row;
 
+use crate::database::sql::Columns;
 use crate::http::error::ApiResult;
 
 /// Of `releases`.
@@ -44,13 +45,13 @@ pub fn standing(row: &Row) -> ApiResult<VersionStanding> {
 }
 
 pub fn gap(row: &Row) -> ApiResult<Option<Gap>> {
-    Ok(row.try_get::<_, Option<&str>>("gap")?.map(str::parse).transpose()?)
+    row.optional_word("gap")
 }
 
 pub fn project_ref(row: &Row) -> ApiResult<ProjectRef> {
     Ok(ProjectRef {
         slug: row.try_get("slug")?,
         name: row.try_get("project")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
     })
 }

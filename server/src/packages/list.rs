@@ -114,7 +114,7 @@ async fn versions_in_use(
 }
 
 fn package(row: &Row, in_use: &HashMap<i32, Vec<VersionInUse>>) -> ApiResult<CatalogPackage> {
-    let (id, ecosystem) = (row.try_get("id")?, row.try_get::<_, &str>("ecosystem")?.parse()?);
+    let (id, ecosystem) = (row.try_get("id")?, row.word("ecosystem")?);
     let mut versions = in_use.get(&id).cloned().unwrap_or_default();
     versions.sort_by(|a, b| {
         let [a, b] = [a, b].map(|used| used.version.as_deref().unwrap_or_default());

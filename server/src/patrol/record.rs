@@ -4,7 +4,7 @@ use hangar_api::checks::{CheckPurpose, CheckResult};
 use hangar_api::patrol::{BeatReport, CheckReport, UnitReport};
 use hangar_catalog::text::{one_line, shorten};
 
-use crate::database::sql::{Param, Sql};
+use crate::database::sql::{Columns, Param, Sql};
 use crate::http::error::ApiResult;
 
 const MOST_CHARS: usize = 200;
@@ -71,7 +71,7 @@ pub async fn record(
     Ok(Some(Recorded {
         observation: row.try_get("observation")?,
         is_news: row.try_get("is_news")?,
-        purpose: row.try_get::<_, &str>("purpose")?.parse()?,
+        purpose: row.word("purpose")?,
         is_muted: row.try_get("is_muted")?,
         has_passed: row.try_get("has_passed")?,
         has_raised: row.try_get("has_raised")?,

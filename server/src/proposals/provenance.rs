@@ -36,9 +36,9 @@ pub async fn fill(
         let Some((_, blank)) = blanks.iter_mut().find(|(id, _)| *id == unit_id) else { continue };
         let target = Option::zip(row.try_get("target")?, row.try_get("headline")?);
         **blank = Some(Box::new(Provenance {
-            method: row.try_get::<_, &str>("method")?.parse()?,
+            method: row.word("method")?,
             model: row.try_get("model")?,
-            relation: row.try_get::<_, &str>("relation")?.parse()?,
+            relation: row.word("relation")?,
             target: target.map(|(id, text)| TargetRule { id, text }),
             quotes: row.optional_json("quotes")?.unwrap_or_default(),
         }));

@@ -102,7 +102,7 @@ fn run(job: Job, row: &Row) -> ApiResult<Run> {
     {
         step.state = StepState::Stopped;
     }
-    let proposal = row.try_get::<_, Option<&str>>("proposal")?.map(str::parse).transpose()?;
+    let proposal = row.optional_word("proposal")?;
     Ok(Run { id: job.id, job, proposal, report })
 }
 

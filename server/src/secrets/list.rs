@@ -57,7 +57,7 @@ fn secret(row: &Row) -> ApiResult<CatalogSecret> {
         finding: SecretFinding {
             rule: row.try_get("rule")?,
             title: row.try_get("title")?,
-            severity: row.try_get::<_, &str>("severity")?.parse()?,
+            severity: row.word("severity")?,
             file: row.try_get("file")?,
             line: row.optional_count("line")?,
             fingerprint: row.try_get("fingerprint")?,

@@ -83,7 +83,7 @@ async fn turns(db: &impl Sql, study: &Study) -> ApiResult<Vec<BriefedTurn>> {
         WHERE turns.serial = ANY ($1) ORDER BY at, turns.serial";
     let mut turns = Vec::new();
     for row in db.rows(select, &[&study.turns]).await? {
-        let agent = row.try_get::<_, &str>("agent")?.parse()?;
+        let agent = row.word("agent")?;
         turns.push(BriefedTurn { id: row.try_get("id")?, agent, place: row.json("place")? });
     }
     Ok(turns)

@@ -11,7 +11,7 @@ use super::publish::{obstacle, publish};
 use super::stored::{Delay, Study};
 use crate::capture::Consents;
 use crate::changes::{self, Changed};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::forgetting::Standing;
 use crate::http::error::{ApiError, ApiResult};
 use crate::jobs::create::no_model;
@@ -133,9 +133,8 @@ pub async fn void_lapsed(db: &impl Sql) -> ApiResult<()> {
         FROM turns JOIN captured_sessions AS own ON own.serial = turns.session JOIN projects ON projects.id = project_id
         GROUP BY 1, 2, 3, 4";
     for row in db.rows(periods, &[]).await? {
-        let grant: Grant = row.try_get::<_, &str>("purpose")?.parse()?;
-        let allowed =
-            consents.allowed(row.try_get::<_, &str>("agent")?.parse()?, row.try_get("home_id")?);
+        let grant: Grant = row.word("purpose")?;
+        let allowed = consents.allowed(row.word("agent")?, row.try_get("home_id")?);
         if allowed.periods.of_turns(grant) != Some(row.try_get::<_, Timestamp>("since")?) {
             db.run(
                 "DELETE FROM turns WHERE serial = ANY ($1)",

@@ -54,7 +54,7 @@ impl Study {
         Ok(Self {
             id,
             key: row.try_get("key")?,
-            purpose: row.try_get::<_, &str>("purpose")?.parse()?,
+            purpose: row.word("purpose")?,
             family,
             is_background: row.try_get("is_background")?,
             turns: row.try_get("turns")?,

@@ -37,7 +37,7 @@ fn task(row: &Row) -> ApiResult<ProjectTask> {
         id: row.try_get("id")?,
         revision: row.count("revision")?,
         project: authorship::project_name(row)?,
-        state: row.try_get::<_, &str>("standing")?.parse()?,
+        state: row.word("standing")?,
         title: row.try_get("title")?,
         description: row.try_get("description")?,
         created_by: authorship::agent(row, "creator")?,

@@ -13,7 +13,7 @@ use tokio_postgres::Row;
 
 use crate::access::{Operator, Reader};
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path, Query};
 use crate::http::paging::{Order, Paging};
@@ -46,7 +46,7 @@ async fn read(db: &impl Sql, row: &Row) -> ApiResult<Question> {
             .map(|_| authorship::project_name(row))
             .transpose()?,
         asked_by: authorship::agent(row, "agent")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         draft: row.try_get("draft")?,
         model: row.try_get("model")?,
         citations: super::cited(db, &row.try_get("citations")?).await?,

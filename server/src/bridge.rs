@@ -14,7 +14,7 @@ use utoipa_axum::routes;
 use crate::access::Reader;
 use crate::capture::Consents;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::{Server, offers, spend};
 
 const COUNTS: &str = "
@@ -34,8 +34,7 @@ pub fn routes() -> OpenApiRouter<Server> {
     responses((status = OK, body = Bridge)))]
 async fn get_bridge(_: Reader, State(server): State<Server>) -> ApiResult<Json<Bridge>> {
     let db = server.database.connection().await?;
-    let counts =
-        db.row(COUNTS, &[]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db.one(COUNTS, &[]).await?;
     let (consents, mut agents) = (Consents::load(&db).await?, offers::agents(&db).await?);
     let is_there = |agent| agents.iter().any(|it| it.agent == agent);
     let is_read = |agent| consents.everywhere(agent).notice >= FACTS_NOTICE;

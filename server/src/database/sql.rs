@@ -141,13 +141,17 @@ pub(crate) trait Sql: Sync {
         }
     }
 
-    /// The first column of a query that gives exactly one row.
-    async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
-        let row = match self.prepared(query, params).await? {
+    /// For a query that always gives exactly one row, such as a count.
+    async fn one(&self, query: &str, params: &[&dyn Param]) -> Result<Row, Error> {
+        match self.prepared(query, params).await? {
             Some(statement) => self.client().query_one(&statement, &values(params)).await,
             None => self.client().query_typed_one(query, &typed(params)).await,
-        };
-        row?.try_get(0)
+        }
+    }
+
+    /// The first column of such a query.
+    async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
+        self.one(query, params).await?.try_get(0)
     }
 
     /// How many rows of `from` meet `conditions`.

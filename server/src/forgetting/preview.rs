@@ -13,7 +13,7 @@ use crate::authorship::Family;
 use crate::catalog::slugs;
 use crate::changes::Changed;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Body;
 use crate::{Server, backups};
 
@@ -43,8 +43,7 @@ pub async fn preview_deletion(
     let delivered = "
         SELECT count(*) AS delivered, array_remove(array_agg(DISTINCT machine) FILTER (WHERE road = 'start'), NULL) AS machines
         FROM offers WHERE attempt <> 'failed' AND serial IN (SELECT offer FROM offer_units WHERE unit_id = ANY ($1))";
-    let delivered =
-        db.row(delivered, &[ids]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let delivered = db.one(delivered, &[ids]).await?;
     let counts = scope::counts(&db, ids).await?;
     let preview = DeletionPreview {
         plan: (!ids.is_empty()).then(|| scope.plan(&request, expires_at)),

@@ -19,7 +19,7 @@ use super::part::{self, CHECKOUT_COLUMNS, CHECKOUTS};
 use crate::Server;
 use crate::access::Reader;
 use crate::database::sql::{Columns, Param, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
 
@@ -189,7 +189,5 @@ async fn totals(server: &Server, kind: &'static str, query: TotalsQuery) -> ApiR
          FROM {CHECKOUTS} LEFT JOIN measurements ON checkout_id = checkouts.id AND kind = {kind} WHERE {}",
         conditions.sql()
     );
-    db.row(&select, &conditions.params())
-        .await?
-        .ok_or_else(|| ApiError::internal("a sum gave no row"))
+    Ok(db.one(&select, &conditions.params()).await?)
 }

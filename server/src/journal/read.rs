@@ -91,8 +91,7 @@ pub async fn visit(db: &impl Sql, family: &Family, agent_id: i64) -> ApiResult<V
         SELECT max(last_entry_at) FILTER (WHERE agent_id = $2) AS own_last_at,
                (sum(entries) FILTER (WHERE agent_id <> $2))::bigint AS by_others
         FROM journal_sessions WHERE project_id = ANY ($1)";
-    let totals = db.row(totals, &[&family.ids, &agent_id]).await?;
-    let totals = totals.ok_or_else(|| ApiError::internal("a sum has no row"))?;
+    let totals = db.one(totals, &[&family.ids, &agent_id]).await?;
     // Agent by agent, and with a range where `=` would do, so that only `journal_by_agent` gives the
     // order: any other way would read past all of this agent's own entries.
     let serials = format!(

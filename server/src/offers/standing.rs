@@ -19,7 +19,7 @@ use crate::access::{OwnMachine, Reader};
 use crate::authorship::Family;
 use crate::changes::Changed;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::{Body, Query};
 
 const MOST_VERSIONS: usize = 5;
@@ -38,8 +38,7 @@ pub async fn get_memory_status(
     let counts = ["full", "partial", "not_observed", "unknown"]
         .map(|it| format!("count(*) FILTER (WHERE reception = '{it}') AS \"{it}\""));
     let counts = format!("SELECT {} FROM offers WHERE {}", counts.join(", "), offers.sql());
-    let counts = db.row(&counts, &offers.params()).await?;
-    let counts = counts.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db.one(&counts, &offers.params()).await?;
     let facts = "facts JOIN captured_sessions ON captured_sessions.serial = facts.session";
     let facts = db.count(facts, &Family::conditions(family.as_ref(), "captured_sessions")).await?;
     Ok(Json(MemoryStatus {

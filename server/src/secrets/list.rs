@@ -11,7 +11,7 @@ use super::dismissals;
 use crate::Server;
 use crate::access::Operator;
 use crate::database::sql::{Columns, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
 use crate::inquiries::part::{self, CHECKOUT_COLUMNS, CHECKOUTS};
@@ -100,10 +100,7 @@ pub async fn get_secret_totals(
          WHERE {}",
         conditions.sql()
     );
-    let row = db
-        .row(&select, &conditions.params())
-        .await?
-        .ok_or_else(|| ApiError::internal("a sum gave no row"))?;
+    let row = db.one(&select, &conditions.params()).await?;
     Ok(Json(SecretTotals {
         checkouts: row.count("checkouts")?,
         checked: row.count("checked")?,

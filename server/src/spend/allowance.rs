@@ -29,8 +29,7 @@ impl Allowance {
              FROM model_calls WHERE family = $1 AND reserved_at >= $2 AND {IS_COUNTED}"
         );
         let today = settings.start_of(settings.today())?;
-        let row = db.row(&count, &[&family.to_string(), &today, &share_scope]).await?;
-        let row = row.ok_or_else(|| ApiError::internal("a count has no row"))?;
+        let row = db.one(&count, &[&family.to_string(), &today, &share_scope]).await?;
         let (cap, set_by) = settings.cap(family);
         let (automatic, in_scope) = (row.count("automatic")?, row.count("in_scope")?);
         let share = share_scope.and(family.automatic_share(cap));

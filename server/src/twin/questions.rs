@@ -193,10 +193,7 @@ pub async fn record(
     let waiting = "
         SELECT count(*), count(*) FILTER (WHERE text = $2) FROM questions
         WHERE project_id = ANY ($1) AND state = 'waiting' AND agent_id IS NOT NULL AND NOT is_withdrawn";
-    let counts = db
-        .row(waiting, &[&family.ids, &text])
-        .await?
-        .ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db.one(waiting, &[&family.ids, &text]).await?;
     if counts.try_get::<_, i64>(1)? > 0 {
         return Ok(());
     }

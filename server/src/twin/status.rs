@@ -19,7 +19,7 @@ use crate::authorship::{self, PROJECT_COLUMNS};
 use crate::capture::Consents;
 use crate::catalog::slugs;
 use crate::database::sql::{Columns, Lock, Sql};
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Body;
 use crate::offers::generation;
 use crate::spend::{Allowance, Settings};
@@ -47,8 +47,7 @@ pub async fn get_twin(_: Reader, State(server): State<Server>) -> ApiResult<Json
 }
 
 async fn read(db: &impl Sql) -> ApiResult<Twin> {
-    let counts =
-        db.row(COUNTS, &[]).await?.ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db.one(COUNTS, &[]).await?;
     let (consents, served) = (Consents::load(db).await?, criteria::all_served(db).await?);
     let is_granted = |agent: &_| {
         consents.everywhere(*agent).periods.twin.is_some()

@@ -26,7 +26,7 @@ pub async fn list_sessions(
     Query(query): Query<SessionQuery>,
 ) -> ApiResult<Json<Page<CapturedSession>>> {
     let rank = Some("-extract(epoch FROM last_at)::bigint");
-    let order = Order { name: "sessions", rank, text: "''::text", id: "-serial" };
+    let order = Order { rank, ..Order::by("sessions", "-serial") };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;
@@ -89,7 +89,7 @@ pub async fn list_facts(
     Query(query): Query<FactQuery>,
 ) -> ApiResult<Json<Page<Fact>>> {
     let rank = Some("(extract(epoch FROM coalesce(at, stored_at)) * 1000)::bigint");
-    let order = Order { name: "facts", rank, text: "''::text", id: "serial" };
+    let order = Order { rank, ..Order::by("facts", "serial") };
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let found = db.row("SELECT serial FROM captured_sessions WHERE id = $1", &[&id]).await?;

@@ -25,7 +25,7 @@ pub async fn list_commitments(
     State(server): State<Server>,
     Query(query): Query<CommitmentQuery>,
 ) -> ApiResult<Json<Page<Commitment>>> {
-    let order = Order { name: "commitments", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("commitments", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;

@@ -52,7 +52,7 @@ pub async fn list_observations(
     State(server): State<Server>,
     Query(query): Query<ObservationQuery>,
 ) -> ApiResult<Json<Page<Observation>>> {
-    let order = Order { name: "observations", rank: None, text: "''::text", id: "-seen.serial" };
+    let order = Order::by("observations", "-seen.serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) =
         (server.database.connection().await?, Family::conditions(None, "seen"));

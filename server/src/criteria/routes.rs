@@ -30,7 +30,7 @@ pub async fn list_criteria(
     State(server): State<Server>,
     Query(query): Query<CriterionQuery>,
 ) -> ApiResult<Json<Page<Criterion>>> {
-    let order = Order { name: "criteria", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("criteria", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let mut conditions = match Family::named(&db, query.project.as_deref()).await? {

@@ -23,7 +23,7 @@ pub async fn list_decisions(
     State(server): State<Server>,
     Query(query): Query<DecisionQuery>,
 ) -> ApiResult<Json<Page<Decision>>> {
-    let order = Order { name: "decisions", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("decisions", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let typed = query.q.filter(|typed| !typed.trim().is_empty());
     let search = typed.map(|typed| journal::parse_search("q", &typed)).transpose()?;

@@ -106,7 +106,7 @@ pub async fn list_deletions(
     State(server): State<Server>,
     Query(query): Query<DeletionQuery>,
 ) -> ApiResult<Json<Page<Deletion>>> {
-    let order = Order { name: "deletions", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("deletions", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) = (server.database.connection().await?, Conditions::default());
     let total = db.count("deletions", &conditions).await?;

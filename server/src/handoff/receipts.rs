@@ -70,7 +70,7 @@ async fn page(
     limit: Option<u32>,
     cursor: Option<&str>,
 ) -> ApiResult<Page<HandoffReceipt>> {
-    let order = Order { name: "handoffs", rank: None, text: "''::text", id: "-handoffs.id" };
+    let order = Order::by("handoffs", "-handoffs.id");
     let paging = Paging::new(order, limit, cursor)?;
     let total = db.count(FROM, &conditions).await?;
     let select = paging.select(COLUMNS, FROM, &mut conditions);

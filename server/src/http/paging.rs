@@ -40,6 +40,13 @@ pub struct Order<'a> {
     pub id: &'a str,
 }
 
+impl<'a> Order<'a> {
+    /// By `id` alone.
+    pub fn by(name: &'a str, id: &'a str) -> Self {
+        Self { name, rank: None, text: "''::text", id }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Cursor(String, i64, String, i64);
 

@@ -32,7 +32,7 @@ async fn list_incidents(
     State(server): State<Server>,
     Query(query): Query<IncidentQuery>,
 ) -> ApiResult<Json<Page<Incident>>> {
-    let order = Order { name: "incidents", rank: None, text: "''::text", id: "-incidents.serial" };
+    let order = Order::by("incidents", "-incidents.serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;

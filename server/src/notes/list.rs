@@ -24,7 +24,7 @@ pub async fn list_notes(
     State(server): State<Server>,
     Query(query): Query<NoteQuery>,
 ) -> ApiResult<Json<Page<Note>>> {
-    let order = Order { name: "notes", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("notes", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;

@@ -41,7 +41,7 @@ pub async fn list_proposals(
 }
 
 async fn page(db: &impl Sql, query: ProposalQuery) -> ApiResult<Page<Proposal>> {
-    let order = Order { name: "proposals", rank: None, text: "''::text", id: "serial" };
+    let order = Order::by("proposals", "serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let family = Family::named(db, query.project.as_deref()).await?;
     let mut conditions = Family::conditions(family.as_ref(), "notes");

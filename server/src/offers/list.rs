@@ -73,7 +73,7 @@ pub async fn list_offers(
     State(server): State<Server>,
     Query(query): Query<DeliveryQuery>,
 ) -> ApiResult<Json<Page<Delivery>>> {
-    let order = Order { name: "offers", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("offers", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let db = server.database.connection().await?;
     let family = Family::named(&db, query.project.as_deref()).await?;

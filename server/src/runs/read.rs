@@ -26,7 +26,7 @@ pub async fn list_runs(
     State(server): State<Server>,
     Query(query): Query<RunQuery>,
 ) -> ApiResult<Json<Page<Run>>> {
-    let order = Order { name: "runs", rank: None, text: "''::text", id: "-job_id" };
+    let order = Order::by("runs", "-job_id");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) = (server.database.connection().await?, Conditions::default());
     jobs::end_overdue(&server, &db).await?;

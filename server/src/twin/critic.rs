@@ -92,7 +92,7 @@ pub async fn list_critiques(
     State(server): State<Server>,
     Query(query): Query<CritiqueQuery>,
 ) -> ApiResult<Json<Page<Critique>>> {
-    let order = Order { name: "critiques", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("critiques", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) =
         (server.database.connection().await?, Family::conditions(None, "critiques"));

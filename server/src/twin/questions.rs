@@ -80,7 +80,7 @@ pub async fn list_questions(
     State(server): State<Server>,
     Query(query): Query<QuestionQuery>,
 ) -> ApiResult<Json<Page<Question>>> {
-    let order = Order { name: "questions", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("questions", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) =
         (server.database.connection().await?, Family::conditions(None, "questions"));

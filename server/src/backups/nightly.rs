@@ -22,9 +22,8 @@ pub async fn keep_up(server: Server) {
         if let Err(error) = &taken {
             tracing::warn!("the nightly backup failed, and is tried again in an hour: {error}");
         }
-        tokio::select! {
-            () = tokio::time::sleep(if taken.is_ok() { GLANCE } else { AFTER_FAILURE }) => {}
-            () = server.waiters.released() => return,
+        if !server.waiters.sleep(if taken.is_ok() { GLANCE } else { AFTER_FAILURE }).await {
+            return;
         }
     }
 }

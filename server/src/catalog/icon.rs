@@ -47,7 +47,7 @@ impl Image {
     }
 }
 
-fn type_of(bytes: &[u8]) -> Option<IconType> {
+pub fn type_of(bytes: &[u8]) -> Option<IconType> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some(IconType::Png),
         [0xff, 0xd8, 0xff, ..] => Some(IconType::Jpeg),

@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use super::dependencies::{DEPENDENCY_COLUMNS, dependency};
 use crate::Server;
-use crate::access::Reader;
+use crate::access::{Reader, random_bytes};
 use crate::catalog::slugs;
 use crate::catalog::stored::StoredProject;
 use crate::database::sql::Sql;
-use crate::http::error::{ApiError, ApiResult};
+use crate::http::error::ApiResult;
 use crate::http::input::Path;
 
 /// Read a project's bill of materials
@@ -40,7 +40,6 @@ pub async fn get_sbom(
         manifests: &project.shown.manifests,
         dependencies: &rows.iter().map(dependency).collect::<ApiResult<Vec<_>>>()?,
     };
-    let mut random = [0; 16];
-    getrandom::fill(&mut random).map_err(ApiError::internal)?;
+    let random = random_bytes::<16>()?;
     Ok(([(CONTENT_TYPE, MEDIA_TYPE)], Json(sbom::cyclonedx(&subject, Timestamp::now(), random))))
 }

@@ -9,6 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use hangar_api::Page;
 use hangar_api::critiques::{Critique, CritiqueQuery, Flaw, FlawChoice, Picture, ScreenshotQuery};
 use hangar_api::refusal::RefusalCode;
+use hangar_api::scan::IconType;
 use hangar_api::studies::{Findings, KnownRule, StudyPurpose};
 use hangar_api::tasks::MAX_TITLE_CHARS;
 use hangar_catalog::text::{one_line, shorten};
@@ -22,7 +23,7 @@ use super::questions::grounds;
 use crate::access::{Operator, OwnMachine, Reader};
 use crate::audit::chain;
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
-use crate::catalog::slugs;
+use crate::catalog::{icon, slugs};
 use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{OptionalBody, Path, Query};
@@ -146,12 +147,8 @@ pub async fn offer_screenshot(
 }
 
 fn media_type(image: &[u8]) -> Option<&'static str> {
-    match image {
-        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => None,
-    }
+    let kind = icon::type_of(image)?;
+    matches!(kind, IconType::Png | IconType::Jpeg | IconType::Webp).then(|| kind.into())
 }
 
 /// Returns the id of its judgement, which may be an earlier one.

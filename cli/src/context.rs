@@ -8,6 +8,7 @@ use hangar_api::access::Secret;
 use hangar_client::{Authorities, Client, ServerUrl};
 use hangar_local::{CA_VARIABLE, Home, TokenFile};
 use hangar_registry::Settings;
+use hangar_server::{DEFAULT_KEPT, Shelf};
 use serde::Serialize;
 
 use crate::failure::{Exit, Failure, Outcome};
@@ -139,6 +140,17 @@ impl Context {
 
     pub fn home(&self) -> Result<Home, Failure> {
         Ok(Home::locate(self.home.clone())?)
+    }
+
+    /// The folder outside the database, and how many backups stay there.
+    pub fn shelf(&self) -> Result<Shelf, Failure> {
+        let named = variable("HANGAR_STATE").map(PathBuf::from);
+        let kept = variable("HANGAR_BACKUPS_KEPT").map(|text| text.trim().parse());
+        let kept = kept.unwrap_or(Ok(DEFAULT_KEPT)).map_err(|_| {
+            let hint = "Set it to how many backups of each kind to keep, or to 0 to take none";
+            Failure::new(Exit::Refused, "HANGAR_BACKUPS_KEPT is not a whole number", hint)
+        })?;
+        Ok(Shelf { state: named.or_else(|| self.home().ok()?.state()), kept })
     }
 
     /// A client of the named server, or else of the home's, with the named token or else `fallback`.

@@ -4,6 +4,7 @@ mod commands;
 mod context;
 mod failure;
 mod log;
+mod signals;
 mod summary;
 mod terminal;
 mod views;

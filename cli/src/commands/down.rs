@@ -3,9 +3,9 @@ use hangar_local::worker::{Starter, Worker};
 use hangar_local::{Error, Home, HomeLock, keeper};
 use serde::Serialize;
 
-use super::up::notify;
 use crate::context::Context;
 use crate::failure::Outcome;
+use crate::terminal::notify;
 
 /// What was running until now.
 #[derive(Default, Serialize)]

@@ -13,11 +13,10 @@ use hangar_worker::MachineHooks;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::table::{self, Column};
-use crate::terminal::{Tone, printable, warn};
+use crate::terminal::{Tone, notify, printable, warn};
 use crate::views::words::{count, local_path};
 
 const REPORT_PATIENCE: Duration = Duration::from_secs(5);

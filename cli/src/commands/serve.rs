@@ -7,14 +7,14 @@ use hangar_api::access::{NewSigninLink, Role, Secret};
 use hangar_api::{DEFAULT_PORT, VERSION};
 use hangar_catalog::indexes::PRIVATE_VARIABLE;
 use hangar_server::{
-    Certificate, DEFAULT_KEPT, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME,
-    Server, Shelf,
+    Certificate, Database, IpNet, LinkBase, MemorySettings, SIGNIN_LINK_LIFETIME, Server, Shelf,
 };
 use tokio::net::TcpListener;
 
 use super::signin;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
+use crate::signals::stop_signal;
 use crate::{log, terminal};
 
 const CALLS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(600).expect("not zero");
@@ -53,7 +53,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     let certificate = certificate(args.tls_cert.zip(args.tls_key))?;
     let (public_url, proxies) = (context::public_url()?, trusted_proxies()?);
     let lookups = context::lookup_settings()?;
-    let shelf = shelf(context)?;
+    let shelf = context.shelf()?;
     if shelf.state.is_none() {
         tracing::warn!(
             "set HANGAR_STATE to a folder: backups, purges and the audit log's ledger need it"
@@ -121,17 +121,6 @@ fn trusted_proxies() -> Result<Vec<IpNet>, Failure> {
     listed.split([',', ' ']).filter(|text| !text.is_empty()).map(parse).collect()
 }
 
-/// The folder outside the database, and how many backups stay there.
-pub fn shelf(context: &Context) -> Result<Shelf, Failure> {
-    let named = context::variable("HANGAR_STATE").map(PathBuf::from);
-    let kept = context::variable("HANGAR_BACKUPS_KEPT").map(|text| text.trim().parse());
-    let kept = kept.unwrap_or(Ok(DEFAULT_KEPT)).map_err(|_| {
-        let hint = "Set it to how many backups of each kind to keep, or to 0 to take none";
-        Failure::new(Exit::Refused, "HANGAR_BACKUPS_KEPT is not a whole number", hint)
-    })?;
-    Ok(Shelf { state: named.or_else(|| context.home().ok()?.state()), kept })
-}
-
 fn memory_settings(shelf: Shelf) -> Result<MemorySettings, Failure> {
     let listed = context::variable("HANGAR_ALLOWED_HOSTS").unwrap_or_default();
     let host = |text: &str| {
@@ -172,30 +161,4 @@ async fn offer_first_signin(server: Server, own_url: String, format: log::Format
         }
         tokio::time::sleep(SIGNIN_LINK_LIFETIME.unsigned_abs()).await;
     }
-}
-
-#[cfg(unix)]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_shutdown};
-    let (mut interrupt, mut broken, mut shutdown) = (ctrl_c()?, ctrl_break()?, ctrl_shutdown()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = broken.recv() => {}
-            _ = shutdown.recv() => {}
-        }
-    })
 }

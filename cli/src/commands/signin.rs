@@ -2,10 +2,9 @@ use hangar_api::access::{NewSigninLink, Role, Secret, SigninLink};
 use hangar_local::{Home, TokenFile};
 use hangar_server::{Database, LinkBase, SIGNIN_LINK_LIFETIME};
 
-use super::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal::Tone;
+use crate::terminal::{Tone, notify};
 
 #[derive(clap::Args)]
 pub struct Args {

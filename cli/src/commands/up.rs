@@ -19,7 +19,7 @@ use super::{scan, serve, signin};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::log;
-use crate::terminal::{self, Tone};
+use crate::terminal::{Tone, notify};
 use crate::views::{self, words};
 
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     }
 
     let database_url = launch.database(&mut config)?;
-    let database = Database::open(database_url.expose(), &serve::shelf(context)?).await?;
+    let database = Database::open(database_url.expose(), &context.shelf()?).await?;
     ensure_token(&home, &launch.lock, &database, TokenFile::Operator).await?;
     let machine_token = ensure_token(&home, &launch.lock, &database, TokenFile::Machine).await?;
     launch.server(running, &config, &database_url)?;
@@ -167,10 +167,6 @@ pub fn keep_running(context: &Context) -> Outcome {
     log::start()?;
     keeper::run(&context.home()?, &url, &|line| tracing::warn!("{line}"));
     Ok(Exit::Success)
-}
-
-pub fn notify(text: &str) {
-    terminal::note(&Tone::Quiet.paint(text));
 }
 
 /// The home's token, which is written anew if the database does not know it.

@@ -4,9 +4,10 @@ use hangar_api::VERSION;
 use hangar_local::TokenFile;
 use hangar_worker::Settings;
 
-use super::{scan, serve};
+use super::scan;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
+use crate::signals::stop_signal;
 use crate::{log, terminal};
 
 #[derive(clap::Args)]
@@ -32,7 +33,7 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
     if args.detached {
         hangar_local::worker::detach(&home);
     }
-    let stop = serve::stop_signal()
+    let stop = stop_signal()
         .map_err(|error| Failure::new(Exit::Refused, error, "Run the command again"))?;
     scan::check_folders(&args.paths)?;
     let (is_watching, watch_limit) = (is_watching()?, watch_limit()?);

@@ -90,6 +90,11 @@ pub fn note(text: &str) {
     writeln!(anstream::stderr(), "{text}").ok();
 }
 
+/// Tells quietly of a slow step or a repair, as it happens.
+pub fn notify(text: &str) {
+    note(&Tone::Quiet.paint(text));
+}
+
 /// Says on stderr what is amiss, and the next step.
 pub fn warn(risk: &str, step: &str) {
     note(&format!("{} {}", Tone::Warning.paint("warning:"), printable(risk)));

@@ -6,10 +6,9 @@ use hangar_local::server::Server;
 use hangar_local::{DatabaseKind, Home, HomeLock, TokenFile};
 use hangar_server::Shelf;
 
-use crate::commands::serve;
-use crate::commands::up::notify;
 use crate::context::{self, Context};
 use crate::failure::Failure;
+use crate::terminal::notify;
 
 pub enum Reach {
     Database(Direct),
@@ -34,7 +33,7 @@ impl Reach {
             return context.client(TokenFile::Operator).map(Self::Server);
         }
         let (mut shelf, named) =
-            (serve::shelf(context)?, context::variable("DATABASE_URL").map(Secret::from));
+            (context.shelf()?, context::variable("DATABASE_URL").map(Secret::from));
         let kind = config.filter(|config| config.has_catalog).map(|config| config.database);
         let home = match (home, &named, kind) {
             (_, Some(url), None) => {

@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 
 use super::reach::{Direct, Reach};
 use super::{PIPE, described};
-use crate::commands::{serve, up};
+use crate::commands::up;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
@@ -62,7 +62,7 @@ fn or_missing(failure: Failure, file: &Path) -> Failure {
 
 /// In the server's own folder, which may be the only one that a container can write to.
 fn spool(mut stream: impl io::Read, context: &Context) -> Result<NamedTempFile, Failure> {
-    let mut file = serve::shelf(context)?.begin()?;
+    let mut file = context.shelf()?.begin()?;
     io::copy(&mut stream, &mut file).map_err(unreadable)?;
     Ok(file)
 }

@@ -15,10 +15,9 @@ use super::install::{self, PLACEHOLDER};
 use super::protect::{self, Protection};
 use super::survey::{git_warning, install_command, shown};
 use crate::commands::hooks::{state_words, tell_server};
-use crate::commands::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
-use crate::terminal::{Tone, printable, prompt, warn};
+use crate::terminal::{Tone, notify, printable, prompt, warn};
 use crate::views::words::listed;
 
 /// The agents that the owner has agreed to connect.

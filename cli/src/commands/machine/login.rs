@@ -12,10 +12,9 @@ use hangar_local::{Admission, Config, Home, TokenFile};
 use serde::Serialize;
 
 use super::state;
-use crate::commands::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal::{Tone, printable, prompt};
+use crate::terminal::{Tone, notify, printable, prompt};
 
 const GET_A_CODE: &str = "Get one under Machines in the web app, or with `hangar machines add`";
 

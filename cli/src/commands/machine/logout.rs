@@ -5,10 +5,9 @@ use hangar_local::{Home, TokenFile};
 use serde::Serialize;
 
 use super::state;
-use crate::commands::up::notify;
 use crate::context::{self, Context};
 use crate::failure::{Failure, Outcome};
-use crate::terminal::printable;
+use crate::terminal::{notify, printable};
 
 #[derive(Default, Serialize)]
 struct Report {

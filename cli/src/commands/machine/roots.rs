@@ -9,11 +9,10 @@ use serde::Serialize;
 
 use super::state::shown;
 use crate::commands::scan;
-use crate::commands::up::notify;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
-use crate::terminal::{Tone, printable, prompt};
+use crate::terminal::{Tone, notify, printable, prompt};
 use crate::views::words::count;
 
 #[derive(Serialize)]

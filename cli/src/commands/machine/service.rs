@@ -9,11 +9,10 @@ use serde_json::json;
 
 use super::state::{self, shown};
 use crate::commands::one_of;
-use crate::commands::up::notify;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
-use crate::terminal::{self, Tone};
+use crate::terminal::{self, Tone, notify};
 
 #[derive(Subcommand)]
 pub enum Action {

@@ -9,11 +9,10 @@ use serde_json::json;
 
 use super::roots;
 use super::state::{self, MachineState};
-use crate::commands::up::notify;
 use crate::commands::{one_of, scan};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal::{self, printable};
+use crate::terminal::{self, notify, printable};
 use crate::views::words::listed;
 
 #[derive(clap::Args)]

@@ -13,11 +13,10 @@ use super::login::{self, Visit};
 use super::state::{self, MachineState};
 use super::{roots, service, settings};
 use crate::commands::connect::everyone::{Connected, Everyone};
-use crate::commands::up::{self, notify};
-use crate::commands::{one_of, scan};
+use crate::commands::{one_of, scan, up};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
-use crate::terminal::{self, Tone, printable, prompt};
+use crate::terminal::{self, Tone, notify, printable, prompt};
 use crate::views;
 
 /// `model` is left to whoever connects one.

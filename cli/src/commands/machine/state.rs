@@ -11,9 +11,8 @@ use hangar_local::worker::{Starter, Worker};
 use hangar_local::{Config, Home, HomeLock, Policy};
 use serde::Serialize;
 
-use crate::commands::up::notify;
 use crate::failure::Failure;
-use crate::terminal::{self, Tone};
+use crate::terminal::{self, Tone, notify};
 use crate::views::words::local_path;
 
 #[derive(Serialize)]

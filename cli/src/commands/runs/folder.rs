@@ -11,9 +11,10 @@ use hangar_runner::Request;
 use jiff::Timestamp;
 
 use super::view::{self, Narrator};
-use crate::commands::{packages, serve};
+use crate::commands::packages;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
+use crate::signals::stop_signal;
 use crate::terminal::{self, Tone};
 
 pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<RunReport, Failure> {
@@ -41,7 +42,7 @@ pub async fn run(folder: &Path, wanted: &NewRuns, context: &Context) -> Result<R
     let roots = home.and_then(|home| home.policy().ok()).unwrap_or_default().roots;
     let request = Request { folder, upgrade, isolation: wanted.isolation, base, roots };
     let (cancel, stop) =
-        (Arc::new(AtomicBool::new(false)), serve::stop_signal().map_err(|error| failed(&error))?);
+        (Arc::new(AtomicBool::new(false)), stop_signal().map_err(|error| failed(&error))?);
     let flag = cancel.clone();
     let mut work = tokio::task::spawn_blocking(move || {
         let mut narrator = Narrator::default();

@@ -16,9 +16,10 @@ use crate::commands::connect::client::revoke;
 use crate::commands::connect::keyless_client;
 use crate::commands::connect::survey::{Installed, Survey};
 use crate::commands::scan;
-use crate::commands::up::{notify, present};
+use crate::commands::up::present;
 use crate::context::Context;
 use crate::failure::{Exit, Failure};
+use crate::terminal::notify;
 
 pub enum Trace {
     Service(Service),

@@ -7,10 +7,9 @@ use hangar_local::{Config, Error, TlsFiles};
 use hangar_server::{Database, LinkBase};
 use serde::Serialize;
 
-use super::notify;
 use crate::commands::serve;
 use crate::failure::{Exit, Failure};
-use crate::terminal::{Tone, printable, qr};
+use crate::terminal::{Tone, notify, printable, qr};
 
 #[derive(clap::Args)]
 #[group(id = "network_options")]

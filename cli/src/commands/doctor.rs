@@ -14,7 +14,7 @@ use self::joined::answers;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{Tone, printable};
-use crate::views::words::{bytes, local_path};
+use crate::views::words::{bytes, shown};
 
 /// PostgreSQL writes its log in files of 16 MiB, and stops if it cannot begin one.
 const FULL_BYTES: u64 = 32 << 20;
@@ -131,7 +131,7 @@ fn client_of(running: &Server) -> Result<Client, Failure> {
 
 fn usable_home(home: &Home) -> Checked {
     home.check_usable()?;
-    let path = local_path(&home.path().to_string_lossy());
+    let path = shown(home.path());
     if !home.exists() {
         return warning(format!("{path} is not set up yet"), SET_UP);
     }

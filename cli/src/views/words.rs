@@ -81,6 +81,11 @@ pub fn local_path(path: &str) -> String {
     }
 }
 
+/// As [`local_path`], of a [`Path`].
+pub fn shown(path: &Path) -> String {
+    local_path(&path.to_string_lossy())
+}
+
 /// One bar a value, scaled to the largest.
 pub fn sparkline(values: &[u32]) -> String {
     const BARS: [char; 7] = ['▂', '▃', '▄', '▅', '▆', '▇', '█'];

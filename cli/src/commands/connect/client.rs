@@ -12,11 +12,12 @@ use serde::Serialize;
 use super::install::{self, Install, PLACEHOLDER};
 use super::keyless_client;
 use super::protect::{self, Protection};
-use super::survey::{Installed, Survey, shown};
+use super::survey::{Installed, Survey};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable, prompt, warn};
+use crate::views::words::shown;
 
 #[derive(clap::Args)]
 #[command(mut_arg("http", |it| it.requires("client")))]

@@ -13,12 +13,12 @@ use serde::Serialize;
 
 use super::install::{self, PLACEHOLDER};
 use super::protect::{self, Protection};
-use super::survey::{git_warning, install_command, shown};
+use super::survey::{git_warning, install_command};
 use crate::commands::hooks::{state_words, tell_server};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
 use crate::terminal::{Tone, notify, printable, prompt, warn};
-use crate::views::words::listed;
+use crate::views::words::{listed, shown};
 
 /// The agents that the owner has agreed to connect.
 #[derive(Default)]

@@ -10,10 +10,11 @@ use hangar_local::{AgentsLock, CA_VARIABLE};
 use serde::Serialize;
 
 use super::protect::{self, Protection};
-use super::survey::{HOME_VARIABLE, git_warning, shown};
+use super::survey::{HOME_VARIABLE, git_warning};
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
 use crate::terminal::{self, Tone, warn};
+use crate::views::words::shown;
 
 pub const PLACEHOLDER: &str = "hangar_PASTE_YOUR_KEY_HERE";
 

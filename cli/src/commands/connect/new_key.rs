@@ -11,11 +11,12 @@ use serde::Serialize;
 
 use super::install::{self, Install};
 use super::keys::reach;
-use super::survey::{Installed, Survey, install_command, shown};
+use super::survey::{Installed, Survey, install_command};
 use crate::commands::project::ProjectArg;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, printable, warn};
+use crate::views::words::shown;
 
 #[derive(clap::Args)]
 #[command(mut_arg("http", |it| it.requires("install")), mut_arg("protect", |it| it.requires("install")))]

@@ -7,10 +7,10 @@ use hangar_agents::settings::{DenyRules, Places};
 use hangar_local::TokenFile;
 use serde::Serialize;
 
-use super::survey::shown;
 use crate::context::Context;
 use crate::failure::{Failure, Outcome};
 use crate::terminal::{prompt, warn};
+use crate::views::words::shown;
 
 const LIMIT: &str = "They stop an agent that wanders, not one that means to get past them";
 

@@ -11,7 +11,7 @@ use hangar_client::{Client, ServerUrl};
 use hangar_local::Home;
 
 use crate::context::Context;
-use crate::views::words::local_path;
+use crate::views::words::shown;
 
 pub const HOME_VARIABLE: &str = "HANGAR_HOME";
 
@@ -87,10 +87,6 @@ impl Installed {
     pub async fn session(&self, client: &Client) -> Option<Session> {
         self.client(client)?.session().await.ok().filter(|session| session.role == Role::Agent)
     }
-}
-
-pub fn shown(path: &Path) -> String {
-    local_path(&path.to_string_lossy())
 }
 
 fn argument(path: &Path) -> String {

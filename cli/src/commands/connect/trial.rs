@@ -5,10 +5,11 @@ use serde_json::{Map, Value, json};
 
 use super::bridge::Bridge;
 use super::keyless_client;
-use super::survey::{Installed, install_command, shown};
+use super::survey::{Installed, install_command};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::printable;
+use crate::views::words::shown;
 
 /// `words` are the tool's name and its arguments, each `NAME=TEXT` or `NAME:=JSON`.
 pub async fn run(target: &Target, words: &[String], context: &Context) -> Outcome {

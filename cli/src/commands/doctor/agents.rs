@@ -13,10 +13,11 @@ use serde_json::{Value, json};
 
 use super::{Check, Checked, Report, Verdict, failed, ok, warning};
 use crate::commands::connect::keyless_client;
-use crate::commands::connect::survey::{Installed, Survey, git_warning, install_command, shown};
+use crate::commands::connect::survey::{Installed, Survey, git_warning, install_command};
 use crate::commands::memory;
 use crate::context::{self, Context};
 use crate::failure::{Exit, Failure};
+use crate::views::words::shown;
 
 /// No note has it, so that a broken gate would approve nothing.
 const NO_SUCH_NOTE: &str = "doctor";

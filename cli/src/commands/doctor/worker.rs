@@ -10,8 +10,9 @@ use hangar_local::worker::{self, Starter, Worker};
 use hangar_local::{Config, Home};
 
 use super::{Checked, RUN_UP, Report, failed, ok, warning};
-use crate::commands::machine::state::{self, WorkerState, shown};
+use crate::commands::machine::state::{self, WorkerState};
 use crate::failure::Failure;
+use crate::views::words::{count, shown};
 
 const INSTALL: &str = "Run `hangar service install`";
 
@@ -95,7 +96,7 @@ fn watcher(reported: Option<&MachineWatch>, log: &str) -> Checked {
         WatcherState::Off => ok("Off, as HANGAR_WATCH=0 asks; the worker only takes jobs"),
         WatcherState::CatchingUp => ok("Catching up"),
         WatcherState::Watching | WatcherState::Other => {
-            ok(format!("Following {}", crate::views::words::count(checkouts, "checkout")))
+            ok(format!("Following {}", count(checkouts, "checkout")))
         }
         WatcherState::OverLimit if cfg!(target_os = "linux") => warning(
             slow(),

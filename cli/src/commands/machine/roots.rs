@@ -7,13 +7,12 @@ use hangar_local::suggest::{self, Suggestion};
 use hangar_local::{Config, Home};
 use serde::Serialize;
 
-use super::state::shown;
 use crate::commands::scan;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::{Tone, notify, printable, prompt};
-use crate::views::words::count;
+use crate::views::words::{count, shown};
 
 #[derive(Serialize)]
 struct Report {

@@ -7,12 +7,13 @@ use hangar_local::{Error, Home, TokenFile};
 use serde::Serialize;
 use serde_json::json;
 
-use super::state::{self, shown};
+use super::state;
 use crate::commands::one_of;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, notify};
+use crate::views::words::shown;
 
 #[derive(Subcommand)]
 pub enum Action {

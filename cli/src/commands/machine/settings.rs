@@ -8,12 +8,12 @@ use hangar_worker::EditorFault;
 use serde_json::json;
 
 use super::roots;
-use super::state::{self, MachineState};
+use super::state::MachineState;
 use crate::commands::{one_of, scan};
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::terminal::{self, notify, printable};
-use crate::views::words::listed;
+use crate::views::words::{listed, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,7 +101,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
             let folder = home.policy()?.rescue_folder;
             let unchosen =
                 "No rescue folder is chosen. Name one: `hangar machine rescue-folder DIR`";
-            let text = printable(&folder.as_deref().map_or(unchosen.into(), state::shown));
+            let text = printable(&folder.as_deref().map_or(unchosen.into(), shown));
             return context.report(&json!({ "rescue_folder": folder }), |_| text);
         }
         Action::RescueFolder { folder, .. } => {

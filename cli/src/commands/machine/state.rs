@@ -1,7 +1,7 @@
 //! This machine's settings and its worker, as several commands show them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hangar_api::jobs::JobClass;
 use hangar_api::scan::Os;
@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::terminal::{self, Tone, notify};
-use crate::views::words::local_path;
+use crate::views::words::{local_path, shown};
 
 #[derive(Serialize)]
 pub struct MachineState {
@@ -102,10 +102,6 @@ impl WorkerState {
         };
         format!("running as process {pid}, started by {starter}")
     }
-}
-
-pub fn shown(path: &Path) -> String {
-    local_path(&path.to_string_lossy())
 }
 
 /// The line that runs this home's worker in a terminal.

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::connect::survey::shown;
 use super::down;
 use crate::context::Context;
 use crate::failure::{Exit, Outcome};
 use crate::terminal::progress::Progress;
 use crate::terminal::table::{self, Column};
 use crate::terminal::{self, Tone, printable};
+use crate::views::words::shown;
 
 #[derive(clap::Args)]
 pub struct Args {

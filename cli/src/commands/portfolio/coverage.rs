@@ -41,14 +41,24 @@ pub fn in_folder<T: Send>(
 ) -> Result<(Vec<T>, Vec<Problem>), Failure> {
     let roots = &[folder.to_owned()];
     check_folders(roots)?;
-    let (progress, projects) = (Progress::start(step), Mutex::new(Vec::new()));
-    let problems =
-        engine(&Scope { roots, only: None, options: &Options::default() }, &|project| {
-            let mut projects = projects.lock().unwrap_or_else(PoisonError::into_inner);
-            projects.push(project);
-            progress.detail(&count(projects.len(), "project"));
-        })?;
-    Ok((projects.into_inner().unwrap_or_else(PoisonError::into_inner), problems))
+    let scope = Scope { roots, only: None, options: &Options::default() };
+    let (projects, problems) = gather(step, |done, _: &T| done, |report| engine(&scope, report));
+    Ok((projects, problems?))
+}
+
+/// The same for any engine. `detail` words the progress, from "3 projects" and the newest of them.
+pub fn gather<T: Send, R>(
+    step: &str,
+    detail: impl Fn(String, &T) -> String + Sync,
+    engine: impl FnOnce(&(dyn Fn(T) + Sync)) -> R,
+) -> (Vec<T>, R) {
+    let (progress, projects) = (Progress::start(step), Mutex::new(Vec::<T>::new()));
+    let outcome = engine(&|project| {
+        let mut projects = projects.lock().unwrap_or_else(PoisonError::into_inner);
+        progress.detail(&detail(count(projects.len() + 1, "project"), &project));
+        projects.push(project);
+    });
+    (projects.into_inner().unwrap_or_else(PoisonError::into_inner), outcome)
 }
 
 fn place(path: &str, origin: Option<&Origin>) -> String {

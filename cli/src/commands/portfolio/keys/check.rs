@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use hangar_api::inquiries::TotalsQuery;
 use hangar_api::jobs::Task;
@@ -14,13 +13,12 @@ use hangar_scanner::{Options, Scope};
 
 use super::report::{Coverage, Finding, Report};
 use super::{recent, sarif, view};
+use crate::commands::portfolio::coverage;
 use crate::commands::portfolio::inquiry::{Part, Place};
 use crate::commands::scan::check_folders;
 use crate::context::Context;
 use crate::failure::{Exit, Failure, Outcome};
 use crate::summary::SummaryArg;
-use crate::terminal::progress::Progress;
-use crate::views::words::count;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -98,13 +96,11 @@ fn of_folder(scope: &Scope<'_>, mode: Mode, home: Option<&Home>) -> Result<Repor
     let dismissals = home.map(Home::dismissals).transpose()?.unwrap_or_default();
     let reasons: HashMap<_, _> =
         dismissals.iter().map(|it| (&it.fingerprint, &it.reason)).collect();
-    let (progress, projects) = (Progress::start("Checking"), Mutex::new(Vec::new()));
-    let problems = secrets::run(scope, mode, &|checked| {
-        let mut projects = projects.lock().unwrap_or_else(PoisonError::into_inner);
-        projects.push(checked);
-        progress.detail(&format!("{} done", count(projects.len(), "project")));
-    });
-    let mut projects = projects.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (mut projects, problems) = coverage::gather(
+        "Checking",
+        |done, _: &Checked| format!("{done} done"),
+        |report| secrets::run(scope, mode, report),
+    );
     projects.sort_by(|a, b| a.secrets.path.cmp(&b.secrets.path));
     if problems.is_empty() && !projects.iter().any(|it| it.has_git || mode == Mode::Tracked) {
         let wanted = if mode == Mode::Tracked { "project" } else { "git work tree" };

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::slice;
-use std::sync::{Mutex, PoisonError};
 
 use hangar_api::disk::{Cleaned, ProjectDisk};
 use hangar_api::inquiries::{Answer, AnswerQuery};
@@ -14,11 +13,11 @@ use hangar_scanner::{Options, Scope};
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::commands::portfolio::coverage;
 use crate::commands::portfolio::inquiry::{self, Part, Place, Unanswered};
 use crate::commands::scan::check_folders;
 use crate::context::Context;
 use crate::failure::Failure;
-use crate::terminal::progress::Progress;
 use crate::terminal::{self, Tone, printable};
 use crate::views::words::{count, local_path};
 
@@ -70,14 +69,14 @@ pub async fn run(place: &Place, context: &Context) -> Result<(Measured, Option<C
 fn in_folder(folder: &PathBuf) -> Result<Measured, Failure> {
     let roots = slice::from_ref(folder);
     check_folders(roots)?;
-    let (progress, projects) = (Progress::start("Measuring"), Mutex::new(Vec::new()));
     let scope = Scope { roots, only: None, options: &Options::default() };
-    let problems = hangar_scanner::disk::run(&scope, &|disk| {
-        let mut projects = projects.lock().unwrap_or_else(PoisonError::into_inner);
-        progress.detail(&format!("{}: {}", count(projects.len() + 1, "project"), disk.path));
-        projects.push(Project { disk, remote: None, cleaned: None });
-    });
-    let projects = projects.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (disks, problems) = coverage::gather(
+        "Measuring",
+        |done, disk: &ProjectDisk| format!("{done}: {}", disk.path),
+        |report| hangar_scanner::disk::run(&scope, report),
+    );
+    let projects =
+        disks.into_iter().map(|disk| Project { disk, remote: None, cleaned: None }).collect();
     Ok(Measured { projects, problems, unanswered: Vec::new() })
 }
 

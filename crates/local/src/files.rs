@@ -1,6 +1,6 @@
 //! Small files that are private to their owner and never half-written.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -104,6 +104,15 @@ pub fn open_append(path: &Path) -> io::Result<fs_err::File> {
     #[cfg(unix)]
     fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.create(true).read(true).append(true).open(path)
+}
+
+/// Locks `file` until it is closed. `None` while another has it.
+pub(crate) fn try_lock(file: &File) -> Option<io::Result<()>> {
+    match file.try_lock() {
+        Ok(()) => Some(Ok(())),
+        Err(TryLockError::WouldBlock) => None,
+        Err(TryLockError::Error(error)) => Some(Err(error)),
+    }
 }
 
 /// Creates a folder and its parents. One that exists keeps its permissions.

@@ -1,7 +1,7 @@
 //! The folder that holds this machine's Hangar files.
 
 use std::ffi::OsStr;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, io};
@@ -98,11 +98,7 @@ impl Home {
     pub fn lock(&self, notify: Notify) -> Result<HomeLock, Error> {
         self.create()?;
         let file = files::open_append(&self.path.join(LOCK_FILE))?.into_file();
-        let try_lock = || match file.try_lock() {
-            Ok(()) => Some(Ok(())),
-            Err(TryLockError::WouldBlock) => None,
-            Err(TryLockError::Error(error)) => Some(Err(error)),
-        };
+        let try_lock = || files::try_lock(&file);
         try_lock()
             .or_else(|| {
                 notify("Waiting for another `hangar` command to finish");
@@ -116,11 +112,7 @@ impl Home {
     /// The same in a home that exists, unless another has it.
     pub(crate) fn try_lock(&self) -> Result<Option<HomeLock>, Error> {
         let file = files::open_append(&self.path.join(LOCK_FILE))?.into_file();
-        match file.try_lock() {
-            Ok(()) => Ok(Some(HomeLock { _file: file })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
+        Ok(files::try_lock(&file).transpose()?.map(|()| HomeLock { _file: file }))
     }
 
     /// The private folder for what can be worked out again, made along with the home if need be.

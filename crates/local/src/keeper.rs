@@ -3,9 +3,8 @@
 //! It is apart from the three because it alone may hold all that they were started with: the worker
 //! runs projects' commands, and is never told the database's address.
 
-use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use hangar_api::access::Secret;
 
@@ -14,7 +13,7 @@ use crate::process::{self, Process};
 use crate::server::{self, Server};
 use crate::service::Service;
 use crate::worker::Worker;
-use crate::{Error, Home, HomeLock, Notify, environment, files};
+use crate::{Error, Home, HomeLock, Notify, environment};
 
 /// It runs as `hangar <COMMAND> --home HOME`, and is recognised by these arguments, so every later
 /// release must know them.
@@ -27,15 +26,10 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// Leaves one running with this process's variables, in place of any other.
 pub fn start(home: &Home, database: &Secret, lock: &HomeLock) -> Result<(), Error> {
     stop(home, lock)?;
-    let output = files::open_append(&server::log_path(home))?.into_file();
-    let mut command = Command::new(env::current_exe()?);
-    command.args([COMMAND, "--home"]).arg(home.path()).current_dir(home.path());
+    let mut command = process::in_background(home, &server::log_path(home))?;
+    command.args([COMMAND, "--home"]).arg(home.path());
     command.env("DATABASE_URL", database.expose()).env_remove("HANGAR_TOKEN");
     command.envs(environment::rewritten());
-    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-    #[cfg(windows)]
-    process::hide_console(&mut command);
-    process::withhold_inherited_files();
     process::let_run(command.spawn()?);
     Ok(())
 }

@@ -5,6 +5,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 use std::{env, io};
 
@@ -131,6 +132,18 @@ pub fn poll<T>(patience: Duration, mut attempt: impl FnMut() -> Option<T>) -> Op
     }
 }
 
+/// This program, to run out of sight: in the home, writing to `log`, and with no pipe of ours.
+pub fn in_background(home: &Home, log: &Path) -> io::Result<Command> {
+    let output = files::open_append(log)?.into_file();
+    let mut command = Command::new(env::current_exe()?);
+    command.current_dir(home.path());
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+    #[cfg(windows)]
+    hide_console(&mut command);
+    withhold_inherited_files();
+    Ok(command)
+}
+
 /// Leaves a child to itself, and clears it from the process table if this process outlives it.
 pub fn let_run(mut child: std::process::Child) {
     std::thread::spawn(move || child.wait());
@@ -176,7 +189,7 @@ pub fn withhold_inherited_files() {
 /// Gives a child a hidden console of its own, so that it outlives the terminal. On Unix the child
 /// does the same for itself, by starting a session.
 #[cfg(windows)]
-pub fn hide_console(command: &mut std::process::Command) {
+pub fn hide_console(command: &mut Command) {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x0000_0200;
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     let flags = CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW;

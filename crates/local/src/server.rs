@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, io};
 
@@ -13,7 +12,7 @@ use strum::VariantArray;
 
 use crate::log::{self, Bookmark};
 use crate::process::{self, Process, build};
-use crate::{Config, Error, Home, HomeLock, TlsFiles, files};
+use crate::{Config, Error, Home, HomeLock, TlsFiles};
 
 /// The hidden command that the server runs as: `hangar <COMMAND> --home HOME --port PORT …`.
 /// A running server is recognised by these arguments, so every later release must know them.
@@ -82,17 +81,12 @@ impl Server {
         let log = log_path(home);
         log::trim(&log)?;
         let bookmark = Bookmark::at_end(&log);
-        let output = files::open_append(&log)?.into_file();
 
-        let mut command = Command::new(env::current_exe()?);
+        let mut command = process::in_background(home, &log)?;
         command.args([COMMAND, "--home"]).arg(home.path()).args(["--port", &port.to_string()]);
         command.args(listening_arguments(config));
         command.env("DATABASE_URL", database.expose()).env(BUILD_VARIABLE, build());
-        command.env_remove("HANGAR_TOKEN").current_dir(home.path());
-        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-        #[cfg(windows)]
-        process::hide_console(&mut command);
-        process::withhold_inherited_files();
+        command.env_remove("HANGAR_TOKEN");
         let mut child = command.spawn()?;
 
         let listens = process::poll(START_PATIENCE, || match child.try_wait() {

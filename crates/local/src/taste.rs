@@ -60,11 +60,7 @@ impl Home {
             .read(true)
             .create(true)
             .open(self.path().join("taste.lock"))?;
-        match file.try_lock() {
-            Ok(()) => Ok(Some(file)),
-            Err(fs::TryLockError::WouldBlock) => Ok(None),
-            Err(fs::TryLockError::Error(error)) => Err(error),
-        }
+        Ok(files::try_lock(&file).transpose()?.map(|()| file))
     }
 
     pub fn read_taste(&self) -> io::Result<Option<Vec<u8>>> {

@@ -2,7 +2,7 @@
 
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 use std::{env, io};
 
@@ -65,11 +65,7 @@ impl Home {
     pub fn lock_worker(&self) -> Result<WorkerLock, Error> {
         self.claim()?;
         let file = files::open_append(&self.path().join(LOCK_FILE))?.into_file();
-        let try_lock = || match file.try_lock() {
-            Ok(()) => Some(Ok(())),
-            Err(TryLockError::WouldBlock) => None,
-            Err(TryLockError::Error(error)) => Some(Err(error)),
-        };
+        let try_lock = || files::try_lock(&file);
         process::poll(LOCK_PATIENCE, try_lock).ok_or_else(|| Error::WorkerRunning {
             home: self.path().into(),
             pid: record(self).map(|record| record.pid),
@@ -195,17 +191,12 @@ impl Worker {
 pub(crate) fn command(home: &Home) -> io::Result<Command> {
     let log = log_path(home);
     log::trim(&log)?;
-    let output = files::open_append(&log)?.into_file();
-    let mut command = Command::new(env::current_exe()?);
-    command.args(["watch", "--home"]).arg(home.path()).current_dir(home.path());
+    let mut command = process::in_background(home, &log)?;
+    command.args(["watch", "--home"]).arg(home.path());
     for name in environment::WITHHELD {
         command.env_remove(name);
     }
     command.envs(environment::rewritten());
-    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-    #[cfg(windows)]
-    process::hide_console(&mut command);
-    process::withhold_inherited_files();
     Ok(command)
 }
 

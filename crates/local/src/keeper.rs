@@ -3,6 +3,7 @@
 //! It is apart from the three because it alone may hold all that they were started with: the worker
 //! runs projects' commands, and is never told the database's address.
 
+use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::process::{self, Process};
 use crate::server::{self, Server};
 use crate::service::Service;
 use crate::worker::Worker;
-use crate::{Error, Home, HomeLock, Notify, environment};
+use crate::{Error, Home, HomeLock, Notify, environment, files};
 
 /// It runs as `hangar <COMMAND> --home HOME`, and is recognised by these arguments, so every later
 /// release must know them.
@@ -51,7 +52,8 @@ pub fn run(home: &Home, database: &Secret, notify: Notify) {
     let mut pause = BETWEEN_LOOKS;
     loop {
         thread::sleep(pause);
-        if !home.exists() {
+        // Another home may have taken its path, and `stop` would not know this keeper for its own.
+        if !home.exists() || !files::is_same(Path::new("."), home.path()) {
             return;
         }
         pause = keeper.look().map_or_else(

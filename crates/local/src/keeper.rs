@@ -90,6 +90,7 @@ impl Keeper<'_> {
         }
         if self.lacks_server()? {
             self.announce("server")?;
+            server::check_port(config.port)?;
             self.server = Some(Server::start(self.home, &config, self.database, &lock)?);
         }
         if self.lacks_worker() {

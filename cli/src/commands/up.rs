@@ -235,6 +235,8 @@ impl Launch<'_> {
         if let Some(server) = running {
             let Some(difference) = server.difference(config, url) else { return Ok(()) };
             notify(&format!("Restarting the server, since {difference}"));
+            // Or, if the new server fails, it would bring back the old one with the old settings.
+            keeper::stop(self.home, &self.lock)?;
             server.stop(&self.lock)?;
         }
         self.started_server = Some(Server::start(self.home, config, url, &self.lock)?);

@@ -3,9 +3,9 @@
 //! It is apart from the three because it alone may hold all that they were started with: the worker
 //! runs projects' commands, and is never told the database's address.
 
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use hangar_api::access::Secret;
 
@@ -27,15 +27,10 @@ const STOP_PATIENCE: Duration = Duration::from_secs(5);
 /// Leaves one running with this process's variables, in place of any other.
 pub fn start(home: &Home, database: &Secret, lock: &HomeLock) -> Result<(), Error> {
     stop(home, lock)?;
-    let output = files::open_append(&server::log_path(home))?.into_file();
-    let mut command = Command::new(env::current_exe()?);
-    command.args([COMMAND, "--home"]).arg(home.path()).current_dir(home.path());
+    let mut command = process::in_background(home, &server::log_path(home))?;
+    command.args([COMMAND, "--home"]).arg(home.path());
     command.env("DATABASE_URL", database.expose()).env_remove("HANGAR_TOKEN");
     command.envs(environment::rewritten());
-    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-    #[cfg(windows)]
-    process::hide_console(&mut command);
-    process::withhold_inherited_files();
     process::let_run(command.spawn()?);
     Ok(())
 }
@@ -57,7 +52,8 @@ pub fn run(home: &Home, database: &Secret, notify: Notify) {
     let mut pause = BETWEEN_LOOKS;
     loop {
         thread::sleep(pause);
-        if !home.exists() {
+        // Another home may have taken its path, and `stop` would not know this keeper for its own.
+        if !home.exists() || !files::is_same(Path::new("."), home.path()) {
             return;
         }
         pause = keeper.look().map_or_else(
@@ -94,6 +90,7 @@ impl Keeper<'_> {
         }
         if self.lacks_server()? {
             self.announce("server")?;
+            server::check_port(config.port)?;
             self.server = Some(Server::start(self.home, &config, self.database, &lock)?);
         }
         if self.lacks_worker() {

@@ -15,7 +15,7 @@ use crate::Server;
 use crate::access::Reader;
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
 use crate::capture::Consents;
-use crate::database::sql::Sql;
+use crate::database::sql::{Columns, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::Query;
 use crate::http::paging::{Order, Paging};
@@ -33,11 +33,11 @@ fn from() -> String {
 fn read(row: &Row) -> ApiResult<Observation> {
     Ok(Observation {
         id: row.try_get("id")?,
-        kind: row.try_get::<_, &str>("kind")?.parse()?,
+        kind: row.word("kind")?,
         referent: row.try_get("referent")?,
         topic: row.try_get("topic")?,
         quotes: row.try_get("quotes")?,
-        agent: row.try_get::<_, &str>("agent")?.parse()?,
+        agent: row.word("agent")?,
         session: row.try_get("source")?,
         project: authorship::project_name(row)?,
         at: row.try_get("at")?,
@@ -52,7 +52,7 @@ pub async fn list_observations(
     State(server): State<Server>,
     Query(query): Query<ObservationQuery>,
 ) -> ApiResult<Json<Page<Observation>>> {
-    let order = Order { name: "observations", rank: None, text: "''::text", id: "-seen.serial" };
+    let order = Order::by("observations", "-seen.serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) =
         (server.database.connection().await?, Family::conditions(None, "seen"));

@@ -5,16 +5,19 @@
 
 use std::fmt::Debug;
 use std::pin::pin;
+use std::str::FromStr;
 
 use deadpool_postgres::{Object, StatementCache, Transaction};
 use futures_util::TryStreamExt;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::Serialize;
+use strum::ParseError;
 use tokio_postgres::types::{FromSqlOwned, Json, ToSql, Type};
 use tokio_postgres::{Client, Error, Row, Statement};
 
 use super::plans;
+use crate::http::error::ApiResult;
 
 /// A Rust type that always travels as one PostgreSQL type.
 pub trait Typed {
@@ -138,13 +141,17 @@ pub(crate) trait Sql: Sync {
         }
     }
 
-    /// The first column of a query that gives exactly one row.
-    async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
-        let row = match self.prepared(query, params).await? {
+    /// For a query that always gives exactly one row, such as a count.
+    async fn one(&self, query: &str, params: &[&dyn Param]) -> Result<Row, Error> {
+        match self.prepared(query, params).await? {
             Some(statement) => self.client().query_one(&statement, &values(params)).await,
             None => self.client().query_typed_one(query, &typed(params)).await,
-        };
-        row?.try_get(0)
+        }
+    }
+
+    /// The first column of such a query.
+    async fn value<T: FromSqlOwned>(&self, query: &str, params: &[&dyn Param]) -> Result<T, Error> {
+        self.one(query, params).await?.try_get(0)
     }
 
     /// How many rows of `from` meet `conditions`.
@@ -287,6 +294,9 @@ pub trait Columns {
         &self,
         column: &str,
     ) -> Result<Option<T>, Error>;
+    /// A `text` that names one variant of an enum.
+    fn word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<T>;
+    fn optional_word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<Option<T>>;
 }
 
 impl Columns for Row {
@@ -309,5 +319,13 @@ impl Columns for Row {
         column: &str,
     ) -> Result<Option<T>, Error> {
         Ok(self.try_get::<_, Option<Json<T>>>(column)?.map(|json| json.0))
+    }
+
+    fn word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<T> {
+        Ok(self.try_get::<_, &str>(column)?.parse()?)
+    }
+
+    fn optional_word<T: FromStr<Err = ParseError>>(&self, column: &str) -> ApiResult<Option<T>> {
+        Ok(self.try_get::<_, Option<&str>>(column)?.map(str::parse).transpose()?)
     }
 }

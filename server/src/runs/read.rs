@@ -26,7 +26,7 @@ pub async fn list_runs(
     State(server): State<Server>,
     Query(query): Query<RunQuery>,
 ) -> ApiResult<Json<Page<Run>>> {
-    let order = Order { name: "runs", rank: None, text: "''::text", id: "-job_id" };
+    let order = Order::by("runs", "-job_id");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) = (server.database.connection().await?, Conditions::default());
     jobs::end_overdue(&server, &db).await?;
@@ -102,7 +102,7 @@ fn run(job: Job, row: &Row) -> ApiResult<Run> {
     {
         step.state = StepState::Stopped;
     }
-    let proposal = row.try_get::<_, Option<&str>>("proposal")?.map(str::parse).transpose()?;
+    let proposal = row.optional_word("proposal")?;
     Ok(Run { id: job.id, job, proposal, report })
 }
 

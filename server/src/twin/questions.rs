@@ -13,7 +13,7 @@ use tokio_postgres::Row;
 
 use crate::access::{Operator, Reader};
 use crate::authorship::{self, Family, PROJECT_COLUMNS};
-use crate::database::sql::{Lock, Sql};
+use crate::database::sql::{Columns, Lock, Sql};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::input::{Body, Path, Query};
 use crate::http::paging::{Order, Paging};
@@ -46,7 +46,7 @@ async fn read(db: &impl Sql, row: &Row) -> ApiResult<Question> {
             .map(|_| authorship::project_name(row))
             .transpose()?,
         asked_by: authorship::agent(row, "agent")?,
-        state: row.try_get::<_, &str>("state")?.parse()?,
+        state: row.word("state")?,
         draft: row.try_get("draft")?,
         model: row.try_get("model")?,
         citations: super::cited(db, &row.try_get("citations")?).await?,
@@ -80,7 +80,7 @@ pub async fn list_questions(
     State(server): State<Server>,
     Query(query): Query<QuestionQuery>,
 ) -> ApiResult<Json<Page<Question>>> {
-    let order = Order { name: "questions", rank: None, text: "''::text", id: "-serial" };
+    let order = Order::by("questions", "-serial");
     let paging = Paging::new(order, query.limit, query.cursor.as_deref())?;
     let (db, mut conditions) =
         (server.database.connection().await?, Family::conditions(None, "questions"));
@@ -193,10 +193,7 @@ pub async fn record(
     let waiting = "
         SELECT count(*), count(*) FILTER (WHERE text = $2) FROM questions
         WHERE project_id = ANY ($1) AND state = 'waiting' AND agent_id IS NOT NULL AND NOT is_withdrawn";
-    let counts = db
-        .row(waiting, &[&family.ids, &text])
-        .await?
-        .ok_or_else(|| ApiError::internal("a count has no row"))?;
+    let counts = db.one(waiting, &[&family.ids, &text]).await?;
     if counts.try_get::<_, i64>(1)? > 0 {
         return Ok(());
     }

@@ -20,6 +20,7 @@ pub mod news;
 pub mod origin;
 pub mod osv;
 pub mod owner;
+pub mod packages;
 pub mod paths;
 mod remedy;
 pub mod remote;

@@ -7,11 +7,10 @@ use hangar_api::packages::CheckedDependency;
 use hangar_api::runs::{QUARANTINE_DAYS, RunVerdict, Upgrade};
 use jiff::{SignedDuration, Timestamp};
 
+use crate::packages::{LONGEST_NAME, LONGEST_VERSION};
 use crate::versions;
 
 pub const LATEST: &str = "latest";
-const LONGEST_NAME: usize = 214;
-const LONGEST_VERSION: usize = 128;
 
 /// Why there is nothing to run.
 #[derive(Debug, PartialEq)]

@@ -1,18 +1,16 @@
 //! Which names and versions may be sent or believed, and how they are written in an address.
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::packages::{LONGEST_NAME, LONGEST_VERSION};
 use hangar_catalog::text::is_unprintable;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
-const MAX_NAME: usize = 214;
-const MAX_VERSION: usize = 128;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// Whether a registry could have a package of this name. None of these can leave its base address.
 pub fn is_name(ecosystem: Ecosystem, name: &str) -> bool {
     let is_forbidden = |c: char| "?#\\".contains(c) || c.is_whitespace() || is_unprintable(c);
-    if name.chars().count() > MAX_NAME || name.contains("..") || name.contains(is_forbidden) {
+    if name.chars().count() > LONGEST_NAME || name.contains("..") || name.contains(is_forbidden) {
         return false;
     }
     let mut parts = name.split(['/', ':']);
@@ -32,22 +30,9 @@ pub fn is_name(ecosystem: Ecosystem, name: &str) -> bool {
 
 /// Whether it could be one exact version, as opposed to a range, a wildcard or noise.
 pub fn is_version(version: &str) -> bool {
-    version.len() <= MAX_VERSION
+    version.len() <= LONGEST_VERSION
         && version.starts_with(|c: char| c.is_ascii_alphanumeric())
         && version.chars().all(|c| c.is_ascii_alphanumeric() || ".-+_!".contains(c))
-}
-
-/// PyPI's form: lower case, with one hyphen for each run of `-`, `_` and `.`.
-pub fn normalise(name: &str) -> String {
-    let mut normal = String::with_capacity(name.len());
-    for letter in name.chars() {
-        if !"-_.".contains(letter) {
-            normal.push(letter.to_ascii_lowercase());
-        } else if !normal.ends_with('-') {
-            normal.push('-');
-        }
-    }
-    normal
 }
 
 /// As one segment of a path.

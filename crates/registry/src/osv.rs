@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use hangar_api::dependencies::Ecosystem;
-use hangar_catalog::osv::Record;
+use hangar_catalog::osv::{Record, ecosystem_name};
+use hangar_catalog::packages::pypi_name;
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -53,17 +54,14 @@ pub fn query(settings: &Settings, package: &PackageVersion) -> Option<Value> {
     if !settings.may_send(*ecosystem, name) || !names::is_version(version) {
         return None;
     }
-    let named = |ecosystem: &str, name: &str| json!({ "ecosystem": ecosystem, "name": name });
-    let package = match ecosystem {
-        Ecosystem::Npm => named("npm", name),
-        Ecosystem::Pub => named("Pub", name),
-        Ecosystem::Pypi => named("PyPI", &names::normalise(name)),
-        Ecosystem::Go => named("Go", name),
-        Ecosystem::Cargo => json!({ "purl": format!("pkg:cargo/{name}") }),
-        Ecosystem::Rubygems => named("RubyGems", name),
-        Ecosystem::Composer => named("Packagist", &name.to_lowercase()),
-        Ecosystem::Maven => named("Maven", name),
-        Ecosystem::Nuget => named("NuGet", name),
+    let name = match ecosystem {
+        Ecosystem::Pypi => pypi_name(name),
+        Ecosystem::Composer => name.to_lowercase(),
+        _ => name.clone(),
+    };
+    let package = match ecosystem_name(*ecosystem) {
+        Some(ecosystem) => json!({ "ecosystem": ecosystem, "name": name }),
+        None => json!({ "purl": format!("pkg:cargo/{name}") }),
     };
     // Go's records write versions without the `v`.
     let bare = version.strip_prefix('v').filter(|it| *ecosystem == Ecosystem::Go && !it.is_empty());

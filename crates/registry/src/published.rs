@@ -1,12 +1,13 @@
 //! When one version was published, for the registries whose packages can be upgraded.
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::packages::pypi_name;
 use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::Services;
 use crate::http::Request;
-use crate::names::{is_version, normalise, segment};
+use crate::names::{is_version, segment};
 use crate::registries::{cargo, go, npm};
 use crate::service::{Lookup, Outcome};
 use crate::settings::Source;
@@ -47,7 +48,7 @@ async fn date(
         }
         Ecosystem::Pypi => {
             let release =
-                json(format!("/pypi/{}/{}/json", segment(&normalise(name)), segment(version)));
+                json(format!("/pypi/{}/{}/json", segment(&pypi_name(name)), segment(version)));
             release.await?.map(|it| it["urls"][0]["upload_time_iso_8601"].clone())
         }
         Ecosystem::Go => {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use hangar_api::dependencies::Ecosystem;
 use hangar_catalog::indexes::{self, PRIVATE_VARIABLE, PrivateGlobs};
+use hangar_catalog::packages::pypi_name;
 use strum::VariantArray;
 use wildmatch::WildMatch;
 
@@ -107,7 +108,7 @@ impl Settings {
     /// Whether `HANGAR_PRIVATE_PACKAGES` matches the name, in any spelling of it.
     pub fn is_private(&self, ecosystem: Ecosystem, name: &str) -> bool {
         let fold = |text: &str| match ecosystem {
-            Ecosystem::Pypi | Ecosystem::Cargo => names::normalise(text),
+            Ecosystem::Pypi | Ecosystem::Cargo => pypi_name(text),
             _ => text.to_lowercase(),
         };
         let mut globs = self.private.iter().filter(|(of, _)| *of == ecosystem);

@@ -2,14 +2,13 @@
 
 use hangar_api::dependencies::{Dependency, DependencySource, Manifest};
 use hangar_api::scan::ProblemCode;
+use hangar_catalog::packages::{LONGEST_NAME, LONGEST_VERSION};
 use hangar_catalog::text;
 
 use super::{Dependencies, HashMap, folders, ranges};
 use crate::files::ProjectFiles;
 
 const MOST_ROWS: usize = 100_000;
-const MOST_NAME_BYTES: usize = 214;
-const MOST_VERSION_BYTES: usize = 128;
 const MOST_CONSTRAINT_CHARS: usize = 400;
 
 pub struct Inventory<'a> {
@@ -37,10 +36,10 @@ impl<'a> Inventory<'a> {
                 || !word.contains(|c: char| c.is_whitespace() || text::is_unprintable(c))
         };
         let is_address = row.name.contains(':') && row.name.contains(['/', '@']);
-        let (code, fault) = if row.name.len() > MOST_NAME_BYTES {
-            (ProblemCode::OverLimit, format!("its name is over {MOST_NAME_BYTES} bytes"))
-        } else if version.len() > MOST_VERSION_BYTES {
-            (ProblemCode::OverLimit, format!("its version is over {MOST_VERSION_BYTES} bytes"))
+        let (code, fault) = if row.name.len() > LONGEST_NAME {
+            (ProblemCode::OverLimit, format!("its name is over {LONGEST_NAME} bytes"))
+        } else if version.len() > LONGEST_VERSION {
+            (ProblemCode::OverLimit, format!("its version is over {LONGEST_VERSION} bytes"))
         } else if row.name.is_empty() || is_address || !is_word(&row.name) || !is_word(version) {
             (ProblemCode::MalformedFile, "its name or version is not valid".to_owned())
         } else {

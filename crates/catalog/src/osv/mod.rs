@@ -31,6 +31,21 @@ pub struct Assessment {
     pub upgrade: Option<String>,
 }
 
+/// What OSV calls it. None for Cargo, whose packages go by their purl.
+pub fn ecosystem_name(ecosystem: Ecosystem) -> Option<&'static str> {
+    Some(match ecosystem {
+        Ecosystem::Npm => "npm",
+        Ecosystem::Pub => "Pub",
+        Ecosystem::Pypi => "PyPI",
+        Ecosystem::Go => "Go",
+        Ecosystem::Cargo => return None,
+        Ecosystem::Rubygems => "RubyGems",
+        Ecosystem::Composer => "Packagist",
+        Ecosystem::Maven => "Maven",
+        Ecosystem::Nuget => "NuGet",
+    })
+}
+
 /// `records` are those that OSV lists for the version. Each counts even if its ranges seem not to
 /// hold the version, but then nothing is said to fix it.
 pub fn assess(ecosystem: Ecosystem, name: &str, version: &str, records: &[&Record]) -> Assessment {

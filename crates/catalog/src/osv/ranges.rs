@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use hangar_api::dependencies::Ecosystem;
 
+use super::ecosystem_name;
 use super::record::{Affected, Package, Range};
+use crate::packages::pypi_name;
 use crate::versions::{Key, Version};
 
 /// A version that ends a range.
@@ -140,17 +142,10 @@ impl Package {
         // A repository's address may follow, after a colon.
         let written = self.ecosystem.split(':').next().unwrap_or_default();
         let is_in_ecosystem = match ecosystem {
-            Ecosystem::Npm => written == "npm",
-            Ecosystem::Pub => written == "Pub",
-            Ecosystem::Pypi => written == "PyPI",
-            Ecosystem::Go => written == "Go",
-            Ecosystem::Rubygems => written == "RubyGems",
-            Ecosystem::Composer => written == "Packagist",
-            Ecosystem::Maven => written == "Maven",
-            Ecosystem::Nuget => written == "NuGet",
             // It is the only ecosystem that OSV names after a host.
             Ecosystem::Cargo if self.purl.is_empty() => written.contains('.'),
             Ecosystem::Cargo => self.purl.starts_with("pkg:cargo/"),
+            _ => ecosystem_name(ecosystem) == Some(written),
         };
         is_in_ecosystem && normal_name(ecosystem, &self.name) == normal_name(ecosystem, name)
     }
@@ -158,10 +153,7 @@ impl Package {
 
 fn normal_name(ecosystem: Ecosystem, name: &str) -> String {
     match ecosystem {
-        Ecosystem::Pypi => {
-            let words = name.split(['-', '_', '.']).filter(|word| !word.is_empty());
-            words.collect::<Vec<_>>().join("-").to_ascii_lowercase()
-        }
+        Ecosystem::Pypi => pypi_name(name).trim_matches('-').to_owned(),
         Ecosystem::Cargo => name.replace('_', "-").to_ascii_lowercase(),
         Ecosystem::Composer | Ecosystem::Nuget => name.to_ascii_lowercase(),
         _ => name.to_owned(),

@@ -1,12 +1,13 @@
 //! deps.dev, which answers for npm, PyPI or Cargo when the registry's own address is not known.
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::packages::pypi_name;
 use serde::Deserialize;
 
 use super::Listing;
 use crate::Release;
 use crate::http::Request;
-use crate::names::{normalise, segment};
+use crate::names::segment;
 use crate::service::{Lookup, Outcome};
 
 #[derive(Deserialize)]
@@ -36,7 +37,7 @@ pub async fn release(
     ecosystem: Ecosystem,
     name: &str,
 ) -> Outcome<Option<Release>> {
-    let name = segment(&if ecosystem == Ecosystem::Pypi { normalise(name) } else { name.into() });
+    let name = segment(&if ecosystem == Ecosystem::Pypi { pypi_name(name) } else { name.into() });
     let request = Request::get(format!("/v3/systems/{ecosystem}/packages/{name}")).large();
     let Some(package) = lookup.json::<Package>(request).await? else { return Ok(None) };
     let mut listing = Listing::default();

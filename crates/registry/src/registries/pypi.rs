@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use hangar_api::dependencies::Ecosystem;
+use hangar_catalog::packages::pypi_name;
 use serde::Deserialize;
 
 use super::Listing;
 use crate::Release;
 use crate::http::Request;
-use crate::names::{normalise, segment};
+use crate::names::segment;
 use crate::service::{Lookup, Outcome};
 
 const INACTIVE: &str = "Development Status :: 7 - Inactive";
@@ -33,7 +34,7 @@ struct File {
 }
 
 pub async fn release(lookup: &Lookup<'_>, name: &str) -> Outcome<Option<Release>> {
-    let request = Request::get(format!("/pypi/{}/json", segment(&normalise(name)))).large();
+    let request = Request::get(format!("/pypi/{}/json", segment(&pypi_name(name)))).large();
     let Some(Project { info, releases }) = lookup.json(request).await? else { return Ok(None) };
     let mut listing = Listing::default();
     let is_yanked = info.yanked == Some(true);

@@ -1,9 +1,10 @@
 //! The lockfiles of uv, Poetry, PDM and Pipenv, and the standard pylock.toml.
 
 use hangar_api::dependencies::DependencySource::{self, Registry};
+use hangar_catalog::packages::pypi_name;
 
 use super::pyproject::place;
-use super::requirement::{normalise, split_name};
+use super::requirement::split_name;
 use crate::dependencies::lock::{self, Lock, Locked};
 use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::workspace::is_for_development;
@@ -57,7 +58,7 @@ pub fn poetry(text: &str) -> Result<Lock, Cause> {
         Ok(package)
     };
     let needs = entries.iter().map(|entry| {
-        entry["dependencies"].entries().map(|(name, _)| (normalise(name), None::<&str>))
+        entry["dependencies"].entries().map(|(name, _)| (pypi_name(name), None::<&str>))
     });
     let packages = entries.iter().map(locked).collect::<Result<_, Cause>>()?;
     // What only another Python version needs is named, and left out.
@@ -73,7 +74,7 @@ pub fn pdm(text: &str) -> Result<Lock, Cause> {
     let entries = tree["package"].items();
     let locked = |entry: &Node<'_>| package(entry, place(entry).map_or(Registry, |it| it.0), None);
     let needs = entries.iter().map(|entry| {
-        entry["dependencies"].texts().map(|need| (normalise(split_name(need).0), None::<&str>))
+        entry["dependencies"].texts().map(|need| (pypi_name(split_name(need).0), None::<&str>))
     });
     let mut lock = Lock::linked(entries.iter().map(locked).collect::<Result<_, _>>()?, needs);
     // Entries are sorted. One that a marker or an exclusion left out says nothing of the file's end.
@@ -82,7 +83,7 @@ pub fn pdm(text: &str) -> Result<Lock, Cause> {
         .iter()
         .flat_map(|entry| entry["dependencies"].texts())
         .filter(|need| !need.contains(';'));
-    let names = unconditional.map(|need| normalise(split_name(need).0));
+    let names = unconditional.map(|need| pypi_name(split_name(need).0));
     lock.missing = names
         .filter(|name| Some(name) > last && !matches!(name.as_str(), "setuptools" | "wheel"))
         .collect();
@@ -114,7 +115,7 @@ pub fn pipfile(text: &str) -> Result<Lock, Cause> {
             packages.push(Locked {
                 dev: Some(is_for_development(group)),
                 is_private: index.map(|index| !address::is_public(index)),
-                ..Locked::new(&normalise(name), version, place(entry).map_or(Registry, |it| it.0))
+                ..Locked::new(&pypi_name(name), version, place(entry).map_or(Registry, |it| it.0))
             });
         }
     }
@@ -133,6 +134,6 @@ fn package(
     };
     Ok(Locked {
         is_private: index.map(|index| !address::is_public(index)),
-        ..Locked::new(&normalise(lock::required(entry, "name")?), version, source)
+        ..Locked::new(&pypi_name(lock::required(entry, "name")?), version, source)
     })
 }

@@ -1,8 +1,9 @@
 //! pyproject.toml as the standards, Poetry, PDM and uv fill it, and Pipfile.
 
 use hangar_api::dependencies::DependencySource;
+use hangar_catalog::packages::pypi_name;
 
-use super::requirement::{self, normalise};
+use super::requirement;
 use crate::dependencies::tree::{Node, Syntax};
 use crate::dependencies::workspace::{self, Member, Need, is_for_development};
 use crate::dependencies::{HashMap, address, folders, ranges};
@@ -49,7 +50,7 @@ pub fn member(file: &File, tree: &Node<'_>, root: &Node<'_>) -> Option<Member> {
 
     let sources = root["tool"]["uv"]["sources"].entries().chain(tool["uv"]["sources"].entries());
     let sources: HashMap<String, &Node<'_>> =
-        sources.map(|(name, it)| (normalise(name), it)).collect();
+        sources.map(|(name, it)| (pypi_name(name), it)).collect();
     for need in &mut needs {
         if let Some(entry) = sources.get(&need.name) {
             let entry = entry.items().first().unwrap_or(entry);
@@ -65,7 +66,7 @@ pub fn member(file: &File, tree: &Node<'_>, root: &Node<'_>) -> Option<Member> {
     {
         needs.extend(table_needs(table, dev));
     }
-    let name = project["name"].text().or(poetry["name"].text()).map(normalise);
+    let name = project["name"].text().or(poetry["name"].text()).map(pypi_name);
     // An extra can ask for the project's other extras.
     needs.retain(|need| Some(&need.name) != name.as_ref());
     let is_dynamic = project["dynamic"].texts().any(|field| field == "dependencies");
@@ -85,7 +86,7 @@ fn table_needs<'n>(table: &'n Node<'_>, dev: bool) -> impl Iterator<Item = Need>
         let entries =
             if entry.items().is_empty() { std::slice::from_ref(entry) } else { entry.items() };
         entries.iter().map(move |entry| {
-            let name = normalise(requirement::split_name(name).0);
+            let name = pypi_name(requirement::split_name(name).0);
             if let Some((source, place)) = place(entry) {
                 return Need::new(&name, place, dev).from(source);
             }

@@ -1,22 +1,10 @@
 //! One requirement, as PEP 508 writes it: `name[extras] >=1.0 ; marker` or `name @ address`.
 
 use hangar_api::dependencies::DependencySource;
+use hangar_catalog::packages::pypi_name;
 
 use crate::dependencies::workspace::Need;
 use crate::dependencies::{address, ranges};
-
-/// The name as PEP 503 spells it.
-pub fn normalise(name: &str) -> String {
-    let mut normal = String::with_capacity(name.len());
-    for letter in name.chars() {
-        match letter {
-            '-' | '_' | '.' if normal.ends_with('-') => {}
-            '-' | '_' | '.' => normal.push('-'),
-            _ => normal.push(letter.to_ascii_lowercase()),
-        }
-    }
-    normal
-}
 
 /// The name that a requirement starts with, and the rest.
 pub fn split_name(text: &str) -> (&str, &str) {
@@ -40,7 +28,7 @@ pub fn parse(text: &str, dev: bool) -> Option<Need> {
     (range.is_empty() || ["<", ">", "==", "!=", "~="].iter().any(|it| range.starts_with(it))).then(
         || Need {
             is_conditional: rest.contains(';'),
-            ..Need::new(&normalise(name), Some(range), dev).pinned(pin(range))
+            ..Need::new(&pypi_name(name), Some(range), dev).pinned(pin(range))
         },
     )
 }
@@ -66,7 +54,7 @@ pub fn parse_for_pip(text: &str, dev: bool) -> Option<Need> {
 
 fn at_place(name: &str, place: &str, dev: bool) -> Need {
     let source = address::source(place).unwrap_or(DependencySource::Path);
-    Need::new(&normalise(name), Some(place), dev).from(source)
+    Need::new(&pypi_name(name), Some(place), dev).from(source)
 }
 
 /// The one version that a range allows. `==2.1.*` allows many.

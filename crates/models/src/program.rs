@@ -198,15 +198,6 @@ struct Tree(u32);
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        #[cfg(unix)]
-        if let Ok(group) = i32::try_from(self.0) {
-            use nix::sys::signal::{Signal, killpg};
-            killpg(nix::unistd::Pid::from_raw(group), Signal::SIGKILL).ok();
-        }
-        #[cfg(windows)]
-        std::process::Command::new("taskkill")
-            .args(["/T", "/F", "/PID", &self.0.to_string()])
-            .output()
-            .ok();
+        hangar_runner::kill_group(self.0);
     }
 }

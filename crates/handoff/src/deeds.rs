@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hangar_history::Tool;
+use hangar_history::{PATCH_HEADINGS, Tool};
 use regex::Regex;
 use serde_json::Value;
 
@@ -22,14 +22,15 @@ pub fn named_file(tool: &Tool) -> Option<&str> {
 
 pub fn changed_files(tool: &Tool) -> Vec<&str> {
     /// In Codex a patch is a string in a script, so its lines may end in an escape.
-    static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"\*\*\* (?:Add File|Update File|Delete File|Move to): (.+?)(?:\\n|\n)")
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
+        let headings = PATCH_HEADINGS.map(|(heading, _)| regex::escape(heading)).join("|");
+        pattern(&format!(r"(?:{headings})(.+?)(?:\\n|\n)"))
     });
     if EDITORS.iter().any(|editor| editor.eq_ignore_ascii_case(&tool.name)) {
         return Vec::from_iter(named_file(tool));
     }
     let patch = text(tool, &["patchText", "input"]).unwrap_or_default();
-    HEADER.captures_iter(patch).map(|it| it.extract::<1>().1[0].trim()).collect()
+    HEADING.captures_iter(patch).map(|it| it.extract::<1>().1[0].trim()).collect()
 }
 
 pub fn commands(tool: &Tool) -> Vec<String> {

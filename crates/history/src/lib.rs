@@ -23,6 +23,7 @@ mod transcript;
 use std::path::PathBuf;
 
 pub use agents::gemini::places as gemini_places;
+pub use agents::patch::PATCH_HEADINGS;
 pub use conversation::{Conversation, Detail, Step, Tool};
 pub use cursor::Cursor;
 pub use event::{Call, Ending, Event, EventKind, RecordId, ToolUse};

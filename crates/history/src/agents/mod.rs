@@ -4,4 +4,4 @@ pub mod claude;
 pub mod codex;
 pub mod gemini;
 pub mod opencode;
-mod patch;
+pub mod patch;

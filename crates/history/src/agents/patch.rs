@@ -4,7 +4,8 @@ use hangar_api::facts::EditChange;
 
 use crate::Call;
 
-const HEADERS: [(&str, EditChange); 4] = [
+/// The lines of a patch that name a file.
+pub const PATCH_HEADINGS: [(&str, EditChange); 4] = [
     ("*** Add File: ", EditChange::Create),
     ("*** Update File: ", EditChange::Modify),
     ("*** Delete File: ", EditChange::Unknown),
@@ -13,7 +14,7 @@ const HEADERS: [(&str, EditChange); 4] = [
 
 pub fn call_of(patch: &str) -> Call {
     Call::patch(patch.lines().filter_map(|line| {
-        let file = |&(header, change)| Some((line.strip_prefix::<&str>(header)?, change));
-        HEADERS.iter().find_map(file).map(|(path, change)| (path.trim().to_owned(), change))
+        let file = |&(heading, change)| Some((line.strip_prefix::<&str>(heading)?, change));
+        PATCH_HEADINGS.iter().find_map(file).map(|(path, change)| (path.trim().to_owned(), change))
     }))
 }

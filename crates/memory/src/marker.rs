@@ -8,8 +8,7 @@ const ID_CHARS: usize = 12;
 const HASH_CHARS: usize = 16;
 
 pub fn sha256(text: &str) -> String {
-    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
-    Sha256::digest(text).iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]).collect()
+    hex::encode(Sha256::digest(text))
 }
 
 pub fn begin(id: &str, content_hash: &str) -> String {

@@ -1,8 +1,10 @@
 //! The HTML of each scene. An element with `data-move` becomes a sprite, which enters at `data-at` seconds.
 
 use std::fmt::Display;
+use std::sync::LazyLock;
 
 use hangar_api::descriptions::WritingLanguage;
+use regex::Regex;
 
 use crate::brand::Brand;
 use crate::layout::{Area, BAR, Layout, RIM};
@@ -52,13 +54,15 @@ fn words(class: &str, (at, step): (f64, f64), text: &str) -> String {
 }
 
 fn highlighted(line: &str) -> String {
-    let token = pattern(
-        r#"(?<comment>(?:^|\s)(?://|# ).*)|(?<text>"[^"]*"|'[^']*'|`[^`]*`)|\b(?<keyword>import|from|const|let|var|await|async|function|fn|def|class|return|use|pub|new|if|else|for|in|with|func|export|true|false)\b|(?<call>\w+)\("#,
-    );
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r#"(?<comment>(?:^|\s)(?://|# ).*)|(?<text>"[^"]*"|'[^']*'|`[^`]*`)|\b(?<keyword>import|from|const|let|var|await|async|function|fn|def|class|return|use|pub|new|if|else|for|in|with|func|export|true|false)\b|(?<call>\w+)\("#,
+        )
+    });
     let (mut html, mut done) = (String::new(), 0);
-    for found in token.captures_iter(line) {
+    for found in TOKEN.captures_iter(line) {
         for (class, part) in
-            token.capture_names().flatten().filter_map(|name| Some((name, found.name(name)?)))
+            TOKEN.capture_names().flatten().filter_map(|name| Some((name, found.name(name)?)))
         {
             html += &format!(
                 r#"{}<i class="{class}">{}</i>"#,

@@ -1,7 +1,10 @@
 //! What a README has that is worth showing.
 
+use std::sync::LazyLock;
+
 use hangar_catalog::text::one_line;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
+use regex::Regex;
 
 use crate::pattern;
 
@@ -78,11 +81,13 @@ impl Readme {
     }
 
     fn take_code(&mut self, language: &str, code: &str) {
-        let install = pattern(
-            r"(?m)^(?:\$ )?((?:npm|pnpm|yarn|bun|pipx?|uv|cargo|go|gem|brew|composer) (?:i|install|add|get|require) (?:-\w |--[\w-]+ )*[@\w][\w@/.-]{1,40})\s*$",
-        );
+        static INSTALL: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?m)^(?:\$ )?((?:npm|pnpm|yarn|bun|pipx?|uv|cargo|go|gem|brew|composer) (?:i|install|add|get|require) (?:-\w |--[\w-]+ )*[@\w][\w@/.-]{1,40})\s*$",
+            )
+        });
         self.installs.extend(
-            install
+            INSTALL
                 .captures_iter(code)
                 .map(|it| it[1].to_owned())
                 .filter(|it| !it.contains(" -r ")),
@@ -110,17 +115,21 @@ impl Readme {
 
 /// Whether it tells of something that the project does not have today.
 fn is_promise(text: &str) -> bool {
-    let words = "planned|upcoming|future|roadmap|to.?do|soon|wip|missing|not|yet|removed|deprecated|experimental|futur[oa]s?|próxim\\w+|pendientes?";
-    pattern(&format!(r"(?i)~~|🚧|❌|\b({words})\b")).is_match(text)
+    static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "planned|upcoming|future|roadmap|to.?do|soon|wip|missing|not|yet|removed|deprecated|experimental|futur[oa]s?|próxim\\w+|pendientes?";
+        pattern(&format!(r"(?i)~~|🚧|❌|\b({words})\b"))
+    });
+    PROMISE.is_match(text)
 }
 
 /// Its name, without the explanation that follows. None if that is still too long to read.
 fn feature(item: &str) -> Option<String> {
+    static NAME_END: LazyLock<Regex> = LazyLock::new(|| pattern(r": | [-–—] | \(|\. "));
     let item = Some(one_line(item)).filter(|it| !is_promise(it))?;
     let item = item
         .trim_start_matches("[x]")
         .trim_start_matches(|c: char| !c.is_alphanumeric() && c != '[');
-    let name = pattern(r": | [-–—] | \(|\. ").split(item).next()?.trim_end_matches('.');
+    let name = NAME_END.split(item).next()?.trim_end_matches('.');
     ((3..=FEATURE_CHARS).contains(&name.chars().count()) && !name.starts_with('['))
         .then(|| name.to_owned())
 }

@@ -1,9 +1,12 @@
 //! Has a model word a story, and keeps only the lines that stay within the facts that it was given.
 
+use std::sync::LazyLock;
+
 use hangar_apps::protocol::Step;
 use hangar_memory::gist::Gist;
 use hangar_memory::untrusted::{Origin, block_up_to};
 use hangar_memory::visible::visible_line;
+use regex::Regex;
 use serde_json::Value;
 
 use crate::pattern;
@@ -61,9 +64,11 @@ pub fn request(story: &Story, facts: &str, brief: Option<&str>) -> Step {
 
 /// Words cannot show that a claim is true. They can show a figure or an address that the facts do not have.
 fn is_within(facts: &str, line: &str) -> bool {
-    let hard = pattern(r"\d+(?:[.,]\d+)*%?|\w+(?:\.[a-z]{2,})+");
-    let known = pattern(r"(?m)^Scene \d+").replace_all(facts, "");
-    hard.find_iter(line).all(|claim| hard.find_iter(&known).any(|it| it.as_str() == claim.as_str()))
+    static HARD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\d+(?:[.,]\d+)*%?|\w+(?:\.[a-z]{2,})+"));
+    static SCENE_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^Scene \d+"));
+    let known = SCENE_NUMBER.replace_all(facts, "");
+    HARD.find_iter(line).all(|claim| HARD.find_iter(&known).any(|it| it.as_str() == claim.as_str()))
 }
 
 /// Returns how many scenes keep their plain words.

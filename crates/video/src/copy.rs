@@ -59,9 +59,8 @@ mod tests {
 
     #[test]
     fn listing_runs_nothing_that_the_repository_names() {
-        let project = env::temp_dir().join(format!("hangar-video-copy-{}", std::process::id()));
-        fs::create_dir_all(&project).unwrap();
-        let project = dunce::canonicalize(project).unwrap();
+        let scratch = tempfile::tempdir().unwrap();
+        let project = dunce::canonicalize(scratch.path()).unwrap();
         fs::write(project.join("index.html"), "").unwrap();
         for arguments in
             [&["init"][..], &["add", "."], &["config", "core.fsmonitor", "touch ran #"]]
@@ -70,10 +69,7 @@ mod tests {
             git.env_clear().envs(env::var_os("PATH").map(|path| ("PATH", path)));
             assert!(git.args(arguments).current_dir(&project).output().unwrap().status.success());
         }
-        let files = super::files(&project);
-        let has_run = project.join("ran").exists();
-        fs::remove_dir_all(&project).unwrap();
-        assert_eq!(files, ["index.html"]);
-        assert!(!has_run);
+        assert_eq!(super::files(&project), ["index.html"]);
+        assert!(!project.join("ran").exists());
     }
 }

@@ -28,6 +28,11 @@ impl<'a> Rig<'a> {
         Self::up(track, name, &[name], Vec::new())
     }
 
+    /// With no project yet.
+    pub fn empty(track: &'a Track, name: &str) -> Result<Self> {
+        Self::up(track, name, &[], Vec::new())
+    }
+
     /// With no project yet. It looks packages up at `mocks`.
     pub fn asking(track: &'a Track, name: &str, mocks: &Mocks) -> Result<Self> {
         Self::up(track, name, &[], mocks.variables().into_iter().collect())

@@ -1,16 +1,15 @@
 //! A worker over many generated projects, with a catalog of its own.
 
 use std::fs::{self, File};
-use std::net::TcpListener;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use crate::races::{Figure, Track};
+use crate::rig::Rig;
 use crate::{generated, memory};
 
 const CHANGED_FILES: usize = 10_000;
@@ -22,10 +21,9 @@ const SETTLING: Duration = Duration::from_secs(100);
 const IDLE: Duration = Duration::from_secs(300);
 const PATIENCE: Duration = Duration::from_secs(30 * 60);
 
-/// A running catalog and worker, which stop when it is dropped.
-struct Rig<'a> {
-    track: &'a Track,
-    worker: Option<Child>,
+/// A running worker, which stops when it is dropped.
+struct Worker {
+    process: Child,
     log: PathBuf,
 }
 
@@ -40,28 +38,28 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
     sleep(Duration::from_secs(1));
     runner.time(made.iter().map(|it| runner.git(&it.path, "status")))?;
 
-    let mut rig = Rig { track, worker: None, log: runner.home.join("worker.log") };
-    let pid = rig.start(&folder)?;
+    let rig = Rig::empty(track, "watched")?;
+    let worker = Worker::start(track, &rig, &folder)?;
     eprintln!("Waiting for the first scan");
-    wait("the first scan", || Ok(rig.log_lines("Caught up")? > 0))?;
+    wait("the first scan", || Ok(worker.log_lines("Caught up")? > 0))?;
     let last = large.file_name().unwrap_or_default().to_string_lossy();
-    ensure!(rig.commits(&last)? == made[0].commits, "The first scan left a project out");
+    ensure!(commits(&rig, &last)? == made[0].commits, "The first scan left a project out");
 
     let mut slowest = Duration::ZERO;
     for round in 1..=u64::from(track.rounds) {
         runner.time([runner.git(&made[0].path, COMMIT)])?;
         let committed = Instant::now();
-        wait("a commit to show", || Ok(rig.commits("project-0")? == made[0].commits + round))?;
+        wait("a commit to show", || Ok(commits(&rig, "project-0")? == made[0].commits + round))?;
         slowest = slowest.max(committed.elapsed());
     }
     let seconds = slowest.as_secs_f64();
 
     eprintln!("Checking out {CHANGED_FILES} files");
     // Every reading that an event causes is logged with its folder, changed or not.
-    let readings = || rig.log_lines(&large.to_string_lossy());
+    let readings = || worker.log_lines(&large.to_string_lossy());
     let before = readings()?;
     runner.time([runner.git(large, "checkout -q large")])?;
-    wait("the checkout to show", || Ok(rig.commits(&last)? > made[0].commits))?;
+    wait("the checkout to show", || Ok(commits(&rig, &last)? > made[0].commits))?;
     sleep(SETTLING);
     let rescans = readings()? - before;
 
@@ -74,7 +72,7 @@ pub fn run(track: &Track) -> Result<Vec<Figure>> {
         ),
         Figure::measured("Rescans for 10,000 files", rescans.to_string(), "1", rescans == 1),
     ];
-    figures.extend(idle(pid)?);
+    figures.extend(idle(worker.process.id())?);
     Ok(figures)
 }
 
@@ -102,30 +100,19 @@ fn wait(what: &str, mut is_done: impl FnMut() -> Result<bool>) -> Result<()> {
     Ok(())
 }
 
-impl Rig<'_> {
-    /// `hangar` with the catalog's home.
-    fn catalog(&self, arguments: &[&str]) -> Command {
-        let mut command = self.track.runner.command(&self.track.hangar);
-        command.args(arguments).arg("--home").arg(self.track.runner.home.join("catalog"));
-        command
-    }
+fn commits(rig: &Rig<'_>, slug: &str) -> Result<u64> {
+    let project = rig.json(&["show", slug])?;
+    project["checkouts"][0]["git"]["commits"].as_u64().context("The catalog has no count")
+}
 
-    fn json(&self, arguments: &[&str]) -> Result<Value> {
-        let lap = self.track.runner.time([self.catalog(&[arguments, &["--json"]].concat())])?;
-        Ok(serde_json::from_str(&lap.outputs.concat())?)
-    }
-
-    /// Returns the worker's process id.
-    fn start(&mut self, folder: &Path) -> Result<u32> {
-        let runner = &self.track.runner;
-        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port().to_string();
-        let up = self.json(&["up", "--port", &port])?;
-        let token = self.json(&["tokens", "create", "--role", "machine", "--label", "bench"])?;
-        let mut worker = runner.command(&self.track.hangar);
-        worker.env("HANGAR_SERVER", up["url"].as_str().context("`up` gave no address")?);
-        worker.env("HANGAR_TOKEN", token["token"].as_str().context("No token was made")?);
-        worker.arg("watch").arg(folder).stderr(File::create(&self.log)?);
-        Ok(self.worker.insert(worker.spawn()?).id())
+impl Worker {
+    fn start(track: &Track, rig: &Rig<'_>, folder: &Path) -> Result<Self> {
+        let log = track.runner.home.join("worker.log");
+        // Not the rig's command, which turns watching off.
+        let mut command = track.runner.command(&track.hangar);
+        command.env("HANGAR_SERVER", &rig.url).env("HANGAR_TOKEN", rig.token("machine", "bench")?);
+        command.arg("watch").arg(folder).stderr(File::create(&log)?);
+        Ok(Self { process: command.spawn()?, log })
     }
 
     fn log_lines(&self, ending: &str) -> Result<usize> {
@@ -133,19 +120,11 @@ impl Rig<'_> {
         ensure!(!log.contains("error: "), "The worker failed: {log}");
         Ok(log.lines().filter(|line| line.ends_with(ending)).count())
     }
-
-    fn commits(&self, slug: &str) -> Result<u64> {
-        let project = self.json(&["show", slug])?;
-        project["checkouts"][0]["git"]["commits"].as_u64().context("The catalog has no count")
-    }
 }
 
-impl Drop for Rig<'_> {
+impl Drop for Worker {
     fn drop(&mut self) {
-        if let Some(worker) = &mut self.worker {
-            worker.kill().and_then(|()| worker.wait()).ok();
-        }
-        self.catalog(&["down"]).output().ok();
+        self.process.kill().and_then(|()| self.process.wait()).ok();
     }
 }
 

@@ -30,10 +30,11 @@ fn tree(folder: &Path) -> Result<(), Stop> {
         if outcome.is_err() && entry.file_name() == ENVIRONMENT_MARK {
             continue;
         }
-        let removed = match entry.file_type()? {
-            kind if kind.is_dir() => tree(&entry.path()),
-            kind if kind.is_symlink_dir() => fs::remove_dir(entry.path()).map_err(Stop::from),
-            _ => forcing(&entry.path(), |file| fs::remove_file(file)),
+        let removed = match entry.file_type() {
+            Ok(kind) if kind.is_dir() => tree(&entry.path()),
+            Ok(kind) if kind.is_symlink_dir() => fs::remove_dir(entry.path()).map_err(Stop::from),
+            Ok(_) => forcing(&entry.path(), |file| fs::remove_file(file)),
+            Err(error) => Err(error.into()),
         };
         outcome = outcome.and(removed);
     }

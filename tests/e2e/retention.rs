@@ -1,8 +1,8 @@
 //! What grows by itself is let go in time.
 
+use hangar_tests::until;
 use serde_json::json;
 
-use crate::fleet::until;
 use crate::memory::forgetting::{CANARY, Scene};
 use crate::packages::{Catalog, npm, project};
 

@@ -46,3 +46,26 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         sleep(Duration::from_millis(20));
     }
 }
+
+/// Like [`eventually`], for an attempt that is async.
+pub async fn until<T>(what: &str, attempt: impl AsyncFn() -> Option<T>) -> T {
+    let complaint = |_: &Option<T>| format!("gave up waiting for {what}");
+    until_ready(attempt, Option::is_some, complaint).await.unwrap()
+}
+
+/// The first answer that is ready. If none is in time, `complaint` tells of the last.
+pub async fn until_ready<T>(
+    ask: impl AsyncFn() -> T,
+    is_ready: impl Fn(&T) -> bool,
+    complaint: impl Fn(&T) -> String,
+) -> T {
+    let deadline = Instant::now() + Duration::from_secs(150);
+    loop {
+        let answer = ask().await;
+        if is_ready(&answer) {
+            return answer;
+        }
+        assert!(Instant::now() < deadline, "{}", complaint(&answer));
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}

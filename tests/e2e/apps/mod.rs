@@ -7,10 +7,9 @@ mod installing;
 #[cfg(unix)]
 mod starting;
 
-use hangar_tests::{Machine, Output};
+use hangar_tests::{Machine, Output, until};
 use serde_json::Value;
 
-use crate::fleet::until;
 use crate::models::Bakery;
 
 pub const README: &str = "# Oven\n\nA timer for bread ovens, which rings at each stage of a bake.\n\n## Features\n\n- Rings at each stage\n- Knows 12 loaves\n- Works offline\n";

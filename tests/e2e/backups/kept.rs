@@ -3,11 +3,10 @@
 use std::fs;
 use std::sync::Arc;
 
-use hangar_tests::{Machine, TestDatabase, TestServer};
+use hangar_tests::{Machine, TestDatabase, TestServer, until};
 use serde_json::json;
 
 use crate::documents::column;
-use crate::fleet::until;
 use crate::memory::Agent;
 use crate::memory::forgetting::{Scene, item};
 use crate::promises::stored::catalog_at;

@@ -3,14 +3,13 @@
 use std::fs;
 
 use hangar_mocks::histories::{Format, Step};
-use hangar_tests::TestServer;
+use hangar_tests::{TestServer, until};
 use serde_json::json;
 use thirtyfour::Key;
 
 use super::studio::Studio;
 use super::{Browser, signed_in};
 use crate::documents::with;
-use crate::fleet::until;
 use crate::handoff::{CANARY, Laptop, SESSION, converse};
 
 const TITLES: &str = "#conversations strong";

@@ -5,10 +5,9 @@ mod grounds;
 
 use std::path::PathBuf;
 
-use hangar_tests::{Machine, TestServer, TestWorker};
+use hangar_tests::{Machine, TestServer, TestWorker, until};
 use serde_json::{Value, json};
 
-use crate::fleet::until;
 use crate::memory::Agent;
 
 pub const SEED: &str = "scripts/seed.sh";

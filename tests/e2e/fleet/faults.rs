@@ -3,10 +3,10 @@
 use std::fs;
 use std::time::Duration;
 
-use hangar_tests::{Api, Machine, TestServer, TestWorker};
+use hangar_tests::{Api, Machine, TestServer, TestWorker, until};
 use serde_json::{Value, json};
 
-use super::{machine_named, report, until};
+use super::{machine_named, report};
 use crate::documents::{checkout, column, with};
 
 struct Member {

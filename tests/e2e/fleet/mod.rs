@@ -8,8 +8,6 @@ mod joining;
 mod opening;
 mod queue;
 
-use std::time::{Duration, Instant};
-
 use hangar_tests::{Api, Reply, TestServer};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -33,16 +31,4 @@ async fn machine_named(server: &TestServer, name: &str) -> Value {
         .find(|machine| machine["name"] == name)
         .unwrap()
         .clone()
-}
-
-/// Waits for `attempt` to give something. The limit only keeps a broken test from hanging.
-pub async fn until<T>(what: &str, attempt: impl AsyncFn() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(90);
-    loop {
-        if let Some(found) = attempt().await {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use hangar_tests::{TestServer, TestWorker, eventually};
+use hangar_tests::{TestServer, TestWorker, eventually, until};
 
-use super::{machine_named, until};
+use super::machine_named;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn another_machine_opens_a_project_only_when_named_and_once_it_allows_that() {

@@ -1,9 +1,9 @@
 use hangar_mocks::histories::Format;
+use hangar_tests::until;
 use serde_json::{Value, json};
 
 use super::{CANARY, Laptop, SESSION, converse};
 use crate::documents::column;
-use crate::fleet::until;
 use crate::memory::Agent;
 
 #[tokio::test]

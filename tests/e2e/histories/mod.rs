@@ -6,12 +6,11 @@ mod consent;
 mod receipts;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use hangar_local::Home;
 use hangar_local::nudges::SessionNudge;
 use hangar_mocks::histories::{Format, Recorder, Step};
-use hangar_tests::{Api, Machine, TestServer, TestWorker};
+use hangar_tests::{Api, Machine, TestServer, TestWorker, until_ready};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -84,16 +83,9 @@ impl Desk {
     }
 
     async fn until(&self, route: &str, is_ready: impl Fn(&Value) -> bool) -> Value {
-        // The limit only keeps a broken test from hanging.
-        let deadline = Instant::now() + Duration::from_secs(150);
-        loop {
-            let reply = self.server.operator().get(route).await.ok();
-            if is_ready(&reply) {
-                return reply;
-            }
-            assert!(Instant::now() < deadline, "{route} stayed at {reply:#}");
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
+        let complaint = |reply: &Value| format!("{route} stayed at {reply:#}");
+        until_ready(async || self.server.operator().get(route).await.ok(), is_ready, complaint)
+            .await
     }
 
     /// Waits for an edit of `path`, and returns the paths that all sessions have edited.

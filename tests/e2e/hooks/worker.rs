@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use hangar_tests::{TestServer, TestWorker};
+use hangar_tests::{TestServer, TestWorker, until};
 use serde_json::{Value, json};
 
 use super::{Desk, at, hook, reported_state, status};
 use crate::documents::column;
-use crate::fleet::until;
 
 async fn project(server: &TestServer, slug: &str) -> Value {
     server.operator().get(&format!("/api/projects/{slug}")).await.json

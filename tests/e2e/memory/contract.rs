@@ -1,8 +1,8 @@
 //! The contract as the server serves it: stored first, paged, and the same on every road.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
 
+use hangar_tests::until;
 use serde_json::{Value, json};
 
 use super::desk::{sha256, text};
@@ -128,11 +128,8 @@ async fn a_search_pages_through_units_that_are_too_large_to_share_a_page() {
 async fn waiting(catalog: &Catalog, number: i64) {
     let waiters = "SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database
                    WHERE locktype = 'advisory' AND objid = 6 AND NOT granted AND datname = current_database()";
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while catalog.server.database.count(waiters).await != number {
-        assert!(Instant::now() < deadline, "gave up waiting for {number}");
-        tokio::time::sleep(Duration::from_millis(20)).await;
-    }
+    let count = async || catalog.server.database.count(waiters).await;
+    until(&format!("{number} waiters"), async || (count().await == number).then_some(())).await;
 }
 
 #[tokio::test]

@@ -1,13 +1,12 @@
 //! Withdrawing and purging.
 
-use hangar_tests::Reply;
+use hangar_tests::{Reply, until};
 use serde_json::{Value, json};
 
 use super::desk::{Desk, text};
 use super::patrol::lacks;
 use super::{Agent, KESTREL, id_in, never_says, says, two_projects};
 use crate::documents::{column, days_ago, with};
-use crate::fleet::until;
 use crate::packages::Catalog;
 
 /// It is in all that is to be forgotten, and nowhere else.

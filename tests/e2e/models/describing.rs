@@ -1,9 +1,8 @@
-use hangar_tests::{TestWorker, free_port};
+use hangar_tests::{TestWorker, free_port, until};
 use serde_json::{Value, json};
 
 use super::talk::END_LEASES;
 use super::{Bakery, KEY, SAID, connect, family};
-use crate::fleet::until;
 
 const README: &str = "# Oven\n\nTimes each stage of a loaf, and rings.\n";
 

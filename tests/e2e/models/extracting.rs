@@ -1,12 +1,11 @@
 //! From the owner's own turns to the Inbox, and all that can go wrong on the way.
 
 use hangar_mocks::histories::{Format, Step};
-use hangar_tests::{TestWorker, eventually};
+use hangar_tests::{TestWorker, eventually, until};
 use serde_json::json;
 
 use super::talk::{END_LEASES, QUIET, RULE, candidate, id};
 use super::{Bakery, family};
-use crate::fleet::until;
 use crate::memory::Agent;
 
 const DUE: &str = "UPDATE jobs SET not_before = now()";

@@ -12,11 +12,10 @@ pub mod talk;
 use std::fs::{self, File};
 use std::sync::LazyLock;
 
-use hangar_tests::{Machine, Output, TestServer, TestWorker, binary};
+use hangar_tests::{Machine, Output, TestServer, TestWorker, binary, until};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::fleet::until;
 use crate::notifications::receiver::Receiver;
 
 pub const KEY: &str = "kestrel-over-the-hangar-7f3a";

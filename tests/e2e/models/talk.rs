@@ -3,12 +3,11 @@
 use hangar_local::Home;
 use hangar_local::nudges::SessionNudge;
 use hangar_mocks::histories::{Format, Recorder, Step};
-use hangar_tests::eventually;
+use hangar_tests::{eventually, until};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::Bakery;
-use crate::fleet::until;
 
 pub const RULE: &str = "Keep the journal append-only until the migration ends";
 pub const QUIET: &str = "UPDATE captured_sessions SET last_at = now() - interval '31 minutes'";

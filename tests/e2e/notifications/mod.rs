@@ -16,10 +16,9 @@ mod unbacked;
 use std::ops::Deref;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
 
 use hangar_mocks::Mocks;
-use hangar_tests::{Machine, Reply, TestDatabase, TestServer};
+use hangar_tests::{Machine, Reply, TestDatabase, TestServer, until_ready};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -94,11 +93,10 @@ impl Scene {
 
     /// Waits until `query` counts no row.
     async fn until_none(&self, query: &str) {
-        let (db, began) = (self.server.database.connect().await, Instant::now());
-        while !db.query(query, &[]).await.unwrap().is_empty() {
-            assert!(began.elapsed().as_secs() < 60, "gave up on {query}\n{}", self.server.log());
-            tokio::time::sleep(Duration::from_millis(25)).await;
-        }
+        let db = self.server.database.connect().await;
+        let count = async || db.query(query, &[]).await.unwrap().len();
+        let complaint = |_: &usize| format!("gave up on {query}\n{}", self.server.log());
+        until_ready(count, |rows: &usize| *rows == 0, complaint).await;
     }
 
     /// Waits until the server has done all that is due.

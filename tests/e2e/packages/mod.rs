@@ -5,10 +5,8 @@ mod commands;
 mod failures;
 mod lookups;
 
-use std::time::{Duration, Instant};
-
 use hangar_mocks::Mocks;
-use hangar_tests::{Api, Machine, TestDatabase, TestServer};
+use hangar_tests::{Api, Machine, TestDatabase, TestServer, until_ready};
 use serde_json::{Value, json};
 
 use crate::documents::{checkout, days_ago, scan, with};
@@ -56,17 +54,11 @@ impl Catalog {
             .await
     }
 
-    /// The first reply that passes. The limit only keeps a broken test from hanging.
+    /// The first reply that passes.
     pub async fn until(&self, path: &str, is_ready: impl Fn(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + Duration::from_secs(120);
-        loop {
-            let reply = self.get(path).await;
-            if is_ready(&reply) {
-                return reply;
-            }
-            assert!(Instant::now() < deadline, "gave up on {path}: {reply}\n{}", self.server.log());
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
+        let complaint =
+            |reply: &Value| format!("gave up on {path}: {reply}\n{}", self.server.log());
+        until_ready(async || self.get(path).await, is_ready, complaint).await
     }
 
     pub async fn get(&self, path: &str) -> Value {

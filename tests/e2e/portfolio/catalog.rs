@@ -2,11 +2,10 @@
 
 use std::fs;
 
-use hangar_tests::{Machine, TestServer, TestWorker, eventually};
+use hangar_tests::{Machine, TestServer, TestWorker, eventually, until};
 use serde_json::Value;
 
 use crate::documents::column;
-use crate::fleet::until;
 
 /// Built here, so that the repository holds no key.
 fn key() -> String {

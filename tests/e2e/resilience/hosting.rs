@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use hangar_tests::{TestDatabase, TestServer};
+use hangar_tests::{TestDatabase, TestServer, until};
 use serde_json::json;
 
 use super::programs::Program;
 use super::workload::{Workload, end_leases, host};
-use crate::fleet::until;
 use crate::tls::{authority, serve_with};
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

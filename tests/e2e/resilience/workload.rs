@@ -4,12 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use hangar_tests::{Api, Machine, TestServer, TestWorker};
+use hangar_tests::{Api, Machine, TestServer, TestWorker, until};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use crate::fleet::until;
 use crate::memory::{Agent, id_in};
 use crate::packages::{npm, project};
 

@@ -1,12 +1,11 @@
 use hangar_api::dependencies::Ecosystem::Cargo;
 use hangar_mocks::Package;
-use hangar_tests::{Machine, TestWorker};
+use hangar_tests::{Machine, TestWorker, until};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{PASSING, endless, leftovers, project, with_cargo};
 use crate::documents::column;
-use crate::fleet::until;
 use crate::memory::Agent;
 use crate::notifications::receiver::Receiver;
 use crate::packages::Catalog;

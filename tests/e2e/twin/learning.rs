@@ -3,10 +3,10 @@
 use std::fs;
 
 use hangar_mocks::histories::Format;
+use hangar_tests::until;
 use serde_json::json;
 
 use super::{REMARKS, TASTE};
-use crate::fleet::until;
 use crate::handoff::SESSION;
 use crate::models::talk::{QUIET, id};
 use crate::models::{Bakery, family};

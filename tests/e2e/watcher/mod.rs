@@ -9,24 +9,16 @@ mod outages;
 mod stand_in;
 
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use hangar_tests::TestServer;
+use hangar_tests::{TestServer, until_ready};
 use serde_json::Value;
 
 /// Waits until `route` has `value` at `pointer`, and returns the whole reply.
 async fn until(server: &TestServer, route: &str, pointer: &str, value: impl Into<Value>) -> Value {
     let (api, value) = (server.operator(), value.into());
-    // The limit only keeps a broken test from hanging.
-    let deadline = Instant::now() + Duration::from_secs(150);
-    loop {
-        let reply = api.get(route).await.json;
-        if reply.pointer(pointer) == Some(&value) {
-            return reply;
-        }
-        assert!(Instant::now() < deadline, "{route} never had {value} at {pointer}: {reply:#}");
-        tokio::time::sleep(Duration::from_millis(100)).await;
-    }
+    let has_it = |reply: &Value| reply.pointer(pointer) == Some(&value);
+    let complaint = |reply: &Value| format!("{route} never had {value} at {pointer}: {reply:#}");
+    until_ready(async || api.get(route).await.json, has_it, complaint).await
 }
 
 /// Waits until the project's checkout has `value` at `pointer`.

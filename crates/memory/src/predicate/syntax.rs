@@ -21,14 +21,14 @@ pub fn parse(typed: &str) -> Result<Predicate, String> {
     }
 }
 
-/// What [`parse`] reads back.
+/// What [`parse`] reads back, unless a value holds a `"`, for which there is no escape.
 pub fn write(predicate: &Predicate) -> String {
     let part = |child: &Predicate| match child {
         Predicate::All(_) | Predicate::Any(_) => format!("({})", write(child)),
         _ => write(child),
     };
     let joined = |word| predicate.children().iter().map(part).collect::<Vec<_>>().join(word);
-    let leaf = |name: &str, value: &str| match value.contains([' ', '(', ')']) {
+    let leaf = |name: &str, value: &str| match value.contains(ends_word) {
         true => format!("{name}:\"{value}\""),
         false => format!("{name}:{value}"),
     };
@@ -45,12 +45,16 @@ pub fn write(predicate: &Predicate) -> String {
     }
 }
 
+fn ends_word(c: char) -> bool {
+    c.is_whitespace() || "()".contains(c)
+}
+
 fn tokens(typed: &str) -> Result<Vec<String>, String> {
     let (mut tokens, mut word, mut is_quoted) = (Vec::new(), String::new(), false);
     for c in typed.chars().chain([' ']) {
         if c == '"' {
             is_quoted = !is_quoted;
-        } else if is_quoted || !(c.is_whitespace() || "()".contains(c)) {
+        } else if is_quoted || !ends_word(c) {
             word.push(c);
         } else {
             tokens.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));

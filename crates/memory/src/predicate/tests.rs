@@ -152,3 +152,11 @@ fn a_predicate_reads_as_a_sentence() {
         assert!(syntax::parse(wrong).is_err(), "{wrong}");
     }
 }
+
+#[test]
+fn a_path_with_any_kind_of_space_reads_back() {
+    for path in ["my docs", "my\u{a0}docs", "my\u{3000}docs"] {
+        let predicate = Predicate::PathUnder(path.into());
+        assert_eq!(syntax::parse(&syntax::write(&predicate)), Ok(predicate));
+    }
+}

@@ -14,19 +14,22 @@ use crate::process::{self, Process};
 use crate::server::{self, Server};
 use crate::service::Service;
 use crate::worker::Worker;
-use crate::{Error, Home, HomeLock, Notify, environment, files};
+use crate::{Error, Home, HomeLock, Notify, environment, files, log};
 
 /// It runs as `hangar <COMMAND> --home HOME`, and is recognised by these arguments, so every later
 /// release must know them.
 pub const COMMAND: &str = "keep-running";
 
 const BETWEEN_LOOKS: Duration = Duration::from_secs(2);
-const AFTER_A_FAILURE: Duration = Duration::from_secs(30);
+/// After each start the pause doubles, so that what keeps dying is not started without rest.
+const LONGEST_PAUSE: Duration = Duration::from_secs(32);
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Leaves one running with this process's variables, in place of any other.
 pub fn start(home: &Home, database: &Secret, lock: &HomeLock) -> Result<(), Error> {
     stop(home, lock)?;
+    // One from before a reboot is for `up` to replace, once its scan is done.
+    Worker::forget_if_dead(home, lock)?;
     let mut command = process::in_background(home, &server::log_path(home))?;
     command.args([COMMAND, "--home"]).arg(home.path());
     command.env("DATABASE_URL", database.expose()).env_remove("HANGAR_TOKEN");
@@ -56,14 +59,22 @@ pub fn run(home: &Home, database: &Secret, notify: Notify) {
         if !home.exists() || !files::is_same(Path::new("."), home.path()) {
             return;
         }
-        pause = keeper.look().map_or_else(
-            |error| {
+        pause = match keeper.look() {
+            Ok(Found::AllWell) => BETWEEN_LOOKS,
+            Ok(Found::Restarted) => LONGEST_PAUSE.min(pause * 2),
+            Err(error) => {
+                // The server trims it, but may be what cannot start.
+                log::trim(&server::log_path(home)).ok();
                 notify(&format!("{error}. {}", error.hint()));
-                AFTER_A_FAILURE
-            },
-            |()| BETWEEN_LOOKS,
-        );
+                LONGEST_PAUSE
+            }
+        };
     }
+}
+
+enum Found {
+    AllWell,
+    Restarted,
 }
 
 struct Keeper<'a> {
@@ -76,13 +87,13 @@ struct Keeper<'a> {
 }
 
 impl Keeper<'_> {
-    fn look(&mut self) -> Result<(), Error> {
+    fn look(&mut self) -> Result<Found, Error> {
         if !(self.lacks_database()? || self.lacks_server()? || self.lacks_worker()) {
-            return Ok(());
+            return Ok(Found::AllWell);
         }
         // Whoever holds the home may be stopping or replacing one of them.
         let (Some(lock), Some(config)) = (self.home.try_lock()?, self.home.config()?) else {
-            return Ok(());
+            return Ok(Found::AllWell);
         };
         if self.lacks_database()? {
             (self.notify)("The database has stopped; starting it again");
@@ -97,7 +108,7 @@ impl Keeper<'_> {
             self.announce("worker")?;
             Worker::start(self.home, &lock)?;
         }
-        Ok(())
+        Ok(Found::Restarted)
     }
 
     fn lacks_database(&self) -> Result<bool, Error> {

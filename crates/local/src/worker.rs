@@ -172,7 +172,11 @@ impl Worker {
 
     /// Lets it tell the server that it is leaving, and returns once it has exited. Tells whether
     /// there was such a worker.
-    pub fn stop_if_started_by(starter: Starter, home: &Home, _: &HomeLock) -> Result<bool, Error> {
+    pub fn stop_if_started_by(
+        starter: Starter,
+        home: &Home,
+        lock: &HomeLock,
+    ) -> Result<bool, Error> {
         let found = Self::find(home)?.filter(|worker| worker.started_by() == starter);
         if let Some(worker) = &found {
             // A job that is cut short goes back to the queue, and the next start catches up.
@@ -180,10 +184,18 @@ impl Worker {
             // A process loses its arguments a moment before its lock.
             process::poll(LOCK_PATIENCE, || (!is_locked(home)).then_some(()));
         }
-        if starter == Starter::Up && Self::has_died(home) {
-            files::remove_if_present(&home.path().join(RECORD_FILE))?;
+        if starter == Starter::Up {
+            Self::forget_if_dead(home, lock)?;
         }
         Ok(found.is_some())
+    }
+
+    /// After this the keeper does not start it again.
+    pub(crate) fn forget_if_dead(home: &Home, _: &HomeLock) -> io::Result<()> {
+        match Self::has_died(home) {
+            true => files::remove_if_present(&home.path().join(RECORD_FILE)),
+            false => Ok(()),
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::descriptions::ModelDescription;
 use crate::families::Likeness;
 use crate::git::{Activity, AgentCommits, GitFacts, UnpushedBranch};
 use crate::health::Health;
+use crate::notes::ProjectName;
 use crate::origin::{Origin, OriginKind};
 use crate::packages::PackageTally;
 use crate::risk::{Backup, Risk, RiskKind, RiskLevel};
@@ -248,12 +249,6 @@ pub struct ProjectMatch {
     pub slug: String,
     pub name: String,
     pub path: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct ProjectName {
-    pub slug: String,
-    pub name: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

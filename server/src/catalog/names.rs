@@ -2,7 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use hangar_api::projects::{ProjectName, ProjectNames};
+use hangar_api::notes::ProjectName;
+use hangar_api::projects::ProjectNames;
 use tokio_postgres::Row;
 
 use crate::Server;

@@ -148,7 +148,9 @@ impl Server {
         tokio::spawn(forgetting::keep_up(self.clone()));
         tokio::spawn(backups::keep_up(self.clone()));
         let notifying = tokio::spawn(notifications::keep_up(self.clone()));
-        let service = http::router(self).into_make_service_with_connect_info::<Peer>();
+        // On a thread that serves, whose allocator can then reuse what building it takes.
+        let router = tokio::spawn(async { http::router(self) }).await??;
+        let service = router.into_make_service_with_connect_info::<Peer>();
         let serving = axum::serve(Port::new(listener, certificate)?, service)
             .with_graceful_shutdown(async move {
                 shutdown.await;

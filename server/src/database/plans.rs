@@ -4,13 +4,16 @@
 //! connection that leads straight to PostgreSQL keeps any, and it is known by its cache, which is
 //! never empty.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::Duration;
+
 use deadpool_postgres::{ClientWrapper, Hook, HookError, Metrics, StatementCache};
 use tokio::io;
 use tokio_postgres::types::Type;
 use tokio_postgres::{Client, Error, NoTls, Statement};
 
 /// A plan that was made for a small table is slow once that has grown.
-const LIFETIME_SECONDS: u64 = 10;
+const LIFETIME: Duration = Duration::from_secs(10);
 const ALWAYS_CACHED: &str = "SELECT";
 
 tokio::task_local! {
@@ -46,7 +49,9 @@ pub(super) fn on_connecting() -> Hook {
 
 pub(super) fn on_reuse() -> Hook {
     Hook::async_fn(|client, metrics: &Metrics| {
-        let period = |age: std::time::Duration| age.as_secs() / LIFETIME_SECONDS;
+        // Connections that were made together must not all plan anew at once.
+        let offset = BuildHasherDefault::<DefaultHasher>::new().hash_one(metrics.created) as u32;
+        let period = |age: Duration| (age.as_millis() + u128::from(offset)) / LIFETIME.as_millis();
         let last_use = metrics.recycled.unwrap_or(metrics.created) - metrics.created;
         let is_due = client.statement_cache.size() > 1 && period(metrics.age()) != period(last_use);
         Box::pin(async move { if is_due { start_afresh(client).await } else { Ok(()) } })

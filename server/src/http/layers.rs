@@ -6,12 +6,11 @@ use std::time::Instant;
 use axum::Router;
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, header};
-use axum::middleware::{Next, from_fn, from_fn_with_state};
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Response};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{DefaultPredicate, NotForContentType, Predicate};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
-use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::error::ApiError;
 use super::listener::insist_on_tls;
@@ -44,18 +43,24 @@ const ROUTINE_PATHS: [&str; 8] = [
 ];
 
 pub fn apply(router: Router, traffic: Traffic) -> Router {
-    let mut router = router.layer(from_fn(insist_on_tls)).layer(CatchPanicLayer::custom(panicked));
+    let compression = CompressionLayer::new()
+        .quality(CompressionLevel::Fastest)
+        .compress_when(DefaultPredicate::new().and(NotForContentType::const_new("video/")));
+    // Outermost first, and as one: each call of `layer` boxes every route once more.
+    router.layer((
+        from_fn_with_state(traffic, record),
+        compression,
+        map_response(add_default_headers),
+        CatchPanicLayer::custom(panicked),
+        from_fn(insist_on_tls),
+    ))
+}
+
+async fn add_default_headers<B>(mut response: Response<B>) -> Response<B> {
     for (name, value) in DEFAULT_HEADERS {
-        router = router
-            .layer(SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value)));
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
-    router
-        .layer(
-            CompressionLayer::new()
-                .quality(CompressionLevel::Fastest)
-                .compress_when(DefaultPredicate::new().and(NotForContentType::const_new("video/"))),
-        )
-        .layer(from_fn_with_state(traffic, record))
+    response
 }
 
 fn panicked(_: Box<dyn Any + Send>) -> Response {

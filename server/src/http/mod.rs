@@ -9,8 +9,9 @@ mod openapi;
 pub mod paging;
 mod spa;
 
+use axum::body::Bytes;
 use axum::extract::State;
-use axum::http::{Method, Uri};
+use axum::http::{Method, Uri, header};
 use axum::middleware::from_fn_with_state;
 use axum::routing::get;
 use axum::{Json, Router};
@@ -29,7 +30,7 @@ use crate::{
     spend, studies, tasks, twin,
 };
 
-pub fn router(server: Server) -> Router {
+pub fn router(server: Server) -> serde_json::Result<Router> {
     let (api, described) = OpenApiRouter::new()
         .routes(routes!(health))
         .merge(access::routes())
@@ -75,13 +76,16 @@ pub fn router(server: Server) -> Router {
         .merge(changes::routes())
         .merge(metrics::routes())
         .split_for_parts();
-    let document = Json(openapi::complete(described));
+    // Kept as text, which takes a small part of the memory that its tree does.
+    let document = Bytes::from(serde_json::to_vec(&openapi::complete(described))?);
+    let document = ([(header::CONTENT_TYPE, "application/json")], document);
     let api = api
         .route("/api/openapi.json", get(async move || document))
         .method_not_allowed_fallback(wrong_method)
         .layer(from_fn_with_state(server.clone(), changes::announce_after));
     let traffic = server.traffic.clone();
-    layers::apply(api.merge(mcp::routes(&server)).merge(spa::routes()).with_state(server), traffic)
+    let all = api.merge(mcp::routes(&server)).merge(spa::routes()).with_state(server);
+    Ok(layers::apply(all, traffic))
 }
 
 /// Whether the server and its database answer

@@ -24,7 +24,10 @@ async fn a_merged_slug_leads_on_and_a_split_brings_it_back() {
     assert_eq!(catalog.0.operator().get("/api/projects/heron/icon").await.bytes, b"<svg/>");
     catalog.get("projects/heron/dependencies").await;
     assert_eq!(catalog.slugs("project-matches?project=heron").await, "kestrel");
-    assert_eq!(catalog.slugs("project-names").await, "kestrel");
+    assert_eq!(
+        catalog.get("project-names").await["items"],
+        json!([{ "slug": "kestrel", "name": "Lent" }, { "slug": "owl", "name": "owl" }])
+    );
     catalog.patch("heron", "marks", json!({ "favourite": false })).await;
     assert_eq!(catalog.get("projects/kestrel").await["favourite"], false);
 

@@ -1,7 +1,7 @@
 //! What `hangar_context` says of a real repository, and of its packages.
 
 use hangar_api::dependencies::Ecosystem::Npm;
-use hangar_mocks::{Advisory, Package};
+use hangar_mocks::{Advisory, Fault, Package, Service};
 use serde_json::json;
 
 use super::{Agent, never_says, says};
@@ -64,7 +64,8 @@ async fn advisories_and_outdated_packages_are_told_and_so_is_what_was_not_checke
     says(&brief, "sail 1.0.0: GHSA-sail (high, fixed in 1.2.0)");
     says(&brief, "sail 1.0.0 → 2.0.0");
 
-    catalog.sql("DELETE FROM vulnerabilities; UPDATE package_versions SET checked_at = NULL").await;
+    catalog.mocks.fail(Service::Osv, Fault::Status(500));
+    catalog.ingest([project("ketch", [npm("sail", "2.0.0")])]).await;
     let brief = agent.context("ketch").await;
     says(&brief, "Package versions not checked: 1");
     never_says(&brief, "None is open");

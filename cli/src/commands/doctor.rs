@@ -7,7 +7,7 @@ use std::fmt::Display;
 
 use hangar_client::{Client, ServerUrl};
 use hangar_local::server::{self, Server};
-use hangar_local::{Config, DatabaseKind, Error, Home, TokenFile, postgres};
+use hangar_local::{Config, DatabaseKind, Error, Home, TokenFile, keeper, postgres};
 use serde::Serialize;
 
 use self::joined::answers;
@@ -109,7 +109,7 @@ impl Report {
         }
         let running = Server::find(home)?;
         self.add("database", database(home, &config, running.is_some()));
-        let serves = self.add("server", own_server(running.as_ref(), config.port).await);
+        let serves = self.add("server", own_server(home, running.as_ref(), config.port).await);
         let mut client = running.filter(|_| serves).map(|server| client_of(&server)).transpose()?;
         if config.has_catalog {
             for file in TokenFile::ALL {
@@ -191,16 +191,18 @@ fn database(home: &Home, config: &Config, server_runs: bool) -> Checked {
     ))
 }
 
-async fn own_server(running: Option<&Server>, port: u16) -> Checked {
+async fn own_server(home: &Home, running: Option<&Server>, port: u16) -> Checked {
     let Some(running) = running else {
         server::check_port(port)?;
         return warning(format!("Stopped; port {port} is free"), RUN_UP);
     };
     let finding = answers(&client_of(running)?).await?;
-    if running.is_current_build() {
-        Ok(finding)
-    } else {
+    if !running.is_current_build() {
         warning("It runs another build of hangar than this one", "`hangar up` restarts it")
+    } else if !keeper::is_running(home)? {
+        warning("Its keeper has stopped, so nothing would start it again", RUN_UP)
+    } else {
+        Ok(finding)
     }
 }
 

@@ -165,7 +165,7 @@ pub async fn serve_detached(args: serve::Args, context: &Context) -> Outcome {
 pub fn keep_running(context: &Context) -> Outcome {
     let url = serve::database_url()?;
     log::start()?;
-    keeper::run(&context.home()?, &url, &|line| tracing::warn!("{line}"));
+    keeper::run(&context.home()?, &url, &|line| tracing::warn!("{line}"))?;
     Ok(Exit::Success)
 }
 

@@ -5,11 +5,16 @@ pub const MOST_DEPTH: usize = 256;
 const OPAQUE: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
 
 pub fn is_nested_too_deep(xml: &str) -> bool {
+    let has_entities = xml.contains("<!ENTITY");
     let (mut rest, mut depth) = (xml, 0_usize);
     while let Some((_, tag)) = rest.split_once('<') {
         rest = tag;
         if let Some((start, end)) = OPAQUE.iter().find(|(start, _)| tag.starts_with(start)) {
-            rest = tag[start.len()..].split_once(end).map_or("", |(_, after)| after);
+            let tag = &tag[start.len()..];
+            let (inside, after) = tag.split_once(end).unwrap_or((tag, ""));
+            // In an entity's value, such a start is only text.
+            depth += if has_entities { inside.matches('<').count() } else { 0 };
+            rest = after;
         } else if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
         } else if !tag.starts_with('!') && !closes_itself(tag) {
@@ -54,6 +59,8 @@ mod tests {
             assert!(!is_nested_too_deep(&opening.repeat(MOST_DEPTH)), "{opening}");
             assert!(is_nested_too_deep(&opening.repeat(MOST_DEPTH + 1)), "{opening}");
         }
+        let entity = r#"<!DOCTYPE a [<!ENTITY x "<!--">]>"#.to_owned();
+        assert!(is_nested_too_deep(&(entity + &"<a>".repeat(MOST_DEPTH + 1))));
         assert!(!is_nested_too_deep(&"<a b='>'/><c></c><!-- <d> -->".repeat(1000)));
     }
 }

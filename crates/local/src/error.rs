@@ -63,9 +63,6 @@ pub enum Error {
     #[error("The server did not start:\n{output}")]
     ServerFailed { log: PathBuf, output: String },
 
-    #[error("The {part} has stopped, and the hangar program has changed since it was started")]
-    ProgramReplaced { part: &'static str },
-
     #[error("A worker{} already runs for `{}`", in_process(*pid), home.display())]
     WorkerRunning { home: PathBuf, pid: Option<u32> },
 
@@ -135,7 +132,6 @@ impl Error {
                 folder.display()
             ),
             Self::ServerFailed { log, .. } | Self::WorkerFailed { log, .. } => format!("Its log is `{}`", log.display()),
-            Self::ProgramReplaced { .. } => "Run `hangar up`".into(),
             Self::NoServiceManager { .. } => "Keep `hangar watch` running by other means, such as your init system or tmux".into(),
             Self::ManagerFailed { .. } => "Remove the cause above, and run `hangar service install`".into(),
             Self::UnfitForService { .. } => "Give it a plainer name, or run `hangar watch` yourself".into(),

@@ -3,9 +3,9 @@
 //! It is apart from the three because it alone may hold all that they were started with: the worker
 //! runs projects' commands, and is never told the database's address.
 
-use std::path::Path;
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, thread};
 
 use hangar_api::access::Secret;
 
@@ -38,30 +38,44 @@ pub fn start(home: &Home, database: &Secret, lock: &HomeLock) -> Result<(), Erro
     Ok(())
 }
 
+pub fn is_running(home: &Home) -> Result<bool, Error> {
+    Ok(!find(home)?.is_empty())
+}
+
 /// It starts things only under the lock, so it is never stopped halfway through a start.
 pub fn stop(home: &Home, _: &HomeLock) -> Result<(), Error> {
-    let is_keeper = |process: &&Process| {
+    find(home)?.iter().try_for_each(|found| found.end("The keeper", STOP_PATIENCE))
+}
+
+fn find(home: &Home) -> Result<Vec<Process>, Error> {
+    let is_keeper = |process: &Process| {
         matches!(&process.arguments[..], [_, command, _, folder]
             if command == COMMAND && process.serves(home, folder))
     };
-    let all = Process::all()?;
-    all.iter().filter(is_keeper).try_for_each(|found| found.end("The keeper", STOP_PATIENCE))
+    Ok(Process::all()?.into_iter().filter(is_keeper).collect())
 }
 
-/// Returns once the home has been moved or deleted.
-pub fn run(home: &Home, database: &Secret, notify: Notify) {
+/// Returns once the home has been moved or deleted, or there is no program left to start.
+pub fn run(home: &Home, database: &Secret, notify: Notify) -> Result<(), Error> {
     process::leave_session();
-    let mut keeper = Keeper { home, database, notify, build: process::build(), server: None };
+    let (program, build) = (env::current_exe()?, process::build());
+    let mut keeper = Keeper { home, database, notify, program, build, server: None };
     let mut pause = BETWEEN_LOOKS;
     loop {
         thread::sleep(pause);
         // Another home may have taken its path, and `stop` would not know this keeper for its own.
         if !home.exists() || !files::is_same(Path::new("."), home.path()) {
-            return;
+            return Ok(());
         }
         pause = match keeper.look() {
             Ok(Found::AllWell) => BETWEEN_LOOKS,
             Ok(Found::Restarted) => LONGEST_PAUSE.min(pause * 2),
+            Ok(Found::AnotherProgram) => {
+                notify(
+                    "A part of Hangar has stopped, and its program was replaced. Run `hangar up`",
+                );
+                return Ok(());
+            }
             Err(error) => {
                 // The server trims it, but may be what cannot start.
                 log::trim(&server::log_path(home)).ok();
@@ -75,12 +89,15 @@ pub fn run(home: &Home, database: &Secret, notify: Notify) {
 enum Found {
     AllWell,
     Restarted,
+    AnotherProgram,
 }
 
 struct Keeper<'a> {
     home: &'a Home,
     database: &'a Secret,
     notify: Notify<'a>,
+    /// Where it was at the start: an installer may move it aside.
+    program: PathBuf,
     build: String,
     /// Remembered, since finding it takes a look at every process.
     server: Option<Server>,
@@ -95,17 +112,21 @@ impl Keeper<'_> {
         let (Some(lock), Some(config)) = (self.home.try_lock()?, self.home.config()?) else {
             return Ok(Found::AllWell);
         };
+        // Another release would upgrade the catalog, which is for the owner to ask.
+        if process::build_at(&self.program) != self.build {
+            return Ok(Found::AnotherProgram);
+        }
         if self.lacks_database()? {
             (self.notify)("The database has stopped; starting it again");
             self.home.cluster().start(self.notify)?;
         }
         if self.lacks_server()? {
-            self.announce("server")?;
+            (self.notify)("The server has stopped; starting it again");
             server::check_port(config.port)?;
             self.server = Some(Server::start(self.home, &config, self.database, &lock)?);
         }
         if self.lacks_worker() {
-            self.announce("worker")?;
+            (self.notify)("The worker has stopped; starting it again");
             Worker::start(self.home, &lock)?;
         }
         Ok(Found::Restarted)
@@ -125,14 +146,5 @@ impl Keeper<'_> {
 
     fn lacks_worker(&self) -> bool {
         Worker::has_died(self.home) && Service::installed(self.home).is_none()
-    }
-
-    fn announce(&self, part: &'static str) -> Result<(), Error> {
-        // Another release would upgrade the catalog, which is for the owner to ask.
-        if process::build() != self.build {
-            return Err(Error::ProgramReplaced { part });
-        }
-        (self.notify)(&format!("The {part} has stopped; starting it again"));
-        Ok(())
     }
 }

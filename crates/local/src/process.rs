@@ -115,7 +115,11 @@ fn snapshot(which: ProcessesToUpdate, details: ProcessRefreshKind) -> io::Result
 
 /// Tells one build of this program from the next: a build from source changes only the date.
 pub fn build() -> String {
-    let modified = env::current_exe().and_then(|binary| binary.metadata()?.modified());
+    build_at(&env::current_exe().unwrap_or_default())
+}
+
+pub fn build_at(program: &Path) -> String {
+    let modified = program.metadata().and_then(|metadata| metadata.modified());
     let age = modified.ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     format!("{}+{}", hangar_api::VERSION, age.unwrap_or_default().as_millis())
 }

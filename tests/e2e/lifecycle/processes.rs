@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Child;
 
-use hangar_tests::{Output, eventually, is_listening};
+use hangar_tests::{Output, binary, eventually, is_listening};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getsid};
 use serde_json::Value;
@@ -112,6 +112,25 @@ fn all_three_come_back_unaided_and_as_they_were_until_down() {
 }
 
 #[test]
+fn the_keeper_starts_nothing_once_an_installer_has_replaced_the_program() {
+    let mut it = Installation::new();
+    it.use_copy_of_binary();
+    it.up().success();
+    // Once it has started something, it has noted which program it is.
+    let held = hold_home(&it);
+    crash(&it, "/worker/pid");
+    drop(held);
+    eventually("the worker", || it.status()["worker"].is_object().then_some(()));
+    let installed = it.binary.clone();
+    fs::rename(&installed, installed.with_extension("previous")).unwrap();
+    Output::of(it.machine.command("cp").arg(binary()).arg(&installed)).success();
+
+    crash(&it, "/worker/pid");
+    eventually("the keeper to end", || keepers(&it).is_empty().then_some(()));
+    assert!(it.status()["worker"].is_null() && it.read("server.log").contains("was replaced"));
+}
+
+#[test]
 fn after_a_reboot_whoever_has_the_old_process_id_is_left_alone() {
     as_each_account(|it| {
         it.up().success();
@@ -120,6 +139,8 @@ fn after_a_reboot_whoever_has_the_old_process_id_is_left_alone() {
         for keeper in keepers(&it) {
             kill(keeper, Signal::SIGKILL).unwrap();
         }
+        eventually("the keeper to die", || keepers(&it).is_empty().then_some(()));
+        assert!(it.hangar(&["doctor"]).stdout.contains("Its keeper has stopped"));
         crash(&it, "/worker/pid");
         crash(&it, "/pid");
         crash(&it, "/database/pid");

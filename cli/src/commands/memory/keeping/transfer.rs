@@ -99,6 +99,10 @@ pub async fn import(
                 bytes.clone(),
             )
             .await
+            .map_err(|error| {
+                let (failure, named) = (Failure::from(error), format!("`{}`", file.display()));
+                Failure { message: failure.message.replacen("`body`", &named, 1), ..failure }
+            })
     };
     if !context.yes {
         let preview = send(true).await?;

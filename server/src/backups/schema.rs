@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use regex::Regex;
-
 use hangar_backup::Table;
+use regex::Regex;
 
 use crate::database::migrate;
 use crate::database::sql::Sql;
